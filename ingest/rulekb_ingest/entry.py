@@ -1,0 +1,48 @@
+"""An entry is what one place in one source says."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from .blocks import Block, map_passages, passages
+from .source import Place
+from .text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: Text
+    body: tuple[Block, ...]
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    place: Place
+    heading: Text | None
+    body: tuple[Block, ...]
+    sections: tuple[Section, ...] = ()
+    flavour: Text | None = None
+    summary: Text | None = None
+    tags: tuple[Text, ...] = ()
+
+    def rule_passages(self) -> Iterator[Text]:
+        """What bears on play: no heading, flavour or tag."""
+        if self.summary:
+            yield self.summary
+        yield from passages(self.body)
+        for section in self.sections:
+            yield from passages(section.body)
+
+    def all_passages(self) -> Iterator[Text]:
+        yield from filter(None, (self.heading, self.flavour, *self.tags, *(s.heading for s in self.sections)))
+        yield from self.rule_passages()
+
+    def map_passages(self, change: Callable[[Text], Text]) -> "Entry":
+        """The entry with everything but its heading and tags passed through `change`."""
+        return replace(
+            self,
+            flavour=self.flavour and change(self.flavour),
+            summary=self.summary and change(self.summary),
+            body=map_passages(self.body, change),
+            sections=tuple(Section(change(s.heading), map_passages(s.body, change), s.depth) for s in self.sections),
+        )

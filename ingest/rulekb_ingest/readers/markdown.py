@@ -1,0 +1,156 @@
+"""Markdown, by markdown-it-py. It gives no offsets for inline text, so each piece is found again in the source."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from ..blocks import Block, ListBlock, Paragraph, Table
+from ..document import MARKUP, Document, Dropped, Heading, Part
+from ..source import Source
+from ..text import Run, Style, Text
+from . import html_tags
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+# Stands in for a line end inside a table cell. Decoding leaves none in a source.
+_CELL_BREAK = "\u2028"
+_OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
+_LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?|>")
+_FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
+_STYLES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "struck"}
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Unjoined text keeps escapes and entities apart; without `reference`, a "[Name]: text" line stays text.
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["text_join", "html_block", "reference"])
+
+
+def read(source: Source, start: int, end: int) -> Document:
+    document = Document()
+    if front := _FRONT_MATTER.match(source.text, start, end):
+        document.dropped.append(Dropped(start, front.end(), "front matter"))
+        start = front.end()
+    # The parser would read a cell that spans lines as several rows.
+    repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
+    walker = _Walker(source, " " * start + repaired, start, document.dropped)
+    document.parts += walker.parts(iter(_parser().parse(repaired)))
+    return document
+
+
+class _Walker:
+    """Follows the tokens and the source side by side."""
+
+    def __init__(self, source: Source, text: str, start: int, dropped: list[Dropped]) -> None:
+        self.source, self.text, self.dropped = source, text, dropped
+        self.line_starts = [start, *(match.end() for match in re.finditer("\n", text)), len(text)]
+        self.cursor, self.limit = start, len(text)
+
+    def parts(self, tokens: Iterator["Token"], until: str = "") -> Iterator[Part]:
+        for token in tokens:
+            if token.type == until:
+                return
+            self._enter(token)
+            if token.type == "heading_open":
+                yield Heading(int(token.tag[1]), self._inline(next(tokens)))
+            elif token.type == "paragraph_open":
+                if text := self._inline(next(tokens)):
+                    yield Paragraph(text)
+            elif token.type in ("bullet_list_open", "ordered_list_open"):
+                yield self._list(token, tokens)
+            elif token.type == "table_open":
+                yield self._table(tokens)
+            elif token.type in ("fence", "code_block"):
+                self._skip(token.info.strip())
+                lines = [Text(tuple(self._find(line.strip()))) for line in token.content.split("\n")]
+                yield from (Paragraph(line) for line in lines if line)
+
+    def _enter(self, token: "Token") -> None:
+        if token.map:
+            self.cursor = max(self.cursor, self.line_starts[token.map[0]])
+            self.limit = self.line_starts[min(token.map[1], len(self.line_starts) - 1)]
+
+    def _list(self, opening: "Token", tokens: Iterator["Token"]) -> ListBlock:
+        items: list[tuple[Block, ...]] = []
+        while (item := next(tokens)).type == "list_item_open":
+            self._enter(item)
+            self._skip(item.info + item.markup)
+            blocks = [_as_block(part) for part in self.parts(tokens, "list_item_close")]
+            items.append(tuple(filter(None, blocks)))
+        return ListBlock(tuple(items), int(opening.attrs.get("start", 1)) if opening.tag == "ol" else None)
+
+    def _table(self, tokens: Iterator["Token"]) -> Table:
+        rows: list[list[Text]] = []
+        while (token := next(tokens)).type != "table_close":
+            if token.type == "tr_open":
+                self._enter(token)
+                rows.append([])
+            elif token.type == "inline":
+                rows[-1].append(self._inline(token))
+            elif token.type == "tr_close" and re.search(r"[^\W_]", self.text[self.cursor : self.limit]):
+                # The parser cuts a row to the header's width.
+                surplus = Text.at(self.source, self.cursor, self.limit).split(r"\|")
+                rows[-1] += [cell for cell in surplus if re.search(r"[^\W_]", cell.plain)]
+        has_header = any(rows[0])
+        return Table(tuple(map(tuple, rows[not has_header :])), has_header)
+
+    def _inline(self, token: "Token") -> Text:
+        runs: list[Run] = []
+        styles: frozenset[Style] = frozenset()
+        target = None
+        for child in token.children or ():
+            kind, _, edge = child.type.partition("_")
+            tag = html_tags.TAG.fullmatch(child.content) if kind == "html" else None
+            if kind in _STYLES:
+                styles = styles | {_STYLES[kind]} if edge == "open" else styles - {_STYLES[kind]}
+            elif child.type == "link_open":
+                target = unquote(str(child.attrs["href"]))
+            elif kind in ("link", "image"):
+                target = None
+                if closing := _LINK_END.search(self.text, self.cursor, self.limit):
+                    start = self.cursor if kind == "image" else closing.start()
+                    self.dropped.append(Dropped(start, closing.end(), "picture" if kind == "image" else MARKUP))
+                    self.cursor = closing.end()
+            elif kind in ("softbreak", "hardbreak"):
+                runs.append(Run(" " if kind == "softbreak" else "\n", self.source, self.cursor, self.cursor, styles))
+            elif tag and html_tags.is_known(name := tag["name"].lower()):
+                self._skip(child.content)
+                if style := html_tags.STYLE_TAGS.get(name):
+                    styles = styles - {style} if tag["closing"] else styles | {style}
+                elif name in html_tags.BREAK_TAGS:
+                    runs.append(Run("\n", self.source, self.cursor, self.cursor, styles))
+            elif kind == "html" and child.content.startswith("<!--"):
+                self._skip(child.content, "comment")
+            elif child.type == "text_special":
+                if found := self._find(child.markup):
+                    runs.append(Run(child.content, self.source, found[0].start, found[-1].end, styles, target))
+            else:
+                runs += self._find(child.content, styles | {"marked"} if kind == "code" else styles, target)
+        return Text(tuple(runs)).strip()
+
+    def _skip(self, markup: str, reason: str = MARKUP) -> None:
+        self.dropped += [Dropped(run.start, run.end, reason) for run in self._find(markup)]
+
+    def _find(self, content: str, styles: frozenset[Style] = frozenset(), target: str | None = None) -> list[Run]:
+        start = self.text.find(content, self.cursor, self.limit)
+        if not content or (start < 0 and len(content) == 1):
+            return [Run(content, self.source, self.cursor, self.cursor, styles)] if content else []
+        if start < 0:
+            # The parser took something out of the middle: an indent, or the backslash of a cell's "\|".
+            pieces = re.findall(r"\w+|\W", content)
+            return [run for piece in (pieces if len(pieces) > 1 else content) for run in self._find(piece, styles, target)]
+        self.cursor = start + len(content)
+        return [Run(content.replace(_CELL_BREAK, "\n"), self.source, start, self.cursor, styles, target)]
+
+
+def _as_block(part: Part) -> Block | None:
+    """A heading inside a list item starts no rule."""
+    if isinstance(part, Block):
+        return part
+    return Paragraph(part.text) if part.text else None

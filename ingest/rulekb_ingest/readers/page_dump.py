@@ -1,0 +1,71 @@
+"""The text of a web page, in which headings are bare lines."""
+
+from itertools import groupby, pairwise
+
+from ..document import CHROME, INTRODUCTION, Document, Dropped, Field, Heading
+from ..glossary import run_in_name
+from ..lines import Line, blocks_of, source_lines, table_ranges
+from ..prose import is_name, is_title_case, names_a_collection
+from ..source import Source
+from .page_outline import Passage, Role, assign_roles
+
+# A page of rules has a heading at least this often. Fewer are a title and strays in a list of paragraphs.
+_LINES_PER_HEADING = 25
+
+
+def recognises(lines: list[Line]) -> bool:
+    headings = _headings(lines)
+    run_in = sum(run_in_name(line.text) is not None for line in lines)
+    if headings == [0]:
+        # One rule, or a title over a rule a paragraph.
+        return len(lines) == 2 or (not run_in and not names_a_collection(lines[0].plain))
+    return len(headings) * _LINES_PER_HEADING >= len(lines) > 0 and not (
+        run_in > len(headings) and all(names_a_collection(lines[index].plain) for index in headings)
+    )
+
+
+def read(source: Source, start: int, end: int) -> Document:
+    lines = source_lines(source, start, end)
+    headings = _headings(lines)
+    document = Document(level=1)
+    document.parts += blocks_of(lines[: headings[0] if headings else len(lines)])
+    page = [Passage(lines[first], lines[first + 1 : last]) for first, last in pairwise([*headings, len(lines)])]
+    for passage, role in zip(page, assign_roles(page), strict=True):
+        body = passage.body
+        if role is Role.INTRODUCTION:
+            for line in (passage.heading, *body):
+                document.dropped += Dropped.of(line.text, INTRODUCTION)
+            continue
+        # A letter of the alphabet over the next rule is navigation.
+        if len(body) > 1 and len(body[-1].plain) == 1 and body[-1].plain.isupper():
+            document.dropped += Dropped.of(body[-1].text, CHROME)
+            body = body[:-1]
+        document.parts.append(Heading(2 if role is Role.SECTION else 1, passage.heading.text))
+        if role is Role.RULE_WITH_FLAVOUR:
+            document.parts.append(Field("flavour", body[0].text))
+            body = body[1:]
+        document.parts += blocks_of(body)
+    return document
+
+
+def _headings(lines: list[Line]) -> list[int]:
+    """Of each run of name-like lines above some text, the one that heads it."""
+    in_table = {index for start, end in table_ranges(lines).items() for index in range(start, end)}
+
+    def is_candidate(index: int) -> bool:
+        return index not in in_table and not lines[index].is_bullet and is_name(lines[index].plain)
+
+    headings = []
+    for candidate, group in groupby(range(len(lines)), key=is_candidate):
+        run = list(group)
+        if not candidate or run[-1] + 1 == len(lines):
+            continue
+        # What a colon announces is text, up to the next blank line.
+        if run[0] and lines[run[0] - 1].plain.endswith(":") and (len(run) > 1 or not lines[run[0]].after_blank):
+            run = [index for index in run[1:] if lines[index].after_blank]
+        # "Range: Touch" and "Minor curse" describe the name above them.
+        plain_names = [index for index in run if is_title_case(lines[index].plain) and ": " not in lines[index].plain]
+        if run[:1] == [0] and len(plain_names) > 1 and lines[plain_names[-1]].plain.casefold() == "contents":
+            plain_names.pop()
+        headings += plain_names[-1:] or run[:1]
+    return headings

@@ -1,0 +1,176 @@
+"""Tells a page dump's rules from its sub-sections and its introduction, which all look alike."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import accumulate
+
+from ..lines import Line
+from ..prose import is_bare, names_a_collection, sentence_count, speaks_of_itself, speaks_of_play
+
+_LONGEST_FLAVOUR = 400
+# A habit of the page, such as flavour lines or A-Z order, counts as evidence once this share of headings shows it.
+_HABIT = 0.6
+# No one sign makes a sub-section: the strong ones score 2.
+_SECTION_SCORE = 3
+
+
+class Role(Enum):
+    INTRODUCTION = auto()
+    RULE = auto()
+    RULE_WITH_FLAVOUR = auto()
+    SECTION = auto()
+
+
+@dataclass
+class Passage:
+    """A heading and the lines up to the next one."""
+
+    heading: Line
+    body: list[Line]
+
+    @cached_property
+    def name(self) -> str:
+        return re.sub(r"\s*\(.*", "", self.heading.plain).casefold()
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(line.plain for line in self.body).casefold()
+
+    @cached_property
+    def opens_with_flavour(self) -> bool:
+        """A short first paragraph with no word of play, and more text below it."""
+        if len(self.body) < 2 or self.body[1].is_bullet or self.body[0].is_bullet:
+            return False
+        first = self.body[0].plain
+        if len(first) > _LONGEST_FLAVOUR or sentence_count(first) > 3 or first.endswith(":") or is_bare(first):
+            return False
+        return not speaks_of_play(first) and not speaks_of_itself(first)
+
+    @cached_property
+    def claims_to_be_a_rule(self) -> bool:
+        if "(x)" in self.heading.plain.casefold():
+            return True
+        return speaks_of_itself(self.text) or bool(re.search(rf"the {re.escape(self.name)} special rule\b", self.text))
+
+
+def assign_roles(page: list[Passage]) -> list[Role]:
+    tail_start = _tail_start(page)
+    main = page[:tail_start]
+    habits = _Habits.of(main)
+    roles = [Role.INTRODUCTION] * _introduction_length(main, habits)
+    parent: Passage | None = None
+    for index in range(len(roles), len(page)):
+        passage = page[index]
+        if habits.has_flavour(passage):
+            role = Role.RULE_WITH_FLAVOUR
+        elif parent is None:
+            role = Role.RULE
+        elif index >= tail_start:
+            role = Role.SECTION if _is_box_in_popup(passage, parent) else Role.RULE
+        else:
+            score = _section_score(passage, parent, habits, index in habits.out_of_order)
+            role = Role.SECTION if score >= _SECTION_SCORE else Role.RULE
+        roles.append(role)
+        parent = parent if role is Role.SECTION else passage
+    return roles
+
+
+@dataclass
+class _Habits:
+    """How this page lays out its rules."""
+
+    flavour: bool
+    spaced: bool  # a blank line follows each heading
+    out_of_order: set[int]  # empty unless the page is in A-Z order
+
+    @classmethod
+    def of(cls, page: list[Passage]) -> "_Habits":
+        in_order = _longest_sorted([re.sub(r"[\W_]", "", passage.name) for passage in page])
+        is_sorted = len(in_order) >= max(4, len(page) * _HABIT)
+        rules = [page[index] for index in sorted(in_order)] if is_sorted else page
+        # Rules with one paragraph say nothing for flavour; rules of several that open with play speak against it.
+        flavoured = sum(passage.opens_with_flavour for passage in rules)
+        longer = sum(len(passage.body) > 1 for passage in rules)
+        return cls(
+            flavour=flavoured >= max(longer * _HABIT, len(rules) * (1 - _HABIT)),
+            spaced=sum(passage.body[0].after_blank for passage in rules) >= len(rules) * _HABIT,
+            out_of_order=set(range(len(page))) - in_order if is_sorted else set(),
+        )
+
+    def has_flavour(self, passage: Passage) -> bool:
+        return self.flavour and passage.opens_with_flavour and (passage.body[0].after_blank or not self.spaced)
+
+
+def _longest_sorted(keys: list[str]) -> set[int]:
+    """The indexes of a longest subsequence in A-Z order."""
+    ends: list[int] = []
+    before: dict[int, int | None] = {}
+    for index, key in enumerate(keys):
+        length = bisect_right(ends, key, key=keys.__getitem__)
+        before[index] = ends[length - 1] if length else None
+        ends[length : length + 1] = [index]
+    chain = set()
+    last = ends[-1] if ends else None
+    while last is not None:
+        chain.add(last)
+        last = before[last]
+    return chain
+
+
+def _tail_start(page: list[Passage]) -> int:
+    """Hidden pop-ups are dumped after the content, with no blank line between them."""
+    spaced_before = [0, *accumulate(passage.heading.after_blank for passage in page)]
+
+    def agreement(split: int) -> int:
+        glued_after = len(page) - split - (spaced_before[-1] - spaced_before[split])
+        return spaced_before[split] + glued_after
+
+    split = max(range(len(page) + 1), key=agreement)
+    if 1 < split < len(page):
+        return split
+    # Otherwise they show by repeating a rule word for word.
+    seen: set[tuple[str, str]] = set()
+    for index, passage in enumerate(page):
+        if (passage.name, passage.text) in seen and passage.claims_to_be_a_rule and " and " not in passage.name:
+            return index
+        seen.add((passage.name, passage.text))
+    return len(page)
+
+
+def _introduction_length(page: list[Passage], habits: _Habits) -> int:
+    """The introduction ends with the last heading, above the first sure rule, that speaks of the page as a whole."""
+    length = 0
+    for index, passage in enumerate(page[:-1]):
+        general = names_a_collection(passage.heading.plain)
+        if not general and (passage.claims_to_be_a_rule or habits.has_flavour(passage)):
+            break
+        stray = index in habits.out_of_order and (index == 0 or habits.flavour)
+        if general or stray:
+            length = index + 1
+        elif index > length and not habits.flavour:
+            break
+    return length
+
+
+def _is_box_in_popup(passage: Passage, parent: Passage) -> bool:
+    return passage.heading.after_blank and passage.heading.plain.isupper() and not parent.heading.plain.isupper()
+
+
+def _section_score(passage: Passage, parent: Passage, habits: _Habits, out_of_order: bool) -> int:
+    # "Lobbed Weapons" is spoken of as "Lobbed", and in the singular.
+    stem = re.escape(re.sub(r" weapons$|s$", "", parent.name))
+    named_after_parent = bool(re.search(rf"\b{stem}s?\b", passage.name)) and passage.name != parent.name
+    signs = (
+        (2, habits.flavour),
+        (2, out_of_order),
+        (2, habits.spaced and not passage.body[0].after_blank),
+        (1, named_after_parent),
+        (2, named_after_parent and bool(re.search(r" (?:and|&) ", passage.name.replace(parent.name, "")))),
+        (1, bool(re.search(rf"\b{stem}s?\b", passage.text))),
+        (-2, passage.claims_to_be_a_rule),
+        (-3, "(x)" in passage.heading.plain.casefold() or passage.name == parent.name),
+    )
+    return sum(weight for weight, seen in signs if seen)

@@ -1,0 +1,62 @@
+"""Plain text with a rule a paragraph: "Name: text", or no name at all."""
+
+import re
+from collections.abc import Iterator
+
+from ..document import INTRODUCTION, Document, Dropped, Heading, Part
+from ..glossary import run_in_name
+from ..lines import Line, blocks_of, source_lines, table_ranges
+from ..prose import is_name
+from ..source import Source
+
+# A title that runs straight into the capital of the next sentence: "...ends. Wards and Cover If a unit...".
+_FUSED_HEADING = re.compile(
+    r"(?<=[.!?]) +(?P<heading>[A-Z][\w’'-]+(?: (?:and|&|of|in|the|[A-Z][\w’'-]+)){0,5} [A-Z][\w’'-]+)"
+    r" +(?=(?:If|When|Whenever|While|An?|The|Each|Any|Once|Unless|Some|All|This|Models|Units|Weapons) [a-z])"
+)
+_OPENS_A_SENTENCE = re.compile(r"(?:If|When|While|An?|The|Each|Any|In|On|For|At|All|This|That|Its|See|After|During) ")
+
+
+def read(source: Source, start: int, end: int) -> Document:
+    lines = source_lines(source, start, end)
+    document = Document(level=1)
+    if len(lines) > 1 and is_name(lines[0].plain) and not run_in_name(lines[0].text):
+        document.dropped += Dropped.of(lines.pop(0).text, INTRODUCTION)
+    groups = _paragraphs(lines)
+    names = [run_in_name(group[0].text) for group in groups]
+    # In a file that names its rules, a paragraph without a name continues the rule above.
+    named = names[0] is not None and sum(map(bool, names)) > 1 if names else False
+    named = named or sum(map(bool, names)) * 2 >= len(groups)
+    for (first, *rest), name in zip(groups, names, strict=True):
+        if named and name:
+            document.parts.append(Heading(1, name[0]))
+            document.parts += blocks_of([Line(name[1], True), *rest] if name[1] else rest)
+        elif named:
+            document.parts += blocks_of([first, *rest])
+        else:
+            document.parts += [Heading(1, None), *_with_fused_headings(first, rest)]
+    return document
+
+
+def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+    """Each line that starts a paragraph, with the bullets, tables and announced lines that follow it."""
+    in_table = {index for start, end in table_ranges(lines).items() for index in range(start, end)}
+    spaced = sum(line.after_blank for line in lines) * 2 > len(lines) > 2
+    groups: list[list[Line]] = []
+    for index, line in enumerate(lines):
+        continues = line.is_bullet or index in in_table or lines[index - 1].plain.endswith(":")
+        glued = spaced and not line.after_blank and not run_in_name(line.text)
+        if not groups or not (continues or glued):
+            groups.append([])
+        groups[-1].append(line)
+    return groups
+
+
+def _with_fused_headings(first: Line, rest: list[Line]) -> Iterator[Part]:
+    position = 0
+    for match in _FUSED_HEADING.finditer(first.plain):
+        if not _OPENS_A_SENTENCE.match(match["heading"]):
+            yield from blocks_of([Line(first.text.cut(position, match.start()), True)])
+            yield Heading(2, first.text.cut(*match.span("heading")))
+            position = match.end()
+    yield from blocks_of([Line(first.text.cut(position), True), *rest])

@@ -1,0 +1,99 @@
+"""Inline text: flat styled runs that remember where they came from."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from .source import Place, Source
+
+Style = Literal["bold", "italic", "marked", "struck"]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Characters of one style. `start` and `end` are offsets into the source."""
+
+    text: str
+    source: Source
+    start: int
+    end: int
+    styles: frozenset[Style] = frozenset()
+    target: str | None = None  # what the source itself links these words to
+    was: str | None = None  # the source's wording, where a correction replaced it
+
+    def offset(self, index: int) -> int:
+        # An entity or a correction is longer or shorter than what it stands for.
+        return self.start + index if len(self.text) == self.end - self.start else self.start
+
+    def cut(self, start: int, end: int) -> "Run":
+        last = self.end if len(self.text) != self.end - self.start else self.start + end
+        return Run(self.text[start:end], self.source, self.offset(start), last, self.styles, self.target, self.was)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Text:
+    """One passage. Passages compare by identity, so that references and edits can be keyed by them."""
+
+    runs: tuple[Run, ...] = ()
+    plain: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "plain", "".join([run.text for run in self.runs]))
+
+    @classmethod
+    def at(cls, source: Source, start: int, end: int) -> "Text":
+        return cls((Run(source.text[start:end], source, start, end),))
+
+    @classmethod
+    def join(cls, texts: Iterable["Text"], between: str = " ") -> "Text":
+        runs: list[Run] = []
+        for text in texts:
+            if runs and text.runs:
+                runs.append(replace(runs[-1], text=between, start=runs[-1].end, target=None, was=None))
+            runs.extend(text.runs)
+        return cls(tuple(runs))
+
+    def __bool__(self) -> bool:
+        return bool(self.plain)
+
+    def __add__(self, other: "Text") -> "Text":
+        return Text(self.runs + other.runs)
+
+    def __str__(self) -> str:
+        return " ".join(self.plain.split())
+
+    def cut(self, start: int, end: int | None = None) -> "Text":
+        end = len(self.plain) if end is None else end
+        runs, position = [], 0
+        for run in self.runs:
+            following = position + len(run.text)
+            if start <= position and following <= end:
+                runs.append(run)
+            elif max(start, position) < min(end, following):
+                runs.append(run.cut(max(start - position, 0), min(end, following) - position))
+            if following > end:
+                break
+            position = following
+        return Text(tuple(runs))
+
+    def strip(self) -> "Text":
+        start, end = len(self.plain) - len(self.plain.lstrip()), len(self.plain.rstrip())
+        return self if (start, end) == (0, len(self.plain)) else self.cut(start, end)
+
+    def split(self, separator: str) -> list["Text"]:
+        """The stripped pieces between matches of a regular expression."""
+        edges = [0, *(edge for match in re.finditer(separator, self.plain) for edge in match.span()), len(self.plain)]
+        return [self.cut(start, end).strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    def run_at(self, index: int) -> tuple[Run, int]:
+        """The run that holds a character, and the character's index in it."""
+        for run in self.runs:
+            if index < len(run.text):
+                return run, index
+            index -= len(run.text)
+        return self.runs[-1], len(self.runs[-1].text)
+
+    def place(self, index: int = 0) -> Place:
+        run, inside = self.run_at(index)
+        return run.source.place(run.offset(inside))
