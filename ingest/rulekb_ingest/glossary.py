@@ -11,6 +11,7 @@ from .text import Text
 
 _LEVEL = 20  # below every level that markup can express
 _RUN_IN = re.compile(r"(?P<name>[^\n]{1,90}?)(?::(?:\s+|$)|\s[–—-]\s|\s*\n)")
+_NAME_LINE = re.compile(r"(?P<name>[^\n.]{1,70}): *\n")
 _NOT_A_NAME = re.compile(r"(?:for )?example|note|e\.g|exception|designer.s note", re.IGNORECASE)
 
 
@@ -24,7 +25,7 @@ def run_in_name(text: Text) -> tuple[Text, Text] | None:
     if bold:
         name_end = len(text.plain[:bold].rstrip(" .:"))
         rest = bold + len(re.split(r"[^\s:.–—]", text.plain[bold:], maxsplit=1)[0])
-    elif match := _RUN_IN.match(text.plain):
+    elif match := _NAME_LINE.match(text.plain) or _RUN_IN.match(text.plain):
         name_end, rest = match.end("name"), match.end()
     else:
         return None

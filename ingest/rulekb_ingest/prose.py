@@ -3,7 +3,7 @@
 import re
 
 SMALL_WORDS = frozenset(
-    "a an and as at but by do for from in into is of off on or over per the through to up upon versus vs with".split()
+    "a all an and are as at but by do for from in into is no not of off on or over per the through to up upon versus vs with".split()
 )
 # The longest real headings run to about ten words; an unfinished sentence is longer.
 _HEADING_WORDS = 12
@@ -15,6 +15,8 @@ _MECHANICS = re.compile(
     r"|characteristics?|modifiers?|profiles?|inch(?:es)?|(?:the|this|that|a|any|each) unit|(?:per|this) turn|example)\b",
     re.IGNORECASE,
 )
+# A quoted sentence, a table's row or a formula.
+_NO_NAME = re.compile(r"^[\"“].* .* .* .* .* |^\d[\d+-]*:? ?[:=] | = ")
 _SELF = re.compile(r"\bthis (?:special )?(?:rule|ability|trait|keyword)\b", re.IGNORECASE)
 _COLLECTION = re.compile(
     r"\b(?:rules|abilities|glossary|keywords|conditions|introduction|overview|contents|appendix|chapter|index of"
@@ -37,7 +39,7 @@ def is_title_case(line: str) -> bool:
 
 def is_name(line: str) -> bool:
     """Could be a rule's name: bare, and in title case or very short."""
-    if not is_bare(line) or not re.search(r"[^\W\d_]", line) or line[0].islower():
+    if not is_bare(line) or not re.search(r"[^\W\d_]", line) or line[0].islower() or _NO_NAME.search(line):
         return False
     return is_title_case(line) or (len(line.split()) <= 4 and line[-1] not in "!?" and not line[0].isdigit())
 

@@ -110,7 +110,9 @@ def _entry(node: _Node, group_tags: tuple[Text, ...]) -> Entry:
 
     add_sections(node, 1)
     fields = {kind: [item.text for item in node.fields if item.kind == kind] for kind in ("flavour", "summary", "tag")}
-    first = next(filter(None, (node.heading, *fields["summary"], *passages(body), *(s.heading for s in sections))), None)
+    first = next(
+        filter(None, (node.heading, *fields["summary"], *passages(body), *(s.heading for s in sections))), None
+    )
     return Entry(
         place=(first or node.fields[0].text).place(),
         heading=node.heading,

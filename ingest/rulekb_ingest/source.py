@@ -12,11 +12,11 @@ from .errors import InputError, did_you_mean
 
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _SIGNATURES = (
     (b"%PDF-", "a PDF file. Get its text with `pdftotext`, or copy it into a text file"),
@@ -80,26 +80,27 @@ def read_text(path: Path) -> str:
     for signature, what in _SIGNATURES:
         if data.startswith(signature):
             raise InputError(f"{path}: this is {what}.")
-    text = _decode(data)
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        text = None
     if text is None or "\x00" in text or len(_CONTROL.findall(text)) > len(text) * _BINARY_SHARE:
         raise InputError(f"{path}: this is a binary file, not text in UTF-8, UTF-16 or Windows-1252.")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
-def _decode(data: bytes) -> str | None:
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or _unmarked_encodings(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
-
-
-def _unmarked_encodings(data: bytes) -> list[str]:
-    """Latin text in UTF-16 has a zero in every other byte. Statistical detectors misread short texts."""
+def encoding_of(data: bytes) -> str:
+    """By byte-order mark, then strict UTF-8, then Windows-1252. Statistical detectors misread short texts."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Latin text in UTF-16 has a zero in every other byte.
     for encoding, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[0::2])):
         if high_bytes.count(0) > len(high_bytes) * 0.8:
-            return [encoding]
-    return ["utf-8", "cp1252"]
+            return encoding
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"

@@ -19,7 +19,9 @@ STYLE_TAGS: dict[str, Style] = {
     "strike": "struck",
 }
 BREAK_TAGS = frozenset({"br", "p", "li", "hr", "tr"})
-LAYOUT_TAGS = frozenset({"span", "div", "font", "u", "small", "big", "center", "blockquote", "ul", "ol", "nowiki", "pre"})
+LAYOUT_TAGS = frozenset(
+    {"span", "div", "font", "u", "small", "big", "center", "blockquote", "ul", "ol", "nowiki", "pre"}
+)
 
 
 def is_known(name: str) -> bool:

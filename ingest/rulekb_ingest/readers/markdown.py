@@ -144,7 +144,9 @@ class _Walker:
         if start < 0:
             # The parser took something out of the middle: an indent, or the backslash of a cell's "\|".
             pieces = re.findall(r"\w+|\W", content)
-            return [run for piece in (pieces if len(pieces) > 1 else content) for run in self._find(piece, styles, target)]
+            return [
+                run for piece in (pieces if len(pieces) > 1 else content) for run in self._find(piece, styles, target)
+            ]
         self.cursor = start + len(content)
         return [Run(content.replace(_CELL_BREAK, "\n"), self.source, start, self.cursor, styles, target)]
 

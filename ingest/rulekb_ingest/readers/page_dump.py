@@ -1,5 +1,6 @@
 """The text of a web page, in which headings are bare lines."""
 
+from collections import Counter
 from itertools import groupby, pairwise
 
 from ..document import CHROME, INTRODUCTION, Document, Dropped, Field, Heading
@@ -7,7 +8,7 @@ from ..glossary import run_in_name
 from ..lines import Line, blocks_of, source_lines, table_ranges
 from ..prose import is_name, is_title_case, names_a_collection
 from ..source import Source
-from .page_outline import Passage, Role, assign_roles
+from .page_outline import STOCK_HEADING, Passage, Role, assign_roles, in_alphabetical_order
 
 # A page of rules has a heading at least this often. Fewer are a title and strays in a list of paragraphs.
 _LINES_PER_HEADING = 25
@@ -55,17 +56,23 @@ def _headings(lines: list[Line]) -> list[int]:
     def is_candidate(index: int) -> bool:
         return index not in in_table and not lines[index].is_bullet and is_name(lines[index].plain)
 
-    headings = []
-    for candidate, group in groupby(range(len(lines)), key=is_candidate):
-        run = list(group)
-        if not candidate or run[-1] + 1 == len(lines):
+    candidates = list(filter(is_candidate, range(len(lines))))
+    in_order = {candidates[i] for i in in_alphabetical_order([lines[index].plain for index in candidates])}
+    uses = Counter(lines[index].plain for index in candidates)
+    headings: list[int] = []
+    for _, group in groupby(enumerate(candidates), key=lambda pair: pair[1] - pair[0]):
+        run = [index for _, index in group]
+        if run[-1] + 1 == len(lines):
             continue
         # What a colon announces is text, up to the next blank line.
-        if run[0] and lines[run[0] - 1].plain.endswith(":") and (len(run) > 1 or not lines[run[0]].after_blank):
+        announced = run[0] and lines[run[0] - 1].plain.endswith(":") and run[0] not in in_order
+        if announced and (len(run) > 1 or not lines[run[0]].after_blank):
             run = [index for index in run[1:] if lines[index].after_blank]
+        # A heading that many rules have, such as "Effects", may stand right under the rule's own.
+        stock = [run.pop()] if len(run) > 1 and uses[lines[run[-1]].plain] >= STOCK_HEADING else []
         # "Range: Touch" and "Minor curse" describe the name above them.
-        plain_names = [index for index in run if is_title_case(lines[index].plain) and ": " not in lines[index].plain]
-        if run[:1] == [0] and len(plain_names) > 1 and lines[plain_names[-1]].plain.casefold() == "contents":
-            plain_names.pop()
-        headings += plain_names[-1:] or run[:1]
+        names = [index for index in run if is_title_case(lines[index].plain) and ": " not in lines[index].plain]
+        names = [index for index in names if len(lines[index].plain) > 1 and lines[index].plain != "Contents"]
+        headings += ([index for index in run if index in in_order and len(lines[index].plain) > 1] or names)[-1:] or run[:1]
+        headings += stock
     return headings

@@ -1,20 +1,24 @@
 """Tells a page dump's rules from its sub-sections and its introduction, which all look alike."""
 
 import re
-from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate
 
 from ..lines import Line
+from ..order import longest_sorted
 from ..prose import is_bare, names_a_collection, sentence_count, speaks_of_itself, speaks_of_play
 
 _LONGEST_FLAVOUR = 400
 # A habit of the page, such as flavour lines or A-Z order, counts as evidence once this share of headings shows it.
 _HABIT = 0.6
+_TAIL_AGREEMENT = 0.85
 # No one sign makes a sub-section: the strong ones score 2.
 _SECTION_SCORE = 3
+# A heading that occurs this often is no one rule's name. Twice may be a pop-up or a conflict.
+STOCK_HEADING = 4
 
 
 class Role(Enum):
@@ -39,6 +43,10 @@ class Passage:
     def text(self) -> str:
         return " ".join(line.plain for line in self.body).casefold()
 
+    @property
+    def is_spaced(self) -> bool:
+        return not self.body or self.body[0].after_blank
+
     @cached_property
     def opens_with_flavour(self) -> bool:
         """A short first paragraph with no word of play, and more text below it."""
@@ -56,6 +64,15 @@ class Passage:
         return speaks_of_itself(self.text) or bool(re.search(rf"the {re.escape(self.name)} special rule\b", self.text))
 
 
+def in_alphabetical_order(headings: list[str]) -> set[int]:
+    """The headings that follow the page's A-Z order; none if the page has no such order."""
+    keys = [re.sub(r"\s*\(.*|[\W_]", "", heading).casefold() for heading in headings]
+    uses = Counter(keys)
+    own = [index for index, key in enumerate(keys) if uses[key] < STOCK_HEADING]
+    in_order = {own[position] for position in longest_sorted([keys[index] for index in own])}
+    return in_order if len(in_order) >= max(4, len(own) * _HABIT) else set()
+
+
 def assign_roles(page: list[Passage]) -> list[Role]:
     tail_start = _tail_start(page)
     main = page[:tail_start]
@@ -69,7 +86,7 @@ def assign_roles(page: list[Passage]) -> list[Role]:
         elif parent is None:
             role = Role.RULE
         elif index >= tail_start:
-            role = Role.SECTION if _is_box_in_popup(passage, parent) else Role.RULE
+            role = Role.SECTION if habits.is_stock(passage) or _is_box_in_popup(passage, parent) else Role.RULE
         else:
             score = _section_score(passage, parent, habits, index in habits.out_of_order)
             role = Role.SECTION if score >= _SECTION_SCORE else Role.RULE
@@ -86,38 +103,30 @@ class _Habits:
     spaced: bool  # a blank line follows each heading
     out_of_order: set[int]  # empty unless the page is in A-Z order
 
+    stock: set[str]
+
     @classmethod
     def of(cls, page: list[Passage]) -> "_Habits":
-        in_order = _longest_sorted([re.sub(r"[\W_]", "", passage.name) for passage in page])
-        is_sorted = len(in_order) >= max(4, len(page) * _HABIT)
+        uses = Counter(passage.heading.plain.casefold() for passage in page)
+        stock = {name for name, count in uses.items() if count >= STOCK_HEADING}
+        in_order = in_alphabetical_order([passage.name for passage in page])
+        is_sorted = bool(in_order)
         rules = [page[index] for index in sorted(in_order)] if is_sorted else page
         # Rules with one paragraph say nothing for flavour; rules of several that open with play speak against it.
         flavoured = sum(passage.opens_with_flavour for passage in rules)
         longer = sum(len(passage.body) > 1 for passage in rules)
         return cls(
             flavour=flavoured >= max(longer * _HABIT, len(rules) * (1 - _HABIT)),
-            spaced=sum(passage.body[0].after_blank for passage in rules) >= len(rules) * _HABIT,
+            spaced=sum(passage.is_spaced for passage in rules) >= len(rules) * _HABIT,
             out_of_order=set(range(len(page))) - in_order if is_sorted else set(),
+            stock=stock,
         )
 
+    def is_stock(self, passage: Passage) -> bool:
+        return passage.heading.plain.casefold() in self.stock and not passage.claims_to_be_a_rule
+
     def has_flavour(self, passage: Passage) -> bool:
-        return self.flavour and passage.opens_with_flavour and (passage.body[0].after_blank or not self.spaced)
-
-
-def _longest_sorted(keys: list[str]) -> set[int]:
-    """The indexes of a longest subsequence in A-Z order."""
-    ends: list[int] = []
-    before: dict[int, int | None] = {}
-    for index, key in enumerate(keys):
-        length = bisect_right(ends, key, key=keys.__getitem__)
-        before[index] = ends[length - 1] if length else None
-        ends[length : length + 1] = [index]
-    chain = set()
-    last = ends[-1] if ends else None
-    while last is not None:
-        chain.add(last)
-        last = before[last]
-    return chain
+        return self.flavour and passage.opens_with_flavour and (passage.is_spaced or not self.spaced)
 
 
 def _tail_start(page: list[Passage]) -> int:
@@ -129,7 +138,8 @@ def _tail_start(page: list[Passage]) -> int:
         return spaced_before[split] + glued_after
 
     split = max(range(len(page) + 1), key=agreement)
-    if 1 < split < len(page):
+    # The first pop-up is glued to the text above it, and so are nearly all the others.
+    if 1 < split < len(page) and agreement(split) >= len(page) * _TAIL_AGREEMENT:
         return split
     # Otherwise they show by repeating a rule word for word.
     seen: set[tuple[str, str]] = set()
@@ -166,7 +176,10 @@ def _section_score(passage: Passage, parent: Passage, habits: _Habits, out_of_or
     signs = (
         (2, habits.flavour),
         (2, out_of_order),
-        (2, habits.spaced and not passage.body[0].after_blank),
+        (3, habits.is_stock(passage)),
+        (1, passage.heading.plain.isupper() and not parent.heading.plain.isupper()),
+        (-1, bool(habits.out_of_order) and not out_of_order and not named_after_parent),
+        (2, habits.spaced and not passage.is_spaced),
         (1, named_after_parent),
         (2, named_after_parent and bool(re.search(r" (?:and|&) ", passage.name.replace(parent.name, "")))),
         (1, bool(re.search(rf"\b{stem}s?\b", passage.text))),

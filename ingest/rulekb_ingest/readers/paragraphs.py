@@ -14,6 +14,8 @@ _FUSED_HEADING = re.compile(
     r"(?<=[.!?]) +(?P<heading>[A-Z][\w’'-]+(?: (?:and|&|of|in|the|[A-Z][\w’'-]+)){0,5} [A-Z][\w’'-]+)"
     r" +(?=(?:If|When|Whenever|While|An?|The|Each|Any|Once|Unless|Some|All|This|Models|Units|Weapons) [a-z])"
 )
+# After a colon whose list was lost, a longer paragraph is the next rule.
+_LONGEST_ITEM = 100
 _OPENS_A_SENTENCE = re.compile(r"(?:If|When|While|An?|The|Each|Any|In|On|For|At|All|This|That|Its|See|After|During) ")
 
 
@@ -25,8 +27,8 @@ def read(source: Source, start: int, end: int) -> Document:
     groups = _paragraphs(lines)
     names = [run_in_name(group[0].text) for group in groups]
     # In a file that names its rules, a paragraph without a name continues the rule above.
-    named = names[0] is not None and sum(map(bool, names)) > 1 if names else False
-    named = named or sum(map(bool, names)) * 2 >= len(groups)
+    count = sum(map(bool, names))
+    named = count * (3 if any(names[:1]) and count > 1 else 2) >= len(groups)
     for (first, *rest), name in zip(groups, names, strict=True):
         if named and name:
             document.parts.append(Heading(1, name[0]))
@@ -44,7 +46,8 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
     spaced = sum(line.after_blank for line in lines) * 2 > len(lines) > 2
     groups: list[list[Line]] = []
     for index, line in enumerate(lines):
-        continues = line.is_bullet or index in in_table or lines[index - 1].plain.endswith(":")
+        announced = lines[index - 1].plain.endswith(":") and len(line.plain) < _LONGEST_ITEM
+        continues = line.is_bullet or index in in_table or announced
         glued = spaced and not line.after_blank and not run_in_name(line.text)
         if not groups or not (continues or glued):
             groups.append([])

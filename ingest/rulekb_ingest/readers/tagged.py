@@ -42,11 +42,7 @@ def read(source: Source, start: int, end: int) -> Document:
 
 def _tag_lines(lines: list[Line]) -> list[int]:
     """Bare lines that close a text: in lower case, or glued to its end and made of words that recur."""
-    candidates = [
-        index
-        for index, line in enumerate(lines)
-        if index and _TAG_LINE.fullmatch(line.plain) and (lines[index - 1].is_bullet or len(lines[index - 1].plain) > 20)
-    ]
+    candidates = [index for index, line in enumerate(lines) if index and _TAG_LINE.fullmatch(line.plain)]
     uses = Counter(word for index in candidates for word in set(re.findall(r"\w+", lines[index].plain)))
 
     def closes(index: int) -> bool:

@@ -1,0 +1,19 @@
+"""Alphabetical order as evidence: most lists of rules are sorted, with a few slips."""
+
+from bisect import bisect_right
+
+
+def longest_sorted(keys: list[str]) -> set[int]:
+    """The indexes of a longest subsequence in A-Z order."""
+    ends: list[int] = []
+    before: dict[int, int | None] = {}
+    for index, key in enumerate(keys):
+        length = bisect_right(ends, key, key=keys.__getitem__)
+        before[index] = ends[length - 1] if length else None
+        ends[length : length + 1] = [index]
+    chain = set()
+    last = ends[-1] if ends else None
+    while last is not None:
+        chain.add(last)
+        last = before[last]
+    return chain

@@ -1,0 +1,1 @@
+"""corrections.toml: what a person knows and the sources cannot say."""

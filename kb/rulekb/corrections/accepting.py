@@ -1,0 +1,124 @@
+"""Marks the findings that a person has accepted, and writes new acceptances."""
+
+import json
+import os
+import shutil
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from rulekb_ingest.errors import InputError
+from rulekb_ingest.source import encoding_of, read_text
+
+from ..model import Finding, Rule
+from ..names import fold
+from ..toml_table import TomlTable
+from .schema import Correction
+from .selecting import StaleError, quote_pattern, rule_selector
+
+UNEXPLAINED = "Known when the check was first accepted."
+# These are mended by editing corrections.toml itself.
+NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
+
+
+def mark_accepted(
+    findings: list[Finding], rules: dict[str, list[Rule]], corrections: list[Correction]
+) -> list[Finding]:
+    acceptances = [correction for correction in corrections if correction.kind == "accept"]
+    selectors = {edition: rule_selector(members) for edition, members in rules.items()} if acceptances else {}
+    positions: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+    for index, finding in enumerate(findings):
+        positions[
+            finding.code, None if finding.rule is None or finding.rule.startswith("pages/") else finding.rule
+        ].append(index)
+    marked = list(findings)
+    for acceptance in acceptances:
+        code, about = acceptance.text("code"), acceptance.text("about")
+        cause, nearest = "it no longer occurs", None
+        try:
+            selects = acceptance.text("rule") or acceptance.text("quote")
+            rule = selectors[acceptance.edition or ""].select(acceptance)[0].id if selects else None
+            covered = [i for i in positions[code, rule] if not about or fold(about) == fold(subject(findings[i]))]
+        except StaleError as error:
+            covered, cause, nearest = [], str(error), error.nearest
+        for index in covered:
+            marked[index] = replace(findings[index], accepted=True, reason=acceptance.text("reason"))
+        if not covered:
+            message = f"this acceptance of {code} is not needed: {cause}"
+            hint = f'the nearest is "{nearest}"' if nearest else "delete it"
+            marked.append(
+                Finding("unused-acceptance", "warning", message, acceptance.place, None, about or None, nearest, hint)
+            )
+    return marked
+
+
+def subject(finding: Finding) -> str:
+    """What an acceptance's `about` must say. A written page is no rule, so its address is part of it."""
+    on_page = finding.rule and finding.rule.startswith("pages/")
+    return f"{finding.rule}: {finding.name}" if on_page else finding.name or ""
+
+
+def toml_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def selector_lines(rule: Rule, siblings: list[Rule]) -> list[str]:
+    """How a correction says that it means this rule: by name, or by the fewest words that only it has."""
+    lines = [f"edition = {toml_string(rule.edition)}"]
+    if rule.name:
+        return [*lines, f"rule = {toml_string(f'{rule.name} ({rule.qualifier})' if rule.qualifier else rule.name)}"]
+    others = "\n".join(
+        text.plain
+        for other in siblings
+        if other is not rule
+        for e in (other._entry, *other._conflicts)
+        for text in e.all_passages()
+    )
+    for length in (6, 10, 16):
+        for text in rule._entry.rule_passages():
+            words = str(text).split()
+            for start in range(0, max(len(words) - length, 0) + 1, 3):
+                quote = " ".join(words[start : start + length])
+                if not any(run.was for run in text.runs) and not quote_pattern(quote).search(others):
+                    return [*lines, f"quote = {toml_string(quote)}"]
+    return [*lines, f"rule = {toml_string(rule.id.partition('/')[2])}"]
+
+
+def acceptances_for(findings: list[Finding], rules: dict[str, Rule], reason: str) -> list[str]:
+    tables = []
+    for finding in findings:
+        lines = ["[[accept]]", f"code = {toml_string(finding.code)}"]
+        if rule := rules.get(finding.rule or ""):
+            lines += selector_lines(
+                rule, [other for other in rules.values() if not rule.name and other.edition == rule.edition]
+            )
+        if subject(finding):
+            lines.append(f"about = {toml_string(subject(finding))}")
+        tables.append("\n".join([*lines, f"reason = {toml_string(reason)}"]))
+    return list(dict.fromkeys(tables))
+
+
+def append_tables(path: Path, tables: list[str]) -> None:
+    """Add to the file's end, so that every byte a person wrote stays. The file is replaced whole or not at all."""
+    path = path.resolve()
+    old = path.read_bytes() if path.exists() else b""
+    text = read_text(path) if old else ""
+    addition = ("\n" * (2 - len(text) + len(text.rstrip("\n"))) if text.strip() else "") + "\n\n".join(tables) + "\n"
+    TomlTable.parse(text + addition, path)
+    encoding = encoding_of(old)
+    if "\r\n".encode(encoding) in old:
+        addition = addition.replace("\n", "\r\n")
+    # TOML has an escape for any character that the file's encoding lacks.
+    addition = "".join(c if c.encode(encoding, "ignore") else f"\\U{ord(c):08x}" for c in addition)
+    temporary = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with temporary.open("wb") as file:
+            file.write(old + addition.encode(encoding))
+            os.fsync(file.fileno())
+        if old:
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be written ({error.strerror}).") from None
+    finally:
+        temporary.unlink(missing_ok=True)

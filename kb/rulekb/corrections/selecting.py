@@ -1,0 +1,126 @@
+"""Finds what a correction means, by name or by quoted words, and refuses to guess."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Generic, TypeVar
+
+from rulekb_ingest.entry import Entry
+
+from ..model import Finding, Rule
+from ..names import fold, split_qualifier
+from .schema import Correction
+
+T = TypeVar("T")
+_LOOSE = {**dict.fromkeys("'‘’ʼ", "['‘’ʼ]"), **dict.fromkeys('"“”″', '["“”″]'), **dict.fromkeys("-–—", "[-–—]")}
+
+
+class StaleError(Exception):
+    """The correction no longer fits the sources, and is not applied."""
+
+    def __init__(self, cause: str, nearest: str | None = None) -> None:
+        super().__init__(cause)
+        self.nearest = nearest
+
+    def finding(self, correction: Correction) -> Finding:
+        selector = correction.text("rule") or correction.text("quote") or None
+        return Finding(
+            code="stale-correction",
+            severity="error",
+            message=f"this [[{correction.kind}]] is not applied: {self}",
+            place=correction.place,
+            name=selector or str(self),
+            suggestion=self.nearest,
+            hint=self.nearest and f'the nearest is "{self.nearest}"',
+        )
+
+
+@cache
+def quote_pattern(quote: str, whole_words: bool = True) -> re.Pattern[str]:
+    """Matches the words whatever their case, spacing and style of quotes."""
+    body = r"\s+".join("".join(_LOOSE.get(c, re.escape(c)) for c in word) for word in quote.split())
+    before = r"(?<!\w)" if whole_words and re.match(r"[A-Za-z0-9]", quote) else ""
+    after = r"(?!\w)" if whole_words and re.search(r"[A-Za-z0-9]$", quote) else ""
+    return re.compile(before + body + after, re.IGNORECASE)
+
+
+def nearest_words(quote: str, entries: Iterable[Entry]) -> str | None:
+    from rapidfuzz import fuzz, process
+
+    texts = [str(text) for entry in entries for text in entry.all_passages() if len(text.plain) * 2 > len(quote)]
+    best = process.extractOne(quote.lower(), [text.lower() for text in texts], scorer=fuzz.partial_ratio)
+    match = best and fuzz.partial_ratio_alignment(quote.lower(), best[0])
+    if not best or not match:
+        return None
+    text = texts[best[2]]
+    return text[text.rfind(" ", 0, match.dest_start + 1) + 1 : (text + " ").find(" ", max(match.dest_end - 1, 0))]
+
+
+class Selector(Generic[T]):
+    """Selects among drafts or rules. `names` gives each one's names, best first."""
+
+    def __init__(
+        self, items: Sequence[T], names: Callable[[T], list[str]], entries: Callable[[T], Iterable[Entry]]
+    ) -> None:
+        self._items, self._names, self._entries = items, names, entries
+        self._by_name: dict[str, list[tuple[int, T]]] = defaultdict(list)
+        for item in items:
+            for rank, name in enumerate(names(item)):
+                self._by_name[fold(name)].append((rank, item))
+
+    def named(self, name: str) -> list[T]:
+        ranked = self._by_name.get(fold(name))
+        if not ranked:
+            from rapidfuzz import fuzz, process
+
+            names = [name for item in self._items for name in self._names(item)[:1]]
+            best = process.extractOne(name, names, scorer=fuzz.ratio, processor=str.lower)
+            raise StaleError(f'no rule is named "{name}"', best[0] if best else None)
+        top = min(rank for rank, _ in ranked)
+        found = list(dict.fromkeys(item for rank, item in ranked if rank == top))
+        if len({fold(self._names(item)[0]) for item in found}) > 1:
+            raise StaleError(f'"{name}" fits several rules: {self._list(found)}', self._names(found[0])[0])
+        return found
+
+    def select(self, correction: Correction) -> list[T]:
+        """One entry; or, by name alone, all the conflicting texts of one rule."""
+        name, quote = correction.text("rule"), correction.text("quote")
+        found = self.named(name) if name else list(self._items)
+        if not quote:
+            return found
+        pattern = quote_pattern(quote)
+        quoted = [
+            item
+            for item in found
+            if any(pattern.search(text.plain) for entry in self._entries(item) for text in entry.all_passages())
+        ]
+        if not quoted:
+            entries = [entry for item in found for entry in self._entries(item)]
+            raise StaleError(f'no entry says "{quote}"', nearest_words(quote, entries))
+        if len(quoted) > 1:
+            raise StaleError(f'{len(quoted)} entries say "{quote}": {self._list(quoted)}; quote more words')
+        return quoted
+
+    def _list(self, items: list[T]) -> str:
+        places = [next(iter(self._entries(item))).place for item in items[:4]]
+        return ", ".join(
+            f"{next(iter(self._names(item)), 'an unnamed entry')} at {place.file}:{place.line}"
+            for item, place in zip(items, places, strict=False)
+        )
+
+
+def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
+    """Rules answer to their names, and to the last part of their id."""
+
+    def names(rule: Rule) -> list[str]:
+        own = [f"{rule.name} ({rule.qualifier})" if rule.qualifier else rule.name] if rule.name else []
+        return [
+            *own,
+            rule.id.partition("/")[2],
+            *rule.aliases,
+            *rule._replaced_names,
+            *(split_qualifier(n)[0] for n in own),
+        ]
+
+    return Selector(rules, names, lambda rule: (rule._entry, *rule._conflicts))

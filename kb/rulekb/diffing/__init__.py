@@ -1,0 +1,1 @@
+"""What changed between two editions: sections are aligned, then sentences, then words."""

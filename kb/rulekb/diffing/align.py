@@ -1,0 +1,165 @@
+"""Pairs the sentences of two texts, wherever they moved to."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from rulekb_ingest.order import longest_sorted
+
+from ..similarity import stem
+from .sentences import Sentence
+
+GLUE = frozenset("a an the of to in on at as by for with and or is are be it its that this their they if then".split())
+# Below this, two sentences share only the game's jargon.
+_ALIGNED = 0.5
+# Between two aligned neighbours, the place is evidence too.
+_ALIGNED_IN_PLACE = 0.36
+_SAME_SECTION_BONUS = 0.06
+_GAIN_FROM_JOINING = 0.07
+_CANDIDATES = 6
+
+
+@dataclass(slots=True)
+class Match:
+    old: Sentence | None
+    new: Sentence | None
+    likeness: float = 0.0
+    moved: bool = False
+
+
+class _Judge:
+    """Words become single characters, which rapidfuzz compares fastest. All numbers count as one word."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str, str] = {}
+        self._spelt: dict[Sentence, tuple[str, str]] = {}
+
+    def spell(self, sentence: Sentence) -> tuple[str, str]:
+        """Its words in order, and its content words as a sorted bag."""
+        if sentence not in self._spelt:
+            kept = [word for word, _, _ in sentence.words if word[0].isalnum() or len(word) > 1]
+            codes = [self._codes.get(word) or self._code(word) for word in kept]
+            bag = sorted([code for word, code in zip(kept, codes, strict=True) if word not in GLUE])
+            self._spelt[sentence] = "".join(codes), "".join(bag or sorted(codes))
+        return self._spelt[sentence]
+
+    def _code(self, word: str) -> str:
+        root = stem(word) + "~" if word.isalpha() else "0~"
+        self._codes[word] = self._codes.setdefault(root, chr(0x10000 + len(self._codes) % 0xFFFFF))
+        return self._codes[word]
+
+    def likeness(self, old: Sentence, new: Sentence) -> float:
+        if old.is_heading != new.is_heading:
+            return 0.0
+        (order_a, bag_a), (order_b, bag_b) = self.spell(old), self.spell(new)
+        score = 0.35 * Indel.normalized_similarity(order_a, order_b) + 0.65 * Indel.normalized_similarity(bag_a, bag_b)
+        label = old.text.partition(": ")[0]
+        return max(score, 0.55 + score / 4) if len(label) < 30 and new.text.startswith(f"{label}: ") else score
+
+
+def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
+    """In the new text's order, with each lost sentence after the one that it followed."""
+    judge = _Judge()
+    partner = _pair(old, new, judge)
+    stayed = _in_order(partner)
+    _pair_in_place(old, new, partner, stayed, judge)
+    matches = {i: Match(old[i], new[j], judge.likeness(old[i], new[j]), i not in stayed) for i, j in partner.items()}
+    used_old, used_new = set(partner), set(partner.values())
+    for i, j in partner.items():
+        _join_neighbours(matches[i], old, i, used_old, judge, is_old=True)
+        _join_neighbours(matches[i], new, j, used_new, judge, is_old=False)
+    placed = [((j, 0, 0), matches[i]) for i, j in partner.items()]
+    placed += [((j, 0, 0), Match(None, sentence)) for j, sentence in enumerate(new) if j not in used_new]
+    anchor = -1
+    for i, sentence in enumerate(old):
+        if i in partner and (i in stayed or old[i].is_heading or (i and old[i - 1].section == old[i].section > 0)):
+            anchor = partner[i]
+        elif i not in used_old:
+            if sentence.is_heading:
+                # A lost section stands after the one before it has ended.
+                section = new[anchor].section if anchor >= 0 else 0
+                anchor = max((j for j, other in enumerate(new) if other.section <= section), default=-1)
+            placed.append(((anchor, 1, i), Match(sentence, None)))
+    return [match for _, match in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, int]:
+    """Best pairs first. Of equally good ones, the one in the matching section and the nearest place wins."""
+    sections = _pair_sections(old, new, judge)
+    bags = [judge.spell(sentence)[1] for sentence in new]
+    alike: dict[str, list[int]] = defaultdict(list)
+    for j, bag in enumerate(bags):
+        alike[bag].append(j)
+    distinct = list(alike)
+    scored = []
+    for i, sentence in enumerate(old):
+        near = process.extract(
+            judge.spell(sentence)[1], distinct, scorer=Indel.normalized_similarity, limit=_CANDIDATES, score_cutoff=0.3
+        )
+        for bag, _, _ in near:
+            # A table's rows all look alike: only the nearest few are worth scoring.
+            for j in sorted(alike[bag], key=lambda j: (new[j].text != sentence.text, abs(j - i)))[: 2 * _CANDIDATES]:
+                likeness = judge.likeness(sentence, new[j])
+                same_section = sections.get(sentence.section) == new[j].section
+                if likeness + same_section * _SAME_SECTION_BONUS >= _ALIGNED + _SAME_SECTION_BONUS:
+                    exact = [word for word, _, _ in sentence.words] == [word for word, _, _ in new[j].words]
+                    rank = likeness + same_section * _SAME_SECTION_BONUS + exact * _SAME_SECTION_BONUS / 2
+                    scored.append((-round(rank, 6), abs(i - j), i, j))
+    partner: dict[int, int] = {}
+    taken = set()
+    for _, _, i, j in sorted(scored):
+        if i not in partner and j not in taken:
+            partner[i] = j
+            taken.add(j)
+    return dict(sorted(partner.items()))
+
+
+def _pair_sections(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, int]:
+    headings = [(a, b) for a in old if a.is_heading for b in new if b.is_heading]
+    pairs = {0: 0}
+    for a, b in sorted(headings, key=lambda pair: (pair[0].text != pair[1].text, -judge.likeness(*pair))):
+        if a.section not in pairs and b.section not in pairs.values() and judge.likeness(a, b) >= _ALIGNED:
+            pairs[a.section] = b.section
+    return pairs
+
+
+def _in_order(partner: dict[int, int]) -> set[int]:
+    positions = list(partner)
+    return {positions[index] for index in longest_sorted([f"{j:09}" for j in partner.values()])}
+
+
+def _pair_in_place(
+    old: list[Sentence], new: list[Sentence], partner: dict[int, int], stayed: set[int], judge: _Judge
+) -> None:
+    anchors = [(-1, -1), *((i, partner[i]) for i in sorted(stayed)), (len(old), len(new))]
+    taken = set(partner.values())
+    for (i_above, j_above), (i_below, j_below) in zip(anchors, anchors[1:], strict=False):
+        left = [i for i in range(i_above + 1, i_below) if i not in partner]
+        right = [j for j in range(j_above + 1, j_below) if j not in taken]
+        if len(left) == len(right) and (len(anchors) > 2 or len(left) == 1):
+            for i, j in zip(left, right, strict=True):
+                if judge.likeness(old[i], new[j]) >= _ALIGNED_IN_PLACE:
+                    partner[i] = j
+                    stayed.add(i)
+
+
+def _join_neighbours(
+    match: Match, side: list[Sentence], index: int, used: set[int], judge: _Judge, is_old: bool
+) -> None:
+    """One sentence may have become two."""
+    for step in (1, -1):
+        position = index + step
+        while 0 <= position < len(side) and position not in used and match.old and match.new:
+            own, neighbour = match.old if is_old else match.new, side[position]
+            if own.is_heading or neighbour.is_heading:
+                break
+            joined = own + neighbour if step > 0 else neighbour + own
+            old, new = (joined, match.new) if is_old else (match.old, joined)
+            likeness = judge.likeness(old, new)
+            if likeness < match.likeness + _GAIN_FROM_JOINING:
+                break
+            match.old, match.new, match.likeness = old, new, likeness
+            used.add(position)
+            position += step

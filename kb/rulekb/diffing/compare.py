@@ -1,0 +1,81 @@
+"""Compares two rules."""
+
+from collections.abc import Sequence
+
+from rulekb_ingest.blocks import plain_text
+from rulekb_ingest.entry import Entry
+
+from ..model import Lineage, Rule
+from ..names import fold
+from ..wording import cosmetic_key
+from .align import Match, align
+from .model import Change, Phrase, Row, Status, Value
+from .phrases import hunks, phrases
+from .sentences import Sentence, sentences_of
+from .values import ValueFinder
+
+# The share of the shorter text that must live on, and of both together, for "edited" rather than "rewritten".
+_KEPT_OF_SHORTER = 0.45
+_KEPT_OF_BOTH = 0.2
+
+
+def compare(
+    old: Rule, new: Rule, lineage: Lineage | None, lost_names: Sequence[str] = (), gained_names: Sequence[str] = ()
+) -> Change:
+    """`lost_names` and `gained_names` are the rules that only one side cites, as it writes them."""
+    renamed = bool(old.name and new.name and fold(old.name) != fold(new.name))
+    parameter = _parameter_value(old, new)
+    if not parameter and _as_written(old._entry) == _as_written(new._entry):
+        return Change(old, new, "unchanged", renamed, lineage=lineage)
+    before, after = sentences_of(old._entry), sentences_of(new._entry)
+    if not parameter and _meaning(old._entry, before) == _meaning(new._entry, after):
+        return Change(old, new, "cosmetic", renamed, lineage=lineage)
+    matches = align(before, after)
+    finder = ValueFinder(matches, list(lost_names), list(gained_names))
+    rows = tuple(_row(match, finder) for match in matches)
+    values = finder.values()
+    figures = sum(value.kind == "number" and None not in (value.old, value.new) for value in values)
+    values[figures:figures] = parameter
+    return Change(old, new, _status(matches), renamed, tuple(values), lineage, _rows=rows)
+
+
+def _as_written(entry: Entry) -> list[str]:
+    sections = [part for section in entry.sections for part in (str(section.heading), plain_text(section.body))]
+    return [str(entry.flavour or ""), str(entry.summary or ""), plain_text(entry.body), *sections]
+
+
+def _meaning(entry: Entry, sentences: list[Sentence]) -> str:
+    """Flavour is cosmetic, unless it holds a figure: then it was rule text taken for flavour."""
+    figures = [character for character in str(entry.flavour or "") if character.isdigit()]
+    return "".join(figures + [cosmetic_key(sentence.text) for sentence in sentences])
+
+
+def _parameter_value(old: Rule, new: Rule) -> list[Value]:
+    """An inferred name cannot show that its heading had no (X)."""
+    sides = [rule.parameter and f"({rule.parameter})" for rule in (old, new)]
+    unknown = any(rule.parameter is None and rule.named_by in (None, "inferred") for rule in (old, new))
+    if unknown or (old.parameter or "").upper() == (new.parameter or "").upper():
+        return []
+    return [Value(sides[0], sides[1], "parameter", f"{new.name or old.name} ", "")]
+
+
+def _row(match: Match, finder: ValueFinder) -> Row:
+    sentence = match.new or match.old
+    assert sentence
+    if match.old and match.new:
+        changes = hunks(match.old, match.new)
+        if changes:
+            finder.add_aligned(match.old, match.new, match.likeness, changes)
+        shown = phrases(match.old, match.new, changes)
+    else:
+        finder.add_unaligned(sentence, is_old=match.new is None)
+        shown = (Phrase(sentence.text * (match.new is None), sentence.text * (match.old is None), changed=True),)
+    return Row(shown, match.moved, sentence.is_heading, sentence.starts_paragraph)
+
+
+def _status(matches: list[Match]) -> Status:
+    old = sum(len(match.old.words) for match in matches if match.old)
+    new = sum(len(match.new.words) for match in matches if match.new)
+    kept = sum(m.likeness * (len(m.old.words) + len(m.new.words)) / 2 for m in matches if m.old and m.new)
+    recognisable = kept >= _KEPT_OF_SHORTER * min(old, new) and kept >= _KEPT_OF_BOTH * (old + new) / 2
+    return "edited" if recognisable or not min(old, new) else "rewritten"

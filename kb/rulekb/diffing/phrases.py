@@ -1,0 +1,88 @@
+"""The words that differ between two aligned sentences, joined into phrases that a person can read."""
+
+from dataclasses import dataclass
+
+from rapidfuzz.distance import LCSseq
+
+from .align import GLUE
+from .model import Phrase
+from .sentences import Sentence
+
+# Shared words between two changes are swallowed when there are at most this many that mean anything.
+_CRUMB_WORDS = 1
+_LONGEST_CRUMB = 3
+
+
+@dataclass(slots=True)
+class Hunk:
+    """Word positions: `old` words became `new` words."""
+
+    old: range
+    new: range
+    has_value: bool = False
+
+
+def hunks(old: Sentence, new: Sentence) -> list[Hunk]:
+    a, b = [word for word, _, _ in old.words], [word for word, _, _ in new.words]
+    if a == b:
+        return []
+    found = []
+    i = j = 0
+    for block in LCSseq.editops(a, b).as_matching_blocks():
+        lost, gained = a[i : block.a], b[j : block.b]
+        only_spacing = "".join(lost) == "".join(gained) and "".join(lost).isalpha()
+        if (lost or gained) and not only_spacing:
+            found.append(Hunk(range(i, block.a), range(j, block.b)))
+        i, j = block.a + block.size, block.b + block.size
+    return found
+
+
+def phrases(old: Sentence, new: Sentence, changes: list[Hunk]) -> tuple[Phrase, ...]:
+    found = []
+    i = j = 0
+    for hunk in _without_crumbs(old, changes):
+        (old_start, old_end), (new_start, new_end) = _characters(old, hunk.old), _characters(new, hunk.new)
+        # Words on one side alone take their space along, so that the other side reads on without a gap.
+        if not hunk.old and hunk.new.start:
+            new_start = new.words[hunk.new.start - 1][2]
+        elif not hunk.new and hunk.old.start:
+            old_start = old.words[hunk.old.start - 1][2]
+        elif not hunk.old and hunk.new.stop < len(new.words):
+            new_end = new.words[hunk.new.stop][1]
+        elif not hunk.new and hunk.old.stop < len(old.words):
+            old_end = old.words[hunk.old.stop][1]
+        found.append(Phrase(old.text[i:old_start], new.text[j:new_start], changed=False))
+        found.append(Phrase(old.text[old_start:old_end], new.text[new_start:new_end], True, hunk.has_value))
+        i, j = old_end, new_end
+    found.append(Phrase(old.text[i:], new.text[j:], changed=False))
+    return tuple(phrase for phrase in found if phrase.old or phrase.new)
+
+
+def _characters(sentence: Sentence, positions: range) -> tuple[int, int]:
+    if positions:
+        return sentence.words[positions.start][1], sentence.words[positions.stop - 1][2]
+    end = sentence.words[positions.start - 1][2] if positions.start else 0
+    return end, end
+
+
+def _without_crumbs(old: Sentence, changes: list[Hunk]) -> list[Hunk]:
+    joined: list[Hunk] = []
+    for hunk in changes:
+        last = joined[-1] if joined else None
+        if last and _is_crumb([word for word, _, _ in old.words[last.old.stop : hunk.old.start]], last, hunk):
+            span = range(last.old.start, hunk.old.stop), range(last.new.start, hunk.new.stop)
+            joined[-1] = Hunk(*span, last.has_value or hunk.has_value)
+        else:
+            joined.append(hunk)
+    return joined
+
+
+def _is_crumb(shared: list[str], above: Hunk, below: Hunk) -> bool:
+    meaningful = sum(word[0].isalnum() and word not in GLUE for word in shared)
+    smaller = min(len(above.old) + len(above.new), len(below.old) + len(below.new))
+    if len(shared) > _LONGEST_CRUMB or meaningful > _CRUMB_WORDS:
+        return False
+    # A changed number stands out best alone.
+    if any(hunk.has_value and len(hunk.old) == len(hunk.new) == 1 for hunk in (above, below)):
+        return False
+    return not meaningful or smaller > len(shared)

@@ -1,0 +1,86 @@
+"""A rule as the sentences that a diff aligns."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rulekb_ingest.blocks import Block, ListBlock, Paragraph
+from rulekb_ingest.entry import Entry
+
+from ..wording import Word, sentences, words
+
+_CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
+_EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.)", re.IGNORECASE)
+_WORKED_PARAGRAPH = re.compile(
+    r"^(?:worked )?examples?\b|\bthis example\b|\bexample (?:given|above|below)|as shown\.", re.I
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    text: str
+    words: list[Word]
+    section: int
+    is_heading: bool = False
+    starts_paragraph: bool = False
+    examples: tuple[tuple[int, int], ...] = ()  # the ranges that only illustrate
+
+    def __add__(self, other: "Sentence") -> "Sentence":
+        text, shift = f"{self.text} {other.text}", len(self.text) + 1
+        examples = self.examples + tuple((start + shift, end + shift) for start, end in other.examples)
+        return Sentence(text, words(text), self.section, self.is_heading, self.starts_paragraph, examples)
+
+
+def sentences_of(entry: Entry) -> list[Sentence]:
+    found = list(_from_blocks((*([Paragraph(entry.summary)] if entry.summary else []), *entry.body), 0))
+    for number, section in enumerate(entry.sections, 1):
+        found.append(Sentence(str(section.heading), words(str(section.heading)), number, True, True))
+        worked = bool(_WORKED_PARAGRAPH.match(str(section.heading)))
+        found += _from_blocks(section.body, number, worked)
+    return found
+
+
+def _from_blocks(blocks: tuple[Block, ...], section: int, all_worked: bool = False) -> Iterator[Sentence]:
+    announced = False
+    for block in blocks:
+        if isinstance(block, ListBlock):
+            for item in block.items:
+                yield from _from_blocks(item, section, all_worked or announced)
+            announced = False
+            continue
+        whole = list(sentences([block]))
+        is_prose = isinstance(block, Paragraph)
+        worked = all_worked or announced or any(_WORKED_PARAGRAPH.search(sentence) for sentence in whole)
+        announced = worked and len(whole) == 1 and whole[0].endswith(":")
+        illustrating = False
+        for position, sentence in enumerate(whole):
+            # An example goes on for as long as its sentences are hypothetical.
+            illustrating = bool(_EXAMPLE.match(sentence)) or (illustrating and " would " in sentence)
+            for index, clause in enumerate(_clauses(sentence) if is_prose else [sentence]):
+                examples = ((0, len(clause)),) if worked or illustrating else _examples(clause)
+                first = not index and (not position or not is_prose)
+                yield Sentence(clause, words(clause), section, False, first, examples)
+
+
+def _clauses(sentence: str) -> list[str]:
+    """Editions often join with a dash or a semicolon what another ends with a full stop."""
+    clauses: list[str] = []
+    for clause in _CLAUSE_END.split(sentence):
+        if clauses and (clauses[-1].count("(") > clauses[-1].count(")") or clause.count(" ") < 3):
+            clauses[-1] += f" {clause}"
+        else:
+            clauses.append(clause)
+    return clauses
+
+
+def _examples(clause: str) -> tuple[tuple[int, int], ...]:
+    ranges = []
+    for match in _EXAMPLE.finditer(clause):
+        depth, end = 0, len(clause)
+        for bracket in re.finditer("[()]", clause[match.end() :]):
+            depth += 1 if bracket[0] == "(" else -1
+            if depth < 0:
+                end = match.end() + bracket.start()
+                break
+        ranges.append((match.start(), end))
+    return tuple(ranges)

@@ -1,0 +1,105 @@
+"""Finds the terms of a sentence that decide play: numbers, comparisons, permissions and cited rules."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..wording import words
+from .model import ValueKind
+from .sentences import Sentence
+
+_NUMBER = r"(?:[+-]?(?:\d|d\d|x\d)\S*|[½¼¾]|x(?: \+(?! \d))?(?= ))"
+_COUNTS = {
+    word: str(number)
+    for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
+}
+_STRONG_AMOUNTS = (
+    f"{'|'.join(word for word in _COUNTS if word != 'one')}|(?:thir|four|fif|six|seven|eigh|nine)teen"
+    "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty[a-z]*|hundred|thousand|twice|thrice|half|halved|doubled?|tripled?"
+)
+_MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
+# Matched against the folded words, joined by spaces.
+_TERM = re.compile(
+    r"(?<= )(?:"
+    rf"(?P<number>(?:[+-] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
+    r"(?: (?:- )?(?P<unit>feet|foot|ft|inch(?:es)?|cm|mm|(?:mile|yard|meter|minute|hour|day|week|year|round|turn|point)s?|[cgsp]p))?"
+    r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)|may|can|must|cannot"
+    r"|cant|mustnt|wont|dont|doesnt|isnt|arent|not|never|no longer|no|always|unless|without|neither)"
+    rf"|(?P<comparison>(?:equal to or )?(?:{_MORE_OR_LESS}) than(?: or equal to)?|or (?:{_MORE_OR_LESS})|at (?:least|most)"
+    rf"|up to|equal to|exceeds?|within|beyond|outside|{_MORE_OR_LESS}|highest|lowest|minimum|maximum|[<>≤≥](?: =)?"
+    r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after)"
+    rf"|(?P<amount>{_STRONG_AMOUNTS}|one|once|single|first|second|third|fourth|fifth|sixth|last|quarter|all|every|none|only)"
+    r")(?= )"
+)
+_SYNONYMS = {
+    **dict.fromkeys(("higher", "more"), "greater"),
+    **dict.fromkeys(("lower", "fewer"), "less"),
+    **dict.fromkeys(("cannot", "cant"), "may not"),
+    **dict.fromkeys(("dont", "doesnt", "isnt", "arent", "wont"), "not"),
+    **dict.fromkeys(("do", "does", "is", "are", "will"), ""),
+    **dict.fromkeys(("foot", "ft"), "feet"),
+    **dict.fromkeys(("reduce", "reduces", "reduced", "decrease", "decreases", "decreased"), "reduce"),
+    **dict.fromkeys(("increases", "increased"), "increase"),
+    **_COUNTS,
+    "can": "may",
+    "mustnt": "must not",
+    "every": "all",
+    "single": "1",
+    "inches": "inch",
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Term:
+    kind: ValueKind
+    key: str  # equal for terms that mean the same
+    sentence: Sentence
+    words: range
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.sentence.words[self.words.start][1], self.sentence.words[self.words.stop - 1][2]
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text[slice(*self.span)]
+
+    @property
+    def in_example(self) -> bool:
+        return any(start <= self.span[0] < end for start, end in self.sentence.examples)
+
+    @property
+    def is_quantity(self) -> bool:
+        """Worth listing even without a counterpart: a figure or a number word, but no "step 3 of" and no X."""
+        if self.kind == "amount":
+            return bool(re.fullmatch(_STRONG_AMOUNTS, self.text.lower()))
+        around = [word for word, _, _ in self.sentence.words[max(self.words.start - 1, 0) : self.words.stop + 1]]
+        return self.kind == "number" and self.key != "x" and (around[0], around[-1]) != ("step", "of")
+
+
+def terms(sentence: Sentence, rule_names: Iterable[str] = ()) -> list[Term]:
+    """`rule_names` are the cited names that the other side lacks."""
+    folded = [word for word, _, _ in sentence.words]
+    line = f" {' '.join(folded)} "
+
+    def positions(start: int, end: int) -> range:
+        first = line.count(" ", 0, start) - 1
+        return range(first, first + line.count(" ", start, end) + 1)
+
+    found = []
+    for name in rule_names:
+        key = " ".join(word for word, _, _ in words(name))
+        if key and (start := line.find(f" {key} ")) >= 0:
+            found.append(Term("reference", key, sentence, positions(start + 1, start + 1 + len(key))))
+    in_a_name = {position for term in found for position in term.words}
+    kinds: tuple[ValueKind, ...] = ("number", "unit", "permission", "comparison", "amount")
+    for match in _TERM.finditer(line):
+        for kind in kinds:
+            if match[kind] and (place := positions(*match.span(kind))).start not in in_a_name:
+                meanings = [
+                    _SYNONYMS.get(word, word.removesuffix("s") if kind == "unit" else word)
+                    for word in match[kind].split()
+                ]
+                key = " ".join(filter(None, meanings))
+                found.append(Term(kind, key.replace(" ", "") if kind == "number" else key, sentence, place))
+    return sorted(found, key=lambda term: term.words.start)

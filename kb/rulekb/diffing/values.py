@@ -1,0 +1,212 @@
+"""The changes that bear on play, old beside new."""
+
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from .align import Match
+from .model import Value, ValueKind
+from .phrases import Hunk
+from .sentences import Sentence
+from .terms import Term, terms
+
+_CONTEXT_WORDS = 5
+# In sentences less alike than this, a stray "may" or "all" is rewording rather than a change.
+_CLOSE = 0.62
+_KIND_ORDER: tuple[str, ...] = get_args(ValueKind)
+
+
+class ValueFinder:
+    """Collects one pair of rules' values, match by match."""
+
+    def __init__(self, matches: list[Match], lost_names: list[str], gained_names: list[str]) -> None:
+        self._terms = {m.old: terms(m.old, lost_names) for m in matches if m.old}
+        self._terms |= {m.new: terms(m.new, gained_names) for m in matches if m.new}
+        self._old_keys = self._keys(match.old for match in matches)
+        self._new_keys = self._keys(match.new for match in matches)
+        self._old_loose = self._keys(match.old for match in matches if not match.new)
+        self._new_loose = self._keys(match.new for match in matches if not match.old)
+        self._paired: list[Value] = []
+        self._alone: list[tuple[Term, bool, bool]] = []  # a term, whether it is old, and whether it is aligned
+
+    def _keys(self, sentences: Iterable[Sentence | None]) -> set[str]:
+        return {term.key for s in sentences if s for term in self._terms[s] if not term.in_example}
+
+    def add_unaligned(self, sentence: Sentence, is_old: bool) -> None:
+        others = self._new_keys if is_old else self._old_keys
+        for term in self._terms[sentence]:
+            if not term.in_example and (term.kind == "reference" or (term.is_quantity and term.key not in others)):
+                self._alone.append((term, is_old, False))
+
+    def add_aligned(self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk]) -> None:
+        """Marks the hunks that hold a value."""
+        lost, gained = _unmatched(self._terms[old], self._terms[new], hunks)
+        close = likeness >= _CLOSE
+        for a, b in _counterparts(lost, gained, hunks, close):
+            unchanged = not close and a.key in self._new_keys and b.key in self._old_keys and a.kind == "number"
+            if not unchanged:
+                self._paired.append(_value(a, b, lost, gained))
+                _mark(hunks, a, b)
+        for side, is_old in ((lost, True), (gained, False)):
+            elsewhere = (
+                (self._new_loose if close else self._new_keys)
+                if is_old
+                else (self._old_loose if close else self._old_keys)
+            )
+            for term in side:
+                negates = term.kind == "permission" and any(word in term.key for word in ("no", "never"))
+                if (
+                    term.kind == "unit"
+                    or (term.is_quantity and term.key in elsewhere)
+                    or (term.in_example and not close)
+                ):
+                    continue
+                if (
+                    term.is_quantity
+                    or term.kind == "reference"
+                    or negates
+                    or (close and _is_small(hunks, term, is_old))
+                ):
+                    self._alone.append((term, is_old, True))
+                    _mark(hunks, term if is_old else None, None if is_old else term)
+
+    def values(self) -> list[Value]:
+        """Old beside new comes first, and figures before words."""
+        shown = {(value.old or "").casefold() for value in self._paired if value.kind == "reference"}
+        shown |= {(value.new or "").casefold() for value in self._paired if value.kind == "reference"}
+        alone = {}
+        for term, is_old, aligned in self._alone:
+            if term.kind != "reference" or term.text.casefold() not in shown:
+                value = Value(term.text if is_old else None, None if is_old else term.text, term.kind, *_context(term))
+                alone.setdefault(
+                    (term.key, is_old, term.sentence if aligned and term.kind != "reference" else None), value
+                )
+        ranked = [*dict.fromkeys(self._paired), *alone.values()]
+        return sorted(ranked, key=lambda value: (None in (value.old, value.new), _KIND_ORDER.index(value.kind)))
+
+
+def _overlaps(term: Term, positions: range) -> bool:
+    """An empty range is the gap where words came or went; it counts inside a term."""
+    if positions:
+        return term.words.start < positions.stop and positions.start < term.words.stop
+    return term.words.start < positions.start < term.words.stop
+
+
+def _unmatched(old: list[Term], new: list[Term], hunks: list[Hunk]) -> tuple[list[Term], list[Term]]:
+    """Terms without their like at the same place, or beside the same word."""
+    lost, gained = [], list(new)
+    for term in old:
+        place = _new_place(term, hunks)
+        twins = [other for other in gained if other.key == term.key]
+        twin = next(
+            (other for other in twins if other.words.start < place.stop and place.start < other.words.stop), None
+        )
+        if twin:
+            gained.remove(twin)
+        else:
+            lost.append(term)
+    for term in list(lost):
+        if twin := next(
+            (other for other in gained if other.key == term.key and _neighbours(other) & _neighbours(term)), None
+        ):
+            lost.remove(term)
+            gained.remove(twin)
+    return lost, gained
+
+
+def _new_place(term: Term, hunks: list[Hunk]) -> range:
+    """Where an old term's words are in the new sentence, give or take the changes that touch them."""
+    shift = sum(len(hunk.new) - len(hunk.old) for hunk in hunks if hunk.old.stop <= term.words.start)
+    touching = [hunk.new for hunk in hunks if _overlaps(term, hunk.old)]
+    if not touching:
+        return range(term.words.start + shift, term.words.stop + shift)
+    growth = sum(len(hunk.new) - len(hunk.old) for hunk in hunks if _overlaps(term, hunk.old))
+    return range(
+        min(touching[0].start, term.words.start + shift), max(touching[-1].stop, term.words.stop + shift + growth)
+    )
+
+
+def _neighbours(term: Term) -> set[str]:
+    """What the term is about: the word after it, or at a sentence's end the word before."""
+    words = [word for word, _, _ in term.sentence.words]
+    after = words[term.words.stop : term.words.stop + 1]
+    return {
+        after[0]
+        if after and after[0].isalpha()
+        else "<" + "".join(words[max(term.words.start - 1, 0) : term.words.start])
+    }
+
+
+def _family(term: Term) -> str:
+    return "number" if term.is_quantity or term.key.isdigit() else term.kind
+
+
+def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close: bool) -> Iterator[tuple[Term, Term]]:
+    """Takes out pairs of one kind: at the same place, then beside the same word, then the last of their kind."""
+
+    def at_same_place(a: Term, b: Term) -> bool:
+        place = _new_place(a, hunks)
+        return (
+            b.words.start < place.stop
+            and place.start < b.words.stop
+            and (close or len(place) < 8 or _family(a) == "number")
+        )
+
+    def beside_same_word(a: Term, b: Term) -> bool:
+        return bool(_neighbours(a) & _neighbours(b))
+
+    def last_figures(a: Term, b: Term) -> bool:
+        alone = all(sum(term.kind == "number" for term in side) == 1 for side in (lost, gained))
+        return alone and a.kind == b.kind == "number" and _shape(a) == _shape(b)
+
+    for fits in (
+        lambda a, b: at_same_place(a, b) and _shape(a) == _shape(b),
+        at_same_place,
+        beside_same_word,
+        last_figures,
+    ):
+        for a in list(lost):
+            alike = (b for b in gained if (a.kind == b.kind or _family(a) == _family(b)) and fits(a, b))
+            if a in lost and (b := next(alike, None)):
+                lost.remove(a)
+                gained.remove(b)
+                if a.key != b.key:
+                    yield a, b
+
+
+def _shape(term: Term) -> tuple[bool, ...]:
+    """Distances, dice, target numbers and modifiers do not stand in for each other."""
+    return term.key.endswith('"'), "d" in term.key, term.key.endswith("+"), term.key[0] in "+-"
+
+
+def _value(a: Term, b: Term, lost: list[Term], gained: list[Term]) -> Value:
+    """A number and its unit that both change are one value: "1 minute" beside "8 hours"."""
+    units = [
+        next((term for term in side if term.kind == "unit" and 0 <= term.words.start - number.words.stop < 2), None)
+        for number, side in ((a, lost), (b, gained))
+    ]
+    if units[0] and units[1]:
+        lost.remove(units[0])
+        gained.remove(units[1])
+        a, b = (
+            Term(n.kind, n.key, n.sentence, range(n.words.start, u.words.stop))
+            for n, u in ((a, units[0]), (b, units[1]))
+        )
+    return Value(a.text, b.text, "number" if _family(b) == "number" else b.kind, *_context(b))
+
+
+def _is_small(hunks: list[Hunk], term: Term, is_old: bool) -> bool:
+    """The term is most of its change, not one word of a rewritten clause."""
+    touched = [hunk for hunk in hunks if _overlaps(term, hunk.old if is_old else hunk.new)]
+    return all(max(len(hunk.old), len(hunk.new)) <= len(term.words) + 2 for hunk in touched)
+
+
+def _mark(hunks: list[Hunk], old: Term | None, new: Term | None) -> None:
+    for hunk in hunks:
+        hunk.has_value |= bool(old and _overlaps(old, hunk.old)) or bool(new and _overlaps(new, hunk.new))
+
+
+def _context(term: Term) -> tuple[str, str]:
+    """The words around a term. Each keeps the space, or lack of one, that parts it from the term."""
+    start, end = term.span
+    before, after = term.sentence.text[:start].split(" "), term.sentence.text[end:].split(" ")
+    return " ".join(before[-_CONTEXT_WORDS - 1 :]), " ".join(after[: _CONTEXT_WORDS + 1])

@@ -1,0 +1,79 @@
+"""The versioned JSON export. export.schema.json describes it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rulekb_ingest.blocks import Table, plain_text, walk
+from rulekb_ingest.entry import Entry
+
+from .model import Lineage, Reference, Rule
+from .project import Edition
+
+FORMAT = 1
+
+
+def export_json(
+    title: str,
+    editions: Iterable[Edition],
+    rules: Iterable[Rule],
+    references: Iterable[Reference],
+    lineage: Iterable[Lineage],
+) -> dict[str, Any]:
+    distinct = dict.fromkeys((r.source, r.target, r.section, r.value, r.text, r.name, r.broken) for r in references)
+    return {
+        "format": FORMAT,
+        "title": title,
+        "editions": [{"id": edition.id, "title": edition.title, "complete": edition.complete} for edition in editions],
+        "rules": [rule_json(rule) for rule in rules],
+        "references": [
+            dict(zip(("from", "to", "section", "value", "text", "name", "broken"), row, strict=True))
+            for row in distinct
+        ],
+        "lineage": [
+            {
+                "old": link.old,
+                "new": link.new,
+                "basis": link.basis,
+                "note": link.note,
+                "false_friend": link.false_friend,
+                "debatable": link.debatable,
+            }
+            for link in lineage
+        ],
+    }
+
+
+def rule_json(rule: Rule) -> dict[str, Any]:
+    entry = rule._entry
+    blocks = walk([*entry.body, *(block for section in entry.sections for block in section.body)])
+    return {
+        "id": rule.id,
+        "edition": rule.edition,
+        "url": rule.url,
+        "name": rule.name,
+        "parameter": rule.parameter,
+        "qualifier": rule.qualifier,
+        "named_by": rule.named_by,
+        "aliases": list(rule.aliases),
+        "formerly": list(rule.formerly),
+        "tags": list(rule.tags),
+        "flavour": str(entry.flavour) if entry.flavour else None,
+        "summary": str(entry.summary) if entry.summary else None,
+        "text": rule.text,
+        "sections": [{"name": str(section.heading), "text": plain_text(section.body)} for section in entry.sections],
+        "tables": [[list(map(str, row)) for row in block.rows] for block in blocks if isinstance(block, Table)],
+        "conflicts": [{"text": _whole_text(conflict)} for conflict in rule._conflicts],
+        "corrections": [
+            {"old": run.was, "new": run.text.strip()} for text in entry.all_passages() for run in text.runs if run.was
+        ],
+        "sources": [
+            {"file": file, "line": line} for file, line in dict.fromkeys((p.file, p.line) for p in rule.sources)
+        ],
+    }
+
+
+def _whole_text(entry: Entry) -> str:
+    sections = [part for section in entry.sections for part in (str(section.heading), plain_text(section.body))]
+    return "\n\n".join(
+        filter(None, [str(entry.flavour or ""), str(entry.summary or ""), plain_text(entry.body), *sections])
+    )

@@ -1,0 +1,1 @@
+"""Finds the references between rules."""

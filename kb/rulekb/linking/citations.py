@@ -1,0 +1,151 @@
+"""Finds the phrases that cite a rule, such as "the Brace special rule" or "Brace(4+)", whether or not it exists."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from .lexicon import Lexicon
+
+CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-ЯЁĀ-Ž]"
+FUNCTION_WORDS = frozenset(
+    "a after all also although an and another any as at because before both but by certain different during each "
+    "either every for from furthermore her his however if in instead its many most neither no note on once only or "
+    "other otherwise see several similarly since some such that the their then these this those to unless until when "
+    "whenever where whether which while whilst with within without your".split()
+)
+
+_CAPITALISED = rf"{CAPITAL}[\w'’-]*(?<!['’-])"
+_JOINER = r"(?: (?:of|the|to|in|from|through|for|on|at|by|a|&))*"
+_PHRASE = rf"(?<![\w-])(?<!\w['’]){_CAPITALISED}(?:{_JOINER}[ /]{_CAPITALISED}){{0,7}}!?"
+_PHRASE_AT_END = re.compile(rf"{_PHRASE}(?: [+-]\d+)?$")
+_VALUE_AT_END = re.compile(r" ?\(([^()]{1,40})\)$| (\d+\+\+?|[dD]?\d+[\"”]?)$")
+_QUOTED_AT_END = re.compile(r"[‘'\"“\[]([^‘’'\"“”\[\]]{2,40})[’'\"”\]]$")
+_SEPARATOR_AT_END = re.compile(r"(?:,? (?P<word>and/or|and|or|nor)|,) $")
+_ANCHOR_AT_END = re.compile(r"\b(?:the|both|either|with|without|has|have|gains?|loses?|grants?) $", re.IGNORECASE)
+# Only rules take a variable or a target number. Prose would put a space before any other bracket.
+_WITH_VALUE = re.compile(r"(?<=[\w!])(?: ?\((X\+?|\d+\+\+?)\)|\(([+-]?\d*[dD]?\d+[\"”]?)\))")
+_LOOK_BACK = 130
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    start: int
+    end: int  # after the value, if there is one
+    name: str
+    value: str | None
+    certain: bool = True  # the phrase names a rule even if none is known by that name
+
+
+def find_citations(text: str, cites: tuple[str, ...], known: Lexicon) -> list[Citation]:
+    """`cites` are the game's words for a rule. `known` only helps to tell where a name starts."""
+    found: dict[int, Citation] = {}
+    for match in _cite_pattern(cites).finditer(text):
+        for citation in _cited_list(text, match, known):
+            found.setdefault(citation.end, citation)
+    for match in _WITH_VALUE.finditer(text):
+        if name := _name_before(text, match.start(), known):
+            found.setdefault(match.end(), Citation(name[0], match.end(), name[1], match[1] or match[2]))
+    ordered = sorted(found.values(), key=lambda citation: (citation.start, -citation.end))
+    return [
+        c
+        for index, c in enumerate(ordered)
+        if not any(c.start < other.end for other in ordered[max(index - 3, 0) : index])
+    ]
+
+
+@cache
+def _cite_pattern(cites: tuple[str, ...]) -> re.Pattern[str]:
+    forms = "|".join(re.escape(cite.removesuffix("y")).replace(r"\ ", " +") for cite in sorted(cites, key=len)[::-1])
+    return re.compile(rf" +(?P<cite>{forms})(?:y|(?P<plural>s|ies))?\b", re.IGNORECASE)
+
+
+def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Citation]:
+    """Walks back from the citing word over "the A, B (4+) or C"."""
+    items: list[Citation] = []
+    end = cite.start()
+    # One word may stand between a name's bracket and the citing word: "Ambush(X) mission special rules".
+    if between := re.search(r"(?<=\)) [a-z]+$", text[max(end - 20, 0) : end]):
+        end -= len(between[0])
+    joined_by = []
+    while item := _item_before(text, end, known):
+        items.insert(0, item)
+        separator = _SEPARATOR_AT_END.search(
+            text, max(item.start - 10, 0), item.start - (text[item.start - 1] in "‘'\"“[")
+        )
+        if not separator or (len(items) == 1 and not separator["word"]):
+            break
+        joined_by.insert(0, separator["word"])
+        end = separator.start()
+    if not items:
+        return
+    if len(items) == 2 and joined_by[-1:] == ["and"] and not cite["plural"] and not any(i.name in known for i in items):
+        first, last = items
+        if first.value is None and f"{first.name} {last.name}".count(" ") < 3:
+            items = [Citation(first.start, last.end, text[first.start : last.start] + last.name, last.value)]
+    lead = text[max(items[0].start - 12, 0) : items[0].start].rstrip("‘'\"“[")
+    # "The Movement rules" are a chapter. One rule is cited in the singular.
+    anchored = bool(_ANCHOR_AT_END.search(lead)) and (len(items) > 1 or not cite["plural"])
+    for item in items:
+        if item.name[0].isupper() or item.certain or anchored:
+            yield Citation(
+                item.start, item.end, item.name, item.value, item.certain or (anchored and item.name[0].isupper())
+            )
+
+
+def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:
+    floor = max(end - _LOOK_BACK, 0)
+    if (start := known.start_before(text, end)) is not None and not text[end - 1].isalpha():
+        return Citation(start, end, text[start:end], None, certain=False)  # the name has a number: "Ward +1"
+    if quoted := _QUOTED_AT_END.search(text, floor, end):
+        inner = _VALUE_AT_END.search(quoted[1])
+        name = quoted[1][: inner.start()] if inner else quoted[1]
+        if re.match(r"[^\W\d_]", name):
+            certain = name[0].isupper() or text.endswith("the ", 0, quoted.start())
+            return Citation(quoted.start(1), quoted.end(1), name, inner and (inner[1] or inner[2]), certain)
+    value = _VALUE_AT_END.search(text, floor, end)
+    if name_at := _name_before(text, value.start() if value else end, known):
+        certain = bool(value and _WITH_VALUE.match(text, value.start()))
+        return Citation(name_at[0], end, name_at[1], value and (value[1] or value[2]), certain)
+    return None
+
+
+def _name_before(text: str, end: int, known: Lexicon) -> tuple[int, str] | None:
+    phrase = _PHRASE_AT_END.search(text, max(end - _LOOK_BACK, 0), end)
+    start = _trimmed_start(text, phrase) if phrase else None
+    known_start = known.start_before(text, end)
+    # "Cold Fury" is not Fury, but "the Strength of the Fury special rule" is.
+    if known_start is not None and (
+        start is None
+        or known_start <= start
+        or text.endswith(" the ", start, known_start)
+        or (
+            text[known_start - 2].islower()
+            and text[start:known_start].split()[-1].islower()
+            and not text.endswith(" of ", start, known_start)
+        )
+    ):
+        start = known_start
+    if start is None or text[start:end].casefold() in FUNCTION_WORDS or text[start:end].endswith(("'s", "’s")):
+        return None
+    return (start, text[start:end]) if end - start > 1 else None
+
+
+def _trimmed_start(text: str, phrase: re.Match[str]) -> int:
+    """Leaves out what comes before the name: a sentence's first word, or a noun and its article."""
+    start = phrase.start()
+    after_the = text.endswith(("the ", "The ", "‘", "“", ", ", " and ", " or "), 0, start)
+    articles = list(re.finditer(r"(?<! of) (?:the|a) ", phrase[0]))
+    if articles and (not after_the or re.search(r" (?:in|from|on|to|for|by|at) the ", phrase[0])):
+        return start + articles[-1].end()
+    first, _, rest = phrase[0].partition(" ")
+    opens_sentence = starts_sentence(text, start)
+    if rest and (first.casefold() in FUNCTION_WORDS and (opens_sentence or not after_the)):
+        capital = re.search(CAPITAL, rest)
+        return phrase.end() - len(rest) + (capital.start() if capital else 0)
+    return start
+
+
+def starts_sentence(text: str, position: int) -> bool:
+    before = text[max(position - 6, 0) : position].rstrip(" \"“‘'([")
+    return not before or before.rstrip("\"”’')").endswith((".", "!", "?", ":", "\n"))

@@ -1,0 +1,66 @@
+"""Looks up what a name means in one edition."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..model import Rule
+from ..names import NAME_WORD, fold, parse_heading, split_qualifier
+from .lexicon import Lexicon
+from .mentions import CARRIERS
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    rule: Rule
+    section: str | None = None
+
+
+class NameIndex:
+    """A rule's own name outranks an alias, which outranks a section's heading, and so on down."""
+
+    def __init__(self, rules: Iterable[Rule], cites: tuple[str, ...] = ()) -> None:
+        ranked: dict[str, dict[int, list[Target]]] = defaultdict(lambda: defaultdict(list))
+        self._shortened: dict[str, list[Target]] = defaultdict(list)
+        spellings = []
+        citing_words = set(map(fold, cites))
+        for rule in rules:
+            for rank, name, section in _names_of(rule):
+                if fold(name) not in citing_words and Target(rule, section) not in ranked[fold(name)][rank]:
+                    ranked[fold(name)][rank].append(Target(rule, section))
+                    if "(" not in name and (not section or _is_a_term(name, rule)):
+                        spellings.append(name)
+            words = NAME_WORD.findall(rule.name or "")
+            if len(words) > 1 and (words[-1].endswith("s") or fold(words[-1]) in CARRIERS):
+                self._shortened[fold(" ".join(words[:-1]))].append(Target(rule))
+        self._targets = {key: ranks[min(ranks)] for key, ranks in ranked.items()}
+        self.lexicon = Lexicon(spellings[::-1])
+
+    def find(self, name: str, qualifier: str | None = None) -> list[Target]:
+        """More than one target means that the name is ambiguous."""
+        exact = self._targets.get(fold(f"{name} ({qualifier})")) if qualifier else None
+        return exact or self._targets.get(fold(name), [])
+
+    def find_shortened(self, name: str) -> list[Target]:
+        """Rules whose name is this one plus a noun: "Lobbed" for Lobbed Weapons."""
+        return self._shortened.get(fold(name), [])
+
+
+def _is_a_term(heading: str, rule: Rule) -> bool:
+    """Unlike "Actions" or "Glide and Brace", which only say what a section is about."""
+    return (
+        " " in heading and not re.search(" (and|&) ", heading) and not fold(heading).startswith(fold(rule.name or "?"))
+    )
+
+
+def _names_of(rule: Rule) -> Iterable[tuple[int, str, str | None]]:
+    if rule.name:
+        name = f"{rule.name} ({rule.qualifier})" if rule.qualifier else rule.name
+        yield 0, name, None
+        yield 2, split_qualifier(name)[0], None
+    yield from ((1 + bool(rule.qualifier), alias, None) for alias in rule.aliases)
+    yield from ((3, former, None) for former in rule.formerly)
+    for section in rule._entry.sections:
+        heading = str(section.heading)
+        yield 4, split_qualifier(parse_heading(heading).text)[0], heading

@@ -1,0 +1,117 @@
+"""Judges whether a known name, standing in prose without a citing word, means the rule."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rulekb_ingest.text import Text
+
+from ..names import fold
+from .citations import CAPITAL, FUNCTION_WORDS, starts_sentence
+from .lexicon import Lexicon
+
+# Nouns that a rule's name describes: "a Lobbed weapon", "Brace tests".
+CARRIERS = frozenset(map(fold, "weapon test check roll save type attack model unit special rule ability trait".split()))
+
+_CAPITAL_START = re.compile(rf"(?<![\w'’]){CAPITAL}|(?<=\W['’]){CAPITAL}")
+_WORD_AFTER = re.compile(r" ([\w-]+)")
+_NOUN_AFTER_LIST = re.compile(rf"(?:(?:,|,? and|,? or)(?: {CAPITAL}[\w-]*){{1,3}}){{1,5}} ([a-z]+)")
+_WORD_BEFORE = re.compile(r"([\w'’-]+) $")
+_TITLE_GOES_ON = re.compile(rf" of (?:the )?{CAPITAL}|-\w")
+_TITLE_CAME_BEFORE = re.compile(rf"(?:{CAPITAL}\w+ (?:of|of the|to) |(?<![Nn]on)-)$")
+_AS_VERB = re.compile(r"(?:\b(?:can|cannot|can['’]t|may|must|not|never|will|immediately|(?<!immune )to|[Tt]o)) $")
+_AS_POSSESSION = re.compile(
+    r"\b(?:with|without|has|have|having|gains?|grants?|confers?|loses?|see|as|causes?) \[?$", re.I
+)
+_IMMUNE_TO = re.compile(r"\bimmune to ")
+_LOWER_CASE_TEST = re.compile(r"\b[a-z]+(?= (?:tests?|checks?|saves?)\b)")
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How an edition writes its words."""
+
+    counts: Counter[str]
+
+    @classmethod
+    def of(cls, passages: list[Text]) -> "Usage":
+        return cls(Counter(re.findall(r"\w+", " ".join([text.plain for text in passages]))))
+
+    def is_ordinary(self, word: str) -> bool:
+        return self.counts[word.lower()] > self.counts[word.capitalize()]
+
+    def is_ever_lower_case(self, word: str) -> bool:
+        return self.counts[word.lower()] > 0
+
+
+def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple[int, int]]:
+    """The ranges that mean a rule. They may overlap; earlier ones are surer."""
+    text = passage.plain
+    yield from _emphasised(passage, names)
+    covered = 0
+    for capital in _CAPITAL_START.finditer(text):
+        start = capital.start()
+        if start >= covered and (ends := names.ends(text, start)):
+            covered = ends[0]
+            if _means_the_rule(text, start, ends[0], names, usage):
+                yield start, ends[0]
+    for phrase in _IMMUNE_TO.finditer(text):
+        for end in names.ends(text, phrase.end())[:1]:
+            if not re.match(r" (?!and\b|or\b)\w", text[end : end + 5]):
+                yield phrase.end(), end
+    if "test" in text or "check" in text or "save" in text:
+        for word in _LOWER_CASE_TEST.finditer(text):
+            yield from ((word.start(), end) for end in names.ends(text, word.start())[:1] if end > word.end())
+
+
+def _emphasised(passage: Text, names: Lexicon) -> Iterator[tuple[int, int]]:
+    """Italics around exactly a name cite it, in any case. Bold italics are a run-in heading."""
+    position = 0
+    for run in passage.runs:
+        if "italic" in run.styles and "bold" not in run.styles:
+            for piece in re.finditer(r"[^\s,;.:][^,;.:]*(?<![\s,;.:])", run.text):
+                if (
+                    piece[0] in names
+                    and not run.text.endswith(":")
+                    and passage.plain[position + len(run.text) :][:1] != ":"
+                ):
+                    yield position + piece.start(), position + piece.end()
+        position += len(run.text)
+
+
+def _means_the_rule(text: str, start: int, end: int, names: Lexicon, usage: Usage) -> bool:
+    words, before = text[start:end], text[max(start - 40, 0) : start]
+    spelling = names.spelling(words)
+    opens = starts_sentence(text, start)
+    if len(spelling) <= 2 and spelling.isascii():
+        return False  # an abbreviation: linking each would bury the text
+    if _follows_a_capital(text, start, names) or (opens and text[end : end + 1] == ":"):
+        return False
+    following = _WORD_AFTER.match(text, end)
+    noun = _NOUN_AFTER_LIST.match(text, end) or following
+    describes = bool(noun and fold(noun[1]) in CARRIERS)
+    if not spelling.isalpha():
+        # A sentence's first capital proves nothing: "One shot is enough".
+        return not opens or describes or not words[1:].islower() or spelling[1:].islower() or " " not in words
+    if spelling.endswith("s") and not words.casefold().endswith("s"):
+        return False  # the rule for Wounds is not meant by "to Wound"
+    if _TITLE_GOES_ON.match(text, end) or _TITLE_CAME_BEFORE.search(before):
+        return False
+    if following and following[1][0].isupper() and not describes and not names.ends(text, end + 1):
+        return False
+    if _AS_VERB.search(before) and not describes:
+        return False
+    if describes or words == text or _AS_POSSESSION.search(before):
+        return True
+    return not usage.is_ever_lower_case(words) if opens else not usage.is_ordinary(words)
+
+
+def _follows_a_capital(text: str, start: int, names: Lexicon) -> bool:
+    """The name is the end of a longer one: "Warp Charge"."""
+    word = _WORD_BEFORE.search(text, max(start - 30, 0), start)
+    if not word or not word[1][0].isupper() or word[1].endswith(("'s", "’s")):
+        return False
+    if word[1].casefold() in FUNCTION_WORDS or (starts_sentence(text, word.start()) and word[1].endswith("ing")):
+        return False
+    return names.start_before(text, start - 1) is None

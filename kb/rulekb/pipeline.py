@@ -1,0 +1,67 @@
+"""From a project to a knowledge base: the stages, in order."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from rulekb_ingest import Reading
+
+from .corrections.entries import Corrected, correct_entries
+from .corrections.lineage import stated_lineage
+from .corrections.links import correct_links
+from .corrections.schema import Correction, read_corrections
+from .draft import Draft
+from .knowledge import KnowledgeBase, Provenance
+from .lineage import find_lineage
+from .linking.references import Linker
+from .merge import merge_repeats
+from .naming import infer_names
+from .project import Project, open_project
+from .rules import publish
+from .sources import read_sources
+from .written_pages import read_pages
+
+
+def load(project: str | Path = ".", *, sources: str | Path | None = None) -> KnowledgeBase:
+    """Read a project: a folder with a rulekb.toml, or the name of a bundled game.
+
+    `sources` is where its source paths start. Raises `InputError` for anything unusable.
+    """
+    return assemble(open_project(project, sources))
+
+
+def assemble(project: Project, progress: Callable[[str], None] = lambda step: None) -> KnowledgeBase:
+    corrections = read_corrections(project)
+    readings = read_sources(project, progress)
+    pages = read_pages(project)
+
+    progress("naming and merging")
+    settled = {
+        edition: _settle(found, project, [c for c in corrections if c.edition == edition])
+        for edition, found in readings.items()
+    }
+    rules = {edition: publish(edition, result.drafts) for edition, result in settled.items()}
+
+    progress("linking")
+    linker = Linker(rules, project.cites)
+    owners = [(r.id, r.edition, (r._entry, *r._conflicts)) for members in rules.values() for r in members]
+    owners += [(page.id, page.edition, (page.entry,)) for page in pages]
+    references = [reference for owner in owners for reference in linker.references(*owner)]
+    references, stale_links = correct_links(references, rules, corrections, linker)
+
+    progress("pairing editions")
+    stated, unrelated, stale_lineage = stated_lineage(rules, corrections)
+    lineage = find_lineage(rules, references, stated, unrelated)
+
+    dropped = [piece for result in settled.values() for piece in result.dropped]
+    stale = [finding for result in settled.values() for finding in result.stale] + stale_links + stale_lineage
+    return KnowledgeBase(Provenance(project, readings, corrections, dropped, stale), rules, references, lineage, pages)
+
+
+def _settle(readings: list[Reading], project: Project, corrections: list[Correction]) -> Corrected:
+    """One edition's entries: merged, named, corrected, and merged again where a correction made two alike."""
+    drafts = merge_repeats([Draft.of(entry) for reading in readings for entry in reading.entries])
+    infer_names(drafts, project.cites)
+    result = correct_entries(drafts, corrections)
+    if any(correction.kind in ("name", "split", "wording", "table") for correction in corrections):
+        result.drafts = merge_repeats(result.drafts)
+    return result

@@ -1,0 +1,66 @@
+"""Finds and reads the files that a project lists."""
+
+import glob
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from rulekb_ingest import Reading, read
+from rulekb_ingest.errors import InputError, did_you_mean
+from rulekb_ingest.source import open_source
+
+from .project import Project, SourceSpec
+
+_PROJECT_FILES = ("rulekb.toml", "corrections.toml")
+
+
+def matching_files(pattern: str, folder: Path) -> list[str]:
+    """Paths from `folder`, sorted. A file whose name has brackets is found as typed."""
+    pattern = pattern.replace("\\", "/")
+    if os.path.isfile(folder / pattern):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+        return [pattern]
+    found = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207 - Path.glob refuses absolute patterns
+    return sorted(Path(name).as_posix() for name in found if (folder / name).is_file() and name not in _PROJECT_FILES)
+
+
+def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str, list[Reading]]:
+    """Each edition's readings, in the order listed. A file that two globs match is read once."""
+    specs = [spec for edition in project.editions for spec in edition._sources]
+    files = {spec: matching_files(spec.path, project.sources) for spec in specs}
+    if missing := [spec for spec in files if not files[spec]]:
+        raise InputError(_what_is_missing(project, missing))
+    readings: dict[str, list[Reading]] = {}
+    for edition in project.editions:
+        chosen: dict[str, SourceSpec] = {}
+        for spec in edition._sources:
+            for name in files[spec]:
+                # A table for one file overrides a glob that also matches it.
+                if name not in chosen or spec.format or spec.level:
+                    chosen[name] = spec
+        readings[edition.id] = []
+        for name, spec in chosen.items():
+            progress(f"reading {name}")
+            source = open_source(
+                project.sources / name,
+                Path(name).name if Path(name).is_absolute() and project.has_corrections else name,
+            )
+            readings[edition.id].append(read(source, spec.format, spec.level))
+    return readings
+
+
+def _what_is_missing(project: Project, missing: list[SourceSpec]) -> str:
+    if project.is_bundled and project.sources == project.folder:
+        lead = f'The bundled game "{project.folder.name}" holds no rule text. Pass --sources DIR, a folder with:'
+        return "\n".join([lead, *(f"  {spec.path}  {spec.about or ''}".rstrip() for spec in missing)])
+    lines = []
+    for spec in missing:
+        cause = "it is a folder; add /*.txt or the like" if (project.sources / spec.path).is_dir() else "no such file"
+        cause = "no file matches" if glob.has_magic(spec.path) else cause
+        nearby = [
+            name
+            for depth in ("*", "*/*", f"{Path(spec.path).parent}/*")
+            for name in matching_files(depth, project.sources)
+        ]
+        about = f" ({spec.about})" if spec.about else ""
+        lines.append(f"{project.sources / spec.path}: {cause}{about}.{did_you_mean(spec.path, nearby)}")
+    return "\n".join(lines)

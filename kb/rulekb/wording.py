@@ -1,0 +1,85 @@
+"""Rule text as sentences and words, and the one definition of a merely cosmetic difference."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+
+PAGE_REFERENCE = re.compile(
+    r"\s*\(\s*(?:[Ss]ee )?(?:[Pp]ages?|pp?\.|pg\.?) ?\d+(?:\s*(?:[-–,&]|and|to)\s*\d+)*\s*\)"
+    r"|\b(?:[Pp]ages?|pp?\.|pg\.?) ?(?P<numbers>\d+(?:\s*(?:[-–&]|and)\s*\d+(?![\d+\"”]| ?(?:inch|point|[dD]\d)))*)"
+)
+# A number keeps its sign, its dice and its mark. Quotes around a number are not inches.
+_WORD = re.compile(
+    r"(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
+    r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|\d+(?:[.,]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
+    r"|[^\W_]+(?:['’ʼ\-‐‑][^\W\d_]+)*"
+    r"|[^\s\"“”'‘’`]"
+)
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bp)(?<!\bpg)(?<!^\d)(?<!^\d-\d)[.!?][\"”’')]*\s+(?![a-z,)])|\n"
+)
+_SPELLINGS = (
+    (re.compile(r"(?<=[a-z]{3})our(?=(?:s|ed|ing|ite|able|er|y|bane|less)?$)"), "or"),
+    (re.compile(r"(?<=[a-z]{3})([iy])s(?=(?:e|es|ed|er|ing|ations?)$)"), r"\1z"),
+    (re.compile(r"(?<=[a-z]{2}[tb])re(?=s?$)"), "er"),
+    (re.compile(r"(?<=fen)ce(?=s?$)"), "se"),
+    (re.compile(r"\b(duel|travel|label|model|cancel|level|total|channel|tunnel|fuel|signal)l(?=[ei])"), r"\1"),
+    (re.compile(r"^grey"), "gray"),
+    (re.compile(r"^manoeuv(?:re|r)"), "maneuver"),
+)
+_SAME_MARK = str.maketrans({"”": '"', "″": '"', "’": "'", "′": "'", "ʼ": "'", "−": "-", "–": "-", "—": "-", "×": "x"})
+
+Word = tuple[str, int, int]  # its folded form, and its range in the sentence
+
+
+@lru_cache(maxsize=1 << 16)
+def _folded(word: str) -> str:
+    word = word.casefold().translate(_SAME_MARK)
+    if word[-1].isdigit() or not word[0].isalpha():
+        return re.sub(r"(?<=\d),(?=\d{3}\b)", "", word.replace("''", '"'))
+    word = re.sub("['\\-‐‑]", "", word)
+    for spelling, plain in _SPELLINGS:
+        word = spelling.sub(plain, word)
+    return word
+
+
+def words(sentence: str) -> list[Word]:
+    """The words, numbers and punctuation that carry meaning: no quotes, page numbers or closing full stop."""
+    if "p" in sentence or "P" in sentence:
+        sentence = PAGE_REFERENCE.sub(_blank_page_number, sentence)
+    found = [(_folded(match[0]), *match.span()) for match in _WORD.finditer(sentence)]
+    return found[:-1] if found and found[-1][0] == "." else found
+
+
+def _blank_page_number(match: re.Match[str]) -> str:
+    kept = match[0][: match.start("numbers") - match.start()] if match["numbers"] else ""
+    return kept.ljust(len(match[0]))
+
+
+@lru_cache(maxsize=1 << 12)
+def cosmetic_key(sentence: str) -> str:
+    """Equal for sentences that differ only in case, spacing, quotes, spelling variants or page numbers."""
+    return "".join([word if word.isalpha() else f"<{word}>" for word, _, _ in words(sentence) if word != "."])
+
+
+def split_sentences(text: str) -> list[str]:
+    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [
+        sentence for start, end in zip(ends, ends[1:], strict=False) if (sentence := " ".join(text[start:end].split()))
+    ]
+
+
+def sentences(blocks: Iterable[Block]) -> Iterator[str]:
+    """A table's row counts as one sentence."""
+    for block in blocks:
+        match block:
+            case Paragraph(text):
+                yield from split_sentences(text.plain)
+            case ListBlock(items):
+                yield from (sentence for item in items for sentence in sentences(item))
+            case Table(rows):
+                yield from (" | ".join(map(str, row)) for row in rows if any(row))
+            case FusedTable(lines):
+                yield from map(str, lines)
