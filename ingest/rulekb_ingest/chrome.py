@@ -7,8 +7,9 @@ from .prose import is_bare
 from .source import Source
 
 _MENU_ITEM = re.compile(
-    r"(?:(?:table of )?contents|home|menu|search|navigation|editing|edit|summary:|cancel|tools|share|print|about(?: us)?"
-    r"|contact(?: us)?|help|comments?|top|previous|next|categories|related pages|main page|donate|register)",
+    r"(?:(?:table of )?contents|home|menu|search|navigation|editing|edit|summary:|cancel|tools|share|print"
+    r"|about(?: us)?|contact(?: us)?|help|comments?|top|previous|next"
+    r"|categories|related pages|main page|donate|register)",
     re.IGNORECASE,
 )
 _WEB_WORDS = re.compile(

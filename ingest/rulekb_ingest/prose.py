@@ -3,7 +3,10 @@
 import re
 
 SMALL_WORDS = frozenset(
-    "a all an and are as at but by do for from in into is no not of off on or over per the through to up upon versus vs with".split()
+    (
+        "a all an and are as at but by do for from in into is no not of off on or over per the through to up upon "
+        "versus vs with"
+    ).split()
 )
 # The longest real headings run to about ten words; an unfinished sentence is longer.
 _HEADING_WORDS = 12
@@ -12,7 +15,8 @@ _HEADING_LENGTH = 90
 _SENTENCE_END = re.compile(r"[.:;,…。][\"'”’)\]]*$")
 _MECHANICS = re.compile(
     r"\d|\b(?:rules?|models?|(?:re-?)?roll(?:s|ed)?|dice|tests?|phases?|players?|your opponent|saving throws?|number of"
-    r"|characteristics?|modifiers?|profiles?|inch(?:es)?|(?:the|this|that|a|any|each) unit|(?:per|this) turn|example)\b",
+    r"|characteristics?|modifiers?|profiles?|inch(?:es)?"
+    r"|(?:the|this|that|a|any|each) unit|(?:per|this) turn|example)\b",
     re.IGNORECASE,
 )
 # A quoted sentence, a table's row or a formula.

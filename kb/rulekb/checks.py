@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from rulekb_ingest import Reading
 from rulekb_ingest.accounting import UNREAD
@@ -18,7 +18,8 @@ from .names import fold, nearest_name
 from .wording import PAGE_REFERENCE, cosmetic_key, sentences
 
 _FIGURE = re.compile(
-    r"\b(?:(?P<kind>diagram|chart|table|picture|illustration)s? (?:below|above|opposite|overleaf)|see (?:the )?diagram)\b",
+    r"\b(?:(?P<kind>diagram|chart|table|picture|illustration)s? (?:below|above|opposite|overleaf)"
+    r"|see (?:the )?diagram)\b",
     re.IGNORECASE,
 )
 _ANNOUNCES_OPTIONS = re.compile(r"\b(?:one|two|any|either|each|all) of the following\b(?=[^.]*:$)")
@@ -178,7 +179,12 @@ def _key(blocks: Iterable[Block]) -> str:
 def _damage(rule: Rule, entry: Entry, wiki_files: set[str]) -> Iterator[Finding]:
     bodies = [entry.body, *(section.body for section in entry.sections)]
     blocks = [block for body in bodies for block in walk(body)]
-    has_table = any(isinstance(block, Table | FusedTable) for block in blocks)
+    beside_a_table = {
+        block.text
+        for pair in pairwise(blocks)
+        for block, other in (pair, pair[::-1])
+        if isinstance(block, Paragraph) and isinstance(other, Table | FusedTable)
+    }
 
     def note(code: str, message: str, text: Text, match: re.Match[str]) -> Finding:
         start = match.end() - len(match[0].lstrip())
@@ -193,7 +199,7 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str]) -> Iterator[Finding]
         for match in PAGE_REFERENCE.finditer(text.plain):
             yield note("page-reference", "points at a page that is not in the sources", text, match)
         for match in _FIGURE.finditer(text.plain):
-            if not (has_table and (match["kind"] or "").lower() in ("chart", "table")):
+            if not (text in beside_a_table and (match["kind"] or "").lower() in ("chart", "table")):
                 yield note(
                     "missing-figure", f"points at a {(match['kind'] or 'diagram').lower()} that is missing", text, match
                 )

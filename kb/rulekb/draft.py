@@ -32,7 +32,7 @@ class Draft:
     @property
     def key(self) -> str | None:
         """Drafts with one key are one rule."""
-        return self.name and fold(self.name.text) + (f"[{fold(self.qualifier)}" if self.qualifier else "")
+        return fold(self.name.text) + (f"[{fold(self.qualifier)}" if self.qualifier else "") if self.name else None
 
     @property
     def slug(self) -> str:

@@ -62,7 +62,7 @@ def rule_json(rule: Rule) -> dict[str, Any]:
         "text": rule.text,
         "sections": [{"name": str(section.heading), "text": plain_text(section.body)} for section in entry.sections],
         "tables": [[list(map(str, row)) for row in block.rows] for block in blocks if isinstance(block, Table)],
-        "conflicts": [{"text": _whole_text(conflict)} for conflict in rule._conflicts],
+        "conflicts": [{"text": whole_text(conflict)} for conflict in rule._conflicts],
         "corrections": [
             {"old": run.was, "new": run.text.strip()} for text in entry.all_passages() for run in text.runs if run.was
         ],
@@ -72,8 +72,8 @@ def rule_json(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _whole_text(entry: Entry) -> str:
+def whole_text(entry: Entry, flavour: bool = True) -> str:
+    """Everything that an entry says, as plain text."""
+    lead = [str(text) for text in (entry.flavour if flavour else None, entry.summary) if text]
     sections = [part for section in entry.sections for part in (str(section.heading), plain_text(section.body))]
-    return "\n\n".join(
-        filter(None, [str(entry.flavour or ""), str(entry.summary or ""), plain_text(entry.body), *sections])
-    )
+    return "\n\n".join(filter(None, [*lead, plain_text(entry.body), *sections]))

@@ -89,9 +89,9 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
     right = index(new, unqualified)
     for key, rules in index(old, unqualified).items():
         both = [*rules, *right.get(key, ())]
-        if len(rules) == 1 and len(both) == 2 and not any(rule.id in same_name for rule in both):
-            if any(fold(own(rule)[0]) == key for rule in both):
-                pairs.setdefault((both[0].id, both[1].id), "name")
+        one_each = len(rules) == 1 and len(both) == 2 and not any(rule.id in same_name for rule in both)
+        if one_each and any(fold(own(rule)[0]) == key for rule in both):
+            pairs.setdefault((both[0].id, both[1].id), "name")
     return (Lineage(*pair, basis) for pair, basis in pairs.items())
 
 

@@ -115,7 +115,8 @@ def _weigh(claim: Claim, text: str, citation: Citation, others: list[Citation], 
         claim.is_defined = True
         claim.as_bearer += 1
     elif in_a_list or stands_alone or _ANOTHER.search(clause) or (has_fixed_value and not in_example):
-        claim.as_another += not (has_fixed_value and claim.as_bearer)
+        # Once it is known whose text this is, a sample value or a limit on using the rule changes nothing.
+        claim.as_another += not (claim.as_bearer and (has_fixed_value or clause.endswith((" use the ", " using the "))))
     elif _BEARER.search(clause) and not (sentence != clause and clause.lower() in ("", "the ")):
         if _SOMEONE_ELSE.search(clause) or _NARROWED.match(text, citation.end):
             claim.as_bystander += 1

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from rulekb_ingest import Reading
+from rulekb_ingest import Reading, read
+from rulekb_ingest.source import open_source
 
 from .corrections.entries import Corrected, correct_entries
 from .corrections.lineage import stated_lineage
@@ -14,8 +15,9 @@ from .knowledge import KnowledgeBase, Provenance
 from .lineage import find_lineage
 from .linking.references import Linker
 from .merge import merge_repeats
+from .model import Rule
 from .naming import infer_names
-from .project import Project, open_project
+from .project import DEFAULT_CITES, Project, open_project
 from .rules import publish
 from .sources import read_sources
 from .written_pages import read_pages
@@ -29,6 +31,12 @@ def load(project: str | Path = ".", *, sources: str | Path | None = None) -> Kno
     return assemble(open_project(project, sources))
 
 
+def read_file(path: Path, level: int | None = None) -> tuple[Reading, tuple[Rule, ...]]:
+    """One file by itself, with no project and no corrections."""
+    reading = read(open_source(path, str(path)), level=level)
+    return reading, tuple(publish("file", _settle([reading], DEFAULT_CITES, []).drafts))
+
+
 def assemble(project: Project, progress: Callable[[str], None] = lambda step: None) -> KnowledgeBase:
     corrections = read_corrections(project)
     readings = read_sources(project, progress)
@@ -36,7 +44,7 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
 
     progress("naming and merging")
     settled = {
-        edition: _settle(found, project, [c for c in corrections if c.edition == edition])
+        edition: _settle(found, project.cites, [c for c in corrections if c.edition == edition])
         for edition, found in readings.items()
     }
     rules = {edition: publish(edition, result.drafts) for edition, result in settled.items()}
@@ -57,10 +65,10 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
     return KnowledgeBase(Provenance(project, readings, corrections, dropped, stale), rules, references, lineage, pages)
 
 
-def _settle(readings: list[Reading], project: Project, corrections: list[Correction]) -> Corrected:
+def _settle(readings: list[Reading], cites: tuple[str, ...], corrections: list[Correction]) -> Corrected:
     """One edition's entries: merged, named, corrected, and merged again where a correction made two alike."""
     drafts = merge_repeats([Draft.of(entry) for reading in readings for entry in reading.entries])
-    infer_names(drafts, project.cites)
+    infer_names(drafts, cites)
     result = correct_entries(drafts, corrections)
     if any(correction.kind in ("name", "split", "wording", "table") for correction in corrections):
         result.drafts = merge_repeats(result.drafts)

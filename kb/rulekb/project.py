@@ -1,6 +1,5 @@
 """A project's rulekb.toml: its editions and where their sources are."""
 
-import glob
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +16,7 @@ from .toml_table import TomlTable
 GAMES = Path(__file__).parent / "games"
 DEFAULT_CITES = ("special rule", "rule", "ability", "condition", "keyword")
 _EDITION_ID = re.compile(r"[^\W_](?:[\w.-]*\w)?")
-_SITE_FOLDERS = ("assets", "changes", "pages")
+SITE_FOLDERS = ("assets", "changes", "pages")
 
 
 @dataclass(frozen=True)
@@ -99,11 +98,11 @@ def open_project(where: str | Path, sources: str | Path | None = None) -> Projec
     )
 
 
-def loose_project(files: list[Path], ids: list[str], complete: bool = False) -> Project:
+def loose_project(files: dict[str, Path], complete: bool = False) -> Project:
     """A project with one file an edition, and nothing on disk but those files."""
     editions = [
-        Edition(id_, file.name, complete, _badge=id_, _sources=(SourceSpec(glob.escape(str(file))),))
-        for id_, file in zip(ids, files, strict=True)
+        Edition(id_, str(file), complete, _badge=file.name, _sources=(SourceSpec(str(file)),))
+        for id_, file in files.items()
     ]
     return Project("Rules", Path(), Path(), tuple(editions), has_corrections=False)
 
@@ -130,10 +129,10 @@ def _nearest_folder(path: Path, others: list[str]) -> str:
 def _edition(table: TomlTable) -> Edition:
     table.allow("id", "title", "sources", "complete", "badge", "about", "marked")
     id_ = table.text("id")
-    if not _EDITION_ID.fullmatch(id_) or id_.casefold() in _SITE_FOLDERS or len(id_) > 50:
+    if not _EDITION_ID.fullmatch(id_) or id_.casefold() in SITE_FOLDERS or len(id_) > 50:
         table.fail(
             f'the id "{id_}" cannot name a folder of the site. '
-            f"Use up to 50 letters, digits, dots and hyphens, and none of: {', '.join(_SITE_FOLDERS)}."
+            f"Use up to 50 letters, digits, dots and hyphens, and none of: {', '.join(SITE_FOLDERS)}."
         )
     if not table.items("sources"):
         table.fail(f'edition "{id_}" lists no "sources".')

@@ -13,7 +13,11 @@ from .model import Rule
 # A word that more rules than this have says little, and following it would cost the square of their number.
 _LONGEST_POSTING = 120
 _NAME_WEIGHT = 4.0
+_PAIR_WEIGHT = 0.7
+_POSTINGS_FOLLOWED = 1200
 _SHORTLIST = 12
+_WORD = re.compile(r"[^\W_]+")
+GLUE = frozenset("a an the of to in on at as by for with and or is are be it its that this their they if then".split())
 
 
 @lru_cache(maxsize=1 << 16)
@@ -24,7 +28,7 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    return [stem(word) for word in re.findall(r"[^\W_]+", text.casefold())]
+    return [stem(word) for word in _WORD.findall(text.casefold())]
 
 
 def full_text(rule: Rule) -> str:
@@ -50,46 +54,71 @@ class PhraseIndex:
 
 
 class SimilarityIndex:
-    """Finds rules on the same subject, by TF-IDF over their names and texts."""
+    """Finds rules on the same subject, by TF-IDF over their names, words and pairs of words."""
 
     def __init__(self, queries: Sequence[Rule], candidates: Sequence[Rule]) -> None:
-        counts = {rule: Counter(stems(full_text(rule))) for rule in (*queries, *candidates)}
-        names = {rule: set(stems(" ".join((rule.name or "", *rule.aliases)))) for rule in counts}
-        frequency = Counter(word for rule, words in counts.items() for word in words.keys() | names[rule])
-        rarity = {word: math.log((len(counts) + 1) / found) for word, found in frequency.items()}
+        counts = {rule: _features(rule) for rule in (*queries, *candidates)}
+        frequency = Counter(chain.from_iterable(counts.values()))
+        rarity = {feature: math.log((len(counts) + 1) / found) for feature, found in frequency.items()}
         self._vectors: dict[Rule, dict[str, float]] = {}
-        for rule, words in counts.items():
-            vector = {word: (1 + math.log(count)) * rarity[word] for word, count in words.items()}
-            vector |= {word: _NAME_WEIGHT * rarity[word] for word in sorted(names[rule])}
+        for rule, features in counts.items():
+            # A feature of one rule alone matches nothing, and would only make long texts look unlike.
+            vector = {
+                feature: weight * rarity[feature] for feature, weight in features.items() if frequency[feature] > 1
+            }
             length = math.hypot(*vector.values()) or 1.0
-            self._vectors[rule] = {word: weight / length for word, weight in vector.items()}
+            self._vectors[rule] = {feature: weight / length for feature, weight in vector.items()}
         self._candidates = candidates
         self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for index, rule in enumerate(candidates):
-            for word, weight in self._vectors[rule].items():
-                self._postings[word].append((index, weight))
+            for feature, weight in self._vectors[rule].items():
+                self._postings[feature].append((index, weight))
 
-    def nearest(self, rule: Rule, count: int = _SHORTLIST) -> list[tuple[Rule, float]]:
-        """By cosine, best first. Rare words draw up a shortlist, and all words rank it."""
+    def nearest(self, rule: Rule, unlike: Sequence[Rule] = (), count: int = _SHORTLIST) -> dict[Rule, float]:
+        """Cosines. Rare features draw up a shortlist, and all rank it. What `unlike` rules have is left out."""
+        vector = {
+            f: weight for f, weight in self._vectors[rule].items() if not any(f in self._vectors[o] for o in unlike)
+        }
         scores: dict[int, float] = defaultdict(float)
-        shared = [(len(self._postings[word]), word) for word in self._vectors[rule] if word in self._postings]
-        for position, (length, word) in enumerate(sorted(shared)):
-            if length > _LONGEST_POSTING and position >= 3:
+        budget = _POSTINGS_FOLLOWED
+        for length, feature in sorted((len(self._postings[f]), f) for f in vector if f in self._postings):
+            if budget <= 0:
                 break
-            weight = self._vectors[rule][word]
-            for index, other in self._postings[word]:
+            budget -= length
+            weight = vector[feature]
+            for index, other in self._postings[feature]:
                 scores[index] += weight * other
-        shortlist = heapq.nlargest(count, scores, key=scores.__getitem__)
-        ranked = [(self._candidates[index], self.cosine(rule, self._candidates[index])) for index in shortlist]
-        return sorted(ranked, key=lambda pair: (-pair[1], pair[0].id))
+        shortlist = [self._candidates[index] for index in heapq.nlargest(count, scores, key=scores.__getitem__)]
+        scale = math.hypot(*vector.values())
+        return {other: _dot(vector, self._vectors[other]) / scale for other in shortlist}
 
     def cosine(self, a: Rule, b: Rule) -> float:
-        first, second = self._vectors[a], self._vectors[b]
-        return math.fsum([first[word] * second[word] for word in first.keys() & second.keys()])
+        return _dot(self._vectors[a], self._vectors[b])
 
     def shared_words(self, a: Rule, b: Rule, count: int = 5) -> list[str]:
         """The rarest words that both have, as the first spells them."""
         first, second = self._vectors[a], self._vectors[b]
-        shared = sorted(first.keys() & second.keys(), key=lambda word: (-first[word] * second[word], word))
-        spelt = {stem(word): word for word in re.findall(r"[^\W_]+", f"{full_text(a)} {a.name or ''}".casefold())}
-        return [spelt[word] for word in shared if word in spelt and len(word) > 2][:count]
+        spelt = {
+            stem(word): word for word in _WORD.findall(f"{full_text(a)} {a.name or ''}".casefold()) if len(word) > 2
+        }
+        shared = sorted(
+            spelt.keys() & first.keys() & second.keys(), key=lambda word: (-first[word] * second[word], word)
+        )
+        return [spelt[word] for word in shared[:count]]
+
+
+def _features(rule: Rule) -> dict[str, float]:
+    words = stems(full_text(rule))
+    features = {word: 1 + math.log(count) for word, count in Counter(words).items()}
+    content = [word for word in words if word not in GLUE]
+    features |= dict.fromkeys(map(" ".join, pairwise(content)), _PAIR_WEIGHT)
+    name = stems(" ".join((rule.name or "", *rule.aliases)))
+    features |= dict.fromkeys(name, _NAME_WEIGHT)
+    # Consonants alone let a name meet its misspelling.
+    return features | dict.fromkeys(
+        [f"#{re.sub('[aeiou]', '', word)[:4]}" for word in name if len(word) > 4], _NAME_WEIGHT
+    )
+
+
+def _dot(a: dict[str, float], b: dict[str, float]) -> float:
+    return math.fsum([a[feature] * b[feature] for feature in a.keys() & b.keys()])

@@ -40,12 +40,19 @@ def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str,
         readings[edition.id] = []
         for name, spec in chosen.items():
             progress(f"reading {name}")
-            source = open_source(
-                project.sources / name,
-                Path(name).name if Path(name).is_absolute() and project.has_corrections else name,
-            )
+            source = open_source(project.sources / name, _shown_name(name, project))
             readings[edition.id].append(read(source, spec.format, spec.level))
     return readings
+
+
+def _shown_name(name: str, project: Project) -> str:
+    """Output never holds an absolute path."""
+    if not Path(name).is_absolute():
+        return name
+    try:
+        return Path(os.path.relpath(name, project.sources)).as_posix()
+    except ValueError:  # another drive
+        return Path(name).name
 
 
 def _what_is_missing(project: Project, missing: list[SourceSpec]) -> str:

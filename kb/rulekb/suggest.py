@@ -1,13 +1,14 @@
 """Guesses for a person to confirm: names for unnamed entries, and successors. None is ever published as fact."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .diffing.model import Diff
 from .knowledge import KnowledgeBase
 from .model import Rule
-from .names import fold, sort_key
+from .names import fold, nearest_name, sort_key
 from .similarity import SimilarityIndex, full_text, stems
 
 _SHOWN = 5
@@ -15,6 +16,9 @@ _SHOWN = 5
 _WEAKEST = 0.04
 # A rule that already has a counterpart may also absorb another, but a free one is likelier.
 _TAKEN_DISCOUNT = 0.8
+_ALIKE = 0.1
+# A name needs its slot and one good clue, or two clues, to be worth pasting.
+CONVINCING = 0.55
 _TITLE = re.compile(r"(?<=[a-z,] )[A-Z][\w’'-]+(?: [A-Z][\w’'-]+){0,2}")
 
 
@@ -31,25 +35,25 @@ def suggest_successors(diff: Diff) -> list[tuple[Rule, list[Guess]]]:
     """For each old rule that has no counterpart, or only a rewritten one that nobody has vouched for."""
     new = list(dict.fromkeys(change.new for change in diff.changes if change.new))
     old = list(dict.fromkeys(change.old for change in diff.changes if change.old))
-    paired = {(change.old, change.new) for change in diff.changes if change.old and change.new}
+    counterparts: dict[Rule | None, list[Rule]] = defaultdict(list)
+    for change in diff.changes:
+        counterparts[change.old] += filter(None, [change.new])
     settled = {c.old for c in diff.changes if c.new and (c.status != "rewritten" or c.renamed)}
-    taken = {b for _, b in paired}
+    taken = {change.new for change in diff.changes if change.old}
     # A rule that kept its text is its own successor, and hardly another's.
-    kept = {c.new for c in diff.changes if c.old and c.status != "rewritten"}
-    free = [rule for rule in new if rule not in taken]
+    kept = {change.new for change in diff.changes if change.old and change.status != "rewritten"}
     index = SimilarityIndex(old, new)
-    among_free = SimilarityIndex(old, free) if kept and free else None
     suggestions = []
     for rule in old:
         if rule in settled:
             continue
-        near = dict(index.nearest(rule))
-        near |= {other: index.cosine(rule, other) for other, _ in (among_free.nearest(rule) if among_free else ())}
-        guesses = []
-        for other, cosine in near.items():
-            if (rule, other) not in paired and cosine >= _WEAKEST:
-                score = cosine * _TAKEN_DISCOUNT ** ((other in taken) + 2 * (other in kept))
-                guesses.append((score, other))
+        # Of a rewritten rule, look for what its namesake no longer says.
+        near = index.nearest(rule, unlike=counterparts[rule], count=_SHOWN * 4)
+        guesses = [
+            (cosine * _TAKEN_DISCOUNT ** ((other in taken) + 2 * (other in kept)), other)
+            for other, cosine in near.items()
+            if cosine >= _WEAKEST
+        ]
         guesses.sort(key=lambda guess: (-guess[0], guess[1].id))
         best = [Guess(other.id, score, _why(rule, other, index, other in taken)) for score, other in guesses[:_SHOWN]]
         if best:
@@ -81,17 +85,19 @@ class _Namer:
         self._taken = {fold(name) for rule in own for name in (rule.name, *rule.aliases) if name}
         self._foreign = [r for r in kb.rules if r.edition != edition and r.name and fold(r.name) not in self._taken]
         self._index = SimilarityIndex(unnamed, self._foreign)
-        self._broken = [r for rule in own for r in kb.references_from(rule) if r.broken]
+        names = [rule.name for rule in own if rule.name]
+        broken = [reference for rule in own for reference in kb.references_from(rule) if reference.broken]
+        self._broken = [reference for reference in broken if not nearest_name(reference.name, names)]
         self._in_file_order = sorted(own, key=lambda rule: rule.sources[0])
         self._titles = Counter(title for rule in own for title in set(map(fold, _TITLE.findall(full_text(rule)))))
 
     def guesses(self, rule: Rule) -> list[Guess]:
         clues: list[tuple[str, float, str]] = []
         slot = self._slot(rule)
-        near = dict(self._index.nearest(rule))
+        near = self._index.nearest(rule)
         for other in self._foreign if slot else near:
             cosine = self._index.cosine(rule, other) if other in near or _fits(other.name or "", slot) else 0
-            if cosine:
+            if cosine >= _ALIKE:
                 clues.append((other.name or "", 2 * cosine, f"{other.id} reads alike ({cosine:.0%})"))
         for reference in self._broken:
             if reference.source == rule.id:
@@ -124,7 +130,7 @@ class _Namer:
         place = rule.sources[0]
         named = [other for other in self._in_file_order if other.name and other.sources[0].file == place.file]
         keys = [sort_key(other.name or "") for other in named]
-        if len(keys) < 3 or sum(a <= b for a, b in zip(keys, keys[1:], strict=False)) < 0.85 * (len(keys) - 1):
+        if len(keys) < 3 or sum(a <= b for a, b in pairwise(keys)) < 0.85 * (len(keys) - 1):
             return None
         above = [other.name or "" for other in named if other.sources[0] < place]
         return above[-1] if above else "", next((o.name or "" for o in named if o.sources[0] > place), "")

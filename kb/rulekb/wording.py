@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 
@@ -66,9 +67,7 @@ def cosmetic_key(sentence: str) -> str:
 
 def split_sentences(text: str) -> list[str]:
     ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    return [
-        sentence for start, end in zip(ends, ends[1:], strict=False) if (sentence := " ".join(text[start:end].split()))
-    ]
+    return [sentence for start, end in pairwise(ends) if (sentence := " ".join(text[start:end].split()))]
 
 
 def sentences(blocks: Iterable[Block]) -> Iterator[str]:

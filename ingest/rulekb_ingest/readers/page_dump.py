@@ -73,6 +73,8 @@ def _headings(lines: list[Line]) -> list[int]:
         # "Range: Touch" and "Minor curse" describe the name above them.
         names = [index for index in run if is_title_case(lines[index].plain) and ": " not in lines[index].plain]
         names = [index for index in names if len(lines[index].plain) > 1 and lines[index].plain != "Contents"]
-        headings += ([index for index in run if index in in_order and len(lines[index].plain) > 1] or names)[-1:] or run[:1]
+        headings += ([index for index in run if index in in_order and len(lines[index].plain) > 1] or names)[
+            -1:
+        ] or run[:1]
         headings += stock
     return headings

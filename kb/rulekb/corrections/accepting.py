@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,13 +13,14 @@ from rulekb_ingest.source import encoding_of, read_text
 
 from ..model import Finding, Rule
 from ..names import fold
+from ..project import Project
 from ..toml_table import TomlTable
 from .schema import Correction
 from .selecting import StaleError, quote_pattern, rule_selector
 
-UNEXPLAINED = "Known when the check was first accepted."
+_UNEXPLAINED = "Known when the check was first accepted."
 # These are mended by editing corrections.toml itself.
-NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
+_NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
 
 
 def mark_accepted(
@@ -84,7 +86,21 @@ def selector_lines(rule: Rule, siblings: list[Rule]) -> list[str]:
     return [*lines, f"rule = {toml_string(rule.id.partition('/')[2])}"]
 
 
-def acceptances_for(findings: list[Finding], rules: dict[str, Rule], reason: str) -> list[str]:
+def accept_findings(project: Project, findings: Sequence[Finding], rules: Sequence[Rule], reason: str | None) -> int:
+    """Record what could fail a check. Notes never do, so they stay in sight. Returns how many tables were added."""
+    if project.is_bundled:
+        game = project.folder.name
+        raise InputError(
+            f"{game}: a bundled game cannot be changed. Copy it with `rulekb init --from {game}`, and accept there."
+        )
+    open_findings = [f for f in findings if not f.accepted and f.severity != "note" and f.code not in _NOT_ACCEPTABLE]
+    tables = _acceptances(open_findings, {rule.id: rule for rule in rules}, (reason or "").strip() or _UNEXPLAINED)
+    if tables:
+        _append_tables(project.corrections_path, tables)
+    return len(tables)
+
+
+def _acceptances(findings: list[Finding], rules: dict[str, Rule], reason: str) -> list[str]:
     tables = []
     for finding in findings:
         lines = ["[[accept]]", f"code = {toml_string(finding.code)}"]
@@ -98,7 +114,7 @@ def acceptances_for(findings: list[Finding], rules: dict[str, Rule], reason: str
     return list(dict.fromkeys(tables))
 
 
-def append_tables(path: Path, tables: list[str]) -> None:
+def _append_tables(path: Path, tables: list[str]) -> None:
     """Add to the file's end, so that every byte a person wrote stays. The file is replaced whole or not at all."""
     path = path.resolve()
     old = path.read_bytes() if path.exists() else b""

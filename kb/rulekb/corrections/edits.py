@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from rulekb_ingest.blocks import Block, FusedTable, Paragraph, Table, passages
 from rulekb_ingest.entry import Entry, Section
@@ -125,4 +126,4 @@ def _cells(line: Text, row: str) -> tuple[Text, ...]:
     if not match:
         return ()
     edges = [0, *(match.start(group) for group in range(1, len(pieces))), len(line.plain)]
-    return tuple(line.cut(start, end).strip() for start, end in zip(edges, edges[1:], strict=False))
+    return tuple(line.cut(start, end).strip() for start, end in pairwise(edges))

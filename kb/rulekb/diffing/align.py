@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from rulekb_ingest.order import longest_sorted
 
-from ..similarity import stem
+from ..similarity import GLUE, stem
 from .sentences import Sentence
 
-GLUE = frozenset("a an the of to in on at as by for with and or is are be it its that this their they if then".split())
 # Below this, two sentences share only the game's jargon.
 _ALIGNED = 0.5
 # Between two aligned neighbours, the place is evidence too.
@@ -135,7 +135,7 @@ def _pair_in_place(
 ) -> None:
     anchors = [(-1, -1), *((i, partner[i]) for i in sorted(stayed)), (len(old), len(new))]
     taken = set(partner.values())
-    for (i_above, j_above), (i_below, j_below) in zip(anchors, anchors[1:], strict=False):
+    for (i_above, j_above), (i_below, j_below) in pairwise(anchors):
         left = [i for i in range(i_above + 1, i_below) if i not in partner]
         right = [j for j in range(j_above + 1, j_below) if j not in taken]
         if len(left) == len(right) and (len(anchors) > 2 or len(left) == 1):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rulekb_ingest.blocks import plain_text
 from rulekb_ingest.entry import Entry
 
+from ..export import whole_text
 from ..model import Lineage, Rule
 from ..names import fold
 from ..wording import cosmetic_key
@@ -25,7 +25,7 @@ def compare(
     """`lost_names` and `gained_names` are the rules that only one side cites, as it writes them."""
     renamed = bool(old.name and new.name and fold(old.name) != fold(new.name))
     parameter = _parameter_value(old, new)
-    if not parameter and _as_written(old._entry) == _as_written(new._entry):
+    if not parameter and whole_text(old._entry) == whole_text(new._entry):
         return Change(old, new, "unchanged", renamed, lineage=lineage)
     before, after = sentences_of(old._entry), sentences_of(new._entry)
     if not parameter and _meaning(old._entry, before) == _meaning(new._entry, after):
@@ -37,11 +37,6 @@ def compare(
     figures = sum(value.kind == "number" and None not in (value.old, value.new) for value in values)
     values[figures:figures] = parameter
     return Change(old, new, _status(matches), renamed, tuple(values), lineage, _rows=rows)
-
-
-def _as_written(entry: Entry) -> list[str]:
-    sections = [part for section in entry.sections for part in (str(section.heading), plain_text(section.body))]
-    return [str(entry.flavour or ""), str(entry.summary or ""), plain_text(entry.body), *sections]
 
 
 def _meaning(entry: Entry, sentences: list[Sentence]) -> str:

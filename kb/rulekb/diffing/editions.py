@@ -62,7 +62,7 @@ def _only_in(rule: Rule, side: Side, other: Rule) -> list[str]:
         return []
     other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {full_text(other)}")))
     squashed = other_words.replace(" ", "")
-    names = {}
+    names: dict[object, str] = {}
     for reference in references:
         key = fold(reference.name).removesuffix("weapon") or fold(reference.name)
         mentioned = f" {key} " in f" {other_words} " or (not reference.name.isalpha() and key in squashed)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import LCSseq
 
-from .align import GLUE
+from ..similarity import GLUE
 from .model import Phrase
 from .sentences import Sentence
 

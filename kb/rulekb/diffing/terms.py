@@ -11,7 +11,7 @@ from .sentences import Sentence
 _NUMBER = r"(?:[+-]?(?:\d|d\d|x\d)\S*|[½¼¾]|x(?: \+(?! \d))?(?= ))"
 _COUNTS = {
     word: str(number)
-    for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
+    for number, word in enumerate(("zero one two three four five six seven eight nine ten eleven twelve").split())
 }
 _STRONG_AMOUNTS = (
     f"{'|'.join(word for word in _COUNTS if word != 'one')}|(?:thir|four|fif|six|seven|eigh|nine)teen"
@@ -22,10 +22,13 @@ _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 _TERM = re.compile(
     r"(?<= )(?:"
     rf"(?P<number>(?:[+-] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
-    r"(?: (?:- )?(?P<unit>feet|foot|ft|inch(?:es)?|cm|mm|(?:mile|yard|meter|minute|hour|day|week|year|round|turn|point)s?|[cgsp]p))?"
-    r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)|may|can|must|cannot"
+    r"(?: (?:- )?(?P<unit>feet|foot|ft|inch(?:es)?|cm|mm"
+    r"|(?:mile|yard|meter|minute|hour|day|week|year|round|turn|point)s?|[cgsp]p))?"
+    r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"
+    r"|may|can|must|cannot"
     r"|cant|mustnt|wont|dont|doesnt|isnt|arent|not|never|no longer|no|always|unless|without|neither)"
-    rf"|(?P<comparison>(?:equal to or )?(?:{_MORE_OR_LESS}) than(?: or equal to)?|or (?:{_MORE_OR_LESS})|at (?:least|most)"
+    rf"|(?P<comparison>(?:equal to or )?(?:{_MORE_OR_LESS}) than(?: or equal to)?"
+    rf"|or (?:{_MORE_OR_LESS})|at (?:least|most)"
     rf"|up to|equal to|exceeds?|within|beyond|outside|{_MORE_OR_LESS}|highest|lowest|minimum|maximum|[<>≤≥](?: =)?"
     r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after)"
     rf"|(?P<amount>{_STRONG_AMOUNTS}|one|once|single|first|second|third|fourth|fifth|sixth|last|quarter|all|every|none|only)"

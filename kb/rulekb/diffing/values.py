@@ -73,7 +73,7 @@ class ValueFinder:
         """Old beside new comes first, and figures before words."""
         shown = {(value.old or "").casefold() for value in self._paired if value.kind == "reference"}
         shown |= {(value.new or "").casefold() for value in self._paired if value.kind == "reference"}
-        alone = {}
+        alone: dict[object, Value] = {}
         for term, is_old, aligned in self._alone:
             if term.kind != "reference" or term.text.casefold() not in shown:
                 value = Value(term.text if is_old else None, None if is_old else term.text, term.kind, *_context(term))

@@ -9,10 +9,12 @@ from .lexicon import Lexicon
 
 CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-ЯЁĀ-Ž]"
 FUNCTION_WORDS = frozenset(
-    "a after all also although an and another any as at because before both but by certain different during each "
-    "either every for from furthermore her his however if in instead its many most neither no note on once only or "
-    "other otherwise see several similarly since some such that the their then these this those to unless until when "
-    "whenever where whether which while whilst with within without your".split()
+    (
+        "a after all also although an and another any as at because before both but by certain different during each "
+        "either every for from furthermore her his however if in instead its many most neither no note on once only "
+        "or other otherwise see several similarly since some such that the their then these this those to unless "
+        "until when whenever where whether which while whilst with within without your"
+    ).split()
 )
 
 _CAPITALISED = rf"{CAPITAL}[\w'’-]*(?<!['’-])"
@@ -67,7 +69,7 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Cita
     # One word may stand between a name's bracket and the citing word: "Ambush(X) mission special rules".
     if between := re.search(r"(?<=\)) [a-z]+$", text[max(end - 20, 0) : end]):
         end -= len(between[0])
-    joined_by = []
+    joined_by: list[str | None] = []
     while item := _item_before(text, end, known):
         items.insert(0, item)
         separator = _SEPARATOR_AT_END.search(

@@ -12,7 +12,9 @@ from .citations import CAPITAL, FUNCTION_WORDS, starts_sentence
 from .lexicon import Lexicon
 
 # Nouns that a rule's name describes: "a Lobbed weapon", "Brace tests".
-CARRIERS = frozenset(map(fold, "weapon test check roll save type attack model unit special rule ability trait".split()))
+CARRIERS = frozenset(
+    map(fold, ("weapon test check roll save type attack model unit special rule ability trait").split())
+)
 
 _CAPITAL_START = re.compile(rf"(?<![\w'’]){CAPITAL}|(?<=\W['’]){CAPITAL}")
 _WORD_AFTER = re.compile(r" ([\w-]+)")

@@ -1,0 +1,37 @@
+# make site                  builds the example game
+# make site SOURCES=folder   builds Horus Heresy from the five source files in that folder
+# make site PROJECT=folder   builds a project of your own
+PYTHON ?= python3
+PROJECT ?= $(if $(SOURCES),heresy,example)
+OUT ?= _site
+BIN := .venv/bin
+
+.PHONY: site test lint bench clean
+
+site: .venv/.installed
+	@$(BIN)/rulekb build -p "$(PROJECT)" $(if $(SOURCES),--sources "$(SOURCES)") -o "$(OUT)"
+
+test: .venv/.installed-test
+	$(BIN)/pytest
+
+lint: .venv/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: .venv/.installed
+	$(BIN)/python benchmarks/run.py $(if $(SOURCES),--heresy "$(SOURCES)")
+
+clean:
+	rm -rf .venv _site
+
+.venv/.installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rulekb needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/.installed-%: .venv/.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[$*]"
+	@touch $@

@@ -1,0 +1,53 @@
+// Picks the rule names out of a pasted list. A name must fill its piece: "Force Commander" is not Force.
+(() => {
+  "use strict";
+  const { names } = rulekb;
+  const KINDS = ["name", "alias", "former", "short", "section"];
+  // Ever finer ways to cut a piece that is no name as a whole.
+  const CUTS = [
+    /[;\t•|]|,(?![^(]*\))/,
+    /:|\s[-–—]\s/,
+    /[()[\],]/,
+    /\s(?:with|and|&)\s|\//i,
+    /(?:^|\s)(?:[\d+-]\S*(?:\s+|$)){2,}/,
+  ];
+  const NOISE = /^[\s*+#>=•·-]*(?:\d+\s*x\s+|\d+[.)]\s+|\d+\s+(?=\p{L}))?|\s*[[(]?\d+\s*(?:pts?|points)[\])]?|[\s.*+=]+$(?<!\d\++)/giu;
+  const VALUE = /^(.*?\S)\s*(?:\(([^()]*)\)|\s([+-]?\d\S*|[dD]\d\S*))$/;
+  const LABEL = /^(?:(?:special )?rules?|abilities|wargear|weapons?|traits?|type|keywords)$/i;
+
+  function lookUp(index) {
+    const known = new Map();
+    const add = (folded, key, rank) => known.set(folded, [...(known.get(folded) || []), { ...key, rank }]);
+    for (const key of index.keys) {
+      add(key.folded, key, KINDS.indexOf(key.kind));
+      // "Heavy 2" means Heavy Weapons, where no rule is called Heavy.
+      const short = key.kind === "name" && key.text.match(/^(.*) (?:weapons|type)$/i);
+      if (short) add(names.fold(short[1]), key, KINDS.length);
+    }
+    return known;
+  }
+
+  let known;
+
+  function read(piece, depth) {
+    const text = piece.replace(NOISE, "").trim();
+    if (!/\p{L}/u.test(text) || LABEL.test(text)) return [];
+    const [, name, bracket, number] = text.match(VALUE) || [];
+    const whole = known.get(names.fold(text));
+    const bracketHoldsRules = bracket && bracket.split(",").some((part) => known.has(names.fold(part)));
+    const keys = whole || (name && known.get(names.fold(name)));
+    if (keys) {
+      const partOfName = whole && !/\d/.test(bracket || "");
+      return [{ text, keys, value: partOfName ? null : bracket || number }];
+    }
+    if (depth === CUTS.length) return [{ text }];
+    const pieces = text.split(CUTS[depth]).flatMap((part) => read(part, depth + 1));
+    return depth < 1 || bracketHoldsRules || pieces.some((part) => part.keys) ? pieces : [{ text }];
+  }
+
+  // Each piece has its `text`; a recognised one also has the `keys` that it matches, in any edition, and its `value`.
+  rulekb.readArmyList = (index, list) => {
+    known ??= lookUp(index);
+    return list.split("\n").flatMap((line) => read(line, 0));
+  };
+})();

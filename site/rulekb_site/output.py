@@ -1,0 +1,109 @@
+"""Writes files so that nothing of the user's is lost, and a failed run leaves the last result whole."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from rulekb import InputError
+
+# Lists what rulekb wrote, which is all that it will ever delete.
+MARKER = ".rulekb-files"
+_STAGING = ".rulekb-staging"
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be written ({error.strerror}).") from None
+
+
+def write_file(path: Path, content: str) -> None:
+    with _writing(path):
+        if path.exists() and not path.is_file():
+            path.write_bytes(content.encode())  # a device or a pipe cannot be replaced
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        temporary = path.resolve().with_name(f".{path.name}.{os.getpid()}")
+        try:
+            temporary.write_bytes(content.encode())
+            temporary.replace(path.resolve())
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> int:
+    """Everything is staged inside the folder first, and moved into place only once all of it is there."""
+    with _writing(folder):
+        old = _own_files(folder)
+        created = not folder.exists()
+        staging = folder / _STAGING
+        shutil.rmtree(staging, ignore_errors=True)
+        try:
+            paths = _stage(staging, files)
+            _refuse_links(folder, paths)
+            (folder / MARKER).write_text(marker_text({*old, *paths}), encoding="utf-8")
+            _move_in(staging, folder)
+            _remove(folder, set(old) - set(paths))
+            (folder / MARKER).write_text(marker_text(paths), encoding="utf-8")
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+            if created:
+                with suppress(OSError):
+                    folder.rmdir()
+    return len(paths)
+
+
+def marker_text(paths: Iterable[str]) -> str:
+    return "\n".join(sorted(paths)) + "\n"
+
+
+def _own_files(folder: Path) -> list[str]:
+    if (folder / MARKER).is_file():
+        return (folder / MARKER).read_text(encoding="utf-8", errors="replace").split("\n")
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: this is a file; the output must be a folder.")
+    if folder.exists() and any(not item.name.startswith(".") for item in folder.iterdir()):
+        raise InputError(f"{folder}: this folder holds files that rulekb did not write. Choose a new or empty one.")
+    return []
+
+
+def _stage(staging: Path, files: Iterable[tuple[str, bytes]]) -> list[str]:
+    paths, made = [], set()
+    for path, content in files:
+        parent = path.rpartition("/")[0]
+        if parent not in made:
+            (staging / parent).mkdir(parents=True, exist_ok=True)
+            made.add(parent)
+        with open(f"{staging}/{path}", "wb") as file:  # noqa: PTH123 - a Path for each of 20,000 files is slow
+            file.write(content)
+        paths.append(path)
+    return paths
+
+
+def _refuse_links(folder: Path, paths: list[str]) -> None:
+    for parent in {path.rpartition("/")[0] for path in paths}:
+        if not (folder / parent).resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"{folder / parent}: this links to a place outside the output folder. Remove the link.")
+
+
+def _move_in(source: Path, target: Path) -> None:
+    for item in list(source.iterdir()):
+        if item.is_dir() and (target / item.name).is_dir():
+            _move_in(item, target / item.name)
+        else:
+            item.replace(target / item.name)
+
+
+def _remove(folder: Path, stale: set[str]) -> None:
+    top = folder.resolve()
+    for name in stale:
+        path = (top / name).parent.resolve() / Path(name).name
+        if path.is_relative_to(top) and path.is_file():
+            path.unlink()
+            with suppress(OSError):
+                for parent in path.relative_to(top).parents[:-1]:
+                    (top / parent).rmdir()

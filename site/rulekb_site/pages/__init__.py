@@ -1,0 +1,1 @@
+"""The site as a pure function from a knowledge base to files."""

@@ -1,0 +1,95 @@
+"""What the scripts need for search, previews and handouts. It loads through script tags, which also work from disk.
+
+Links in the HTML start with "../", and the scripts put the way to the site's top in its place.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from rulekb import Change, Diff, KnowledgeBase, Rule
+
+from .. import labels
+from . import addresses
+from .rule_text import RuleText
+
+# A preview loads one file of this many rules: about 100 kB.
+RULES_PER_FILE = 120
+
+
+def data_files(kb: KnowledgeBase, text: RuleText, diffs: list[Diff]) -> Iterator[tuple[str, str]]:
+    number = {rule.id: index for index, rule in enumerate(kb.rules)}
+    edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
+    names = {
+        "perFile": RULES_PER_FILE,
+        "editions": [{"id": e.id, "title": e.title, "badge": e._badge, "marked": e._marked} for e in kb.editions],
+        "rules": [
+            _trimmed(
+                [
+                    edition_number[rule.edition],
+                    rule.id.partition("/")[2],
+                    rule.title,
+                    [number[other.id] for other, link in kb.counterparts(rule) if not link.debatable],
+                    [*rule.aliases],
+                    [*rule.formerly, *rule._replaced_names],
+                    _section_names(rule),
+                ]
+            )
+            for rule in kb.rules
+        ],
+    }
+    yield _script("names", names)
+    cited = {source: found for edition in kb.editions for source, found in kb._side(edition.id).cited.items()}
+    for start in range(0, len(kb.rules), RULES_PER_FILE):
+        rows = [
+            [
+                text.entry(rule._entry, anchors=False),
+                list(dict.fromkeys(number[r.target] for r in cited.get(rule.id, ()) if r.target and not r.broken)),
+                list(dict.fromkeys(r.name for r in cited.get(rule.id, ()) if r.broken)),
+                [text.entry(conflict, anchors=False) for conflict in rule._conflicts],
+                rule.parameter,
+            ]
+            for rule in kb.rules[start : start + RULES_PER_FILE]
+        ]
+        yield _script(f"text-{start // RULES_PER_FILE}", list(map(_trimmed, rows)))
+    for diff in diffs:
+        name = f"changes-{edition_number[diff.old.id]}-{edition_number[diff.new.id]}"
+        complete = [diff.old.complete, diff.new.complete]
+        yield _script(
+            name, {"complete": complete, "pairs": [_pair(c, diff, number) for c in diff.changes if c.old and c.new]}
+        )
+
+
+def _section_names(rule: Rule) -> list[list[str]]:
+    """Sections are found by name too, unless the name is a single word such as "Actions"."""
+    pairs = zip(rule._entry.sections, addresses.section_anchors(rule._entry), strict=True)
+    return [[str(section.heading), anchor] for section, anchor in pairs if " " in str(section.heading)]
+
+
+def _pair(change: Change, diff: Diff, number: dict[str, int]) -> dict[str, Any]:
+    assert change.old and change.new
+    link = change.lineage
+    row = {
+        "status": change.status,
+        "values": [[value.old, value.new, value.before, value.after] for value in change.values],
+        "url": change._rows and addresses.comparison(change),
+        "note": link and link.note,
+        "falseFriend": link and link.false_friend,
+        "debatable": link and link.debatable,
+        "indirect": [labels.indirect_line(chain, diff) for chain in change.indirect],
+    }
+    return {
+        "old": number[change.old.id],
+        "new": number[change.new.id],
+        **{key: value for key, value in row.items() if value},
+    }
+
+
+def _trimmed(row: list[Any]) -> list[Any]:
+    while len(row) > 1 and not row[-1]:
+        row.pop()
+    return row
+
+
+def _script(name: str, data: object) -> tuple[str, str]:
+    return f"assets/data/{name}.js", f'rulekb.provide("{name}",{json.dumps(data, separators=(",", ":"))});\n'

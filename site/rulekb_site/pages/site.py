@@ -1,0 +1,84 @@
+"""Every file of the site."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations
+
+from jinja2 import Environment
+
+from rulekb import Diff, InputError, KnowledgeBase
+from rulekb.codes import CODES
+from rulekb_ingest.document import MARKUP
+
+from . import addresses
+from .change_pages import change_pages
+from .data import data_files
+from .links import LinkCheck
+from .offline import OfflineList, manifest
+from .rule_pages import RulePages
+from .rule_text import RuleText
+from .templating import ASSETS, Layout, Page, environment, material_folder
+
+_STYLES = ("theme", "layout", "rule", "changes", "tools", "print")
+_SCRIPTS = ("core", "names", "search", "preview", "filters", "army-list", "handout", "offline")
+
+
+class Site:
+    """`extra_links` are (address, title) pairs for pages that MkDocs itself renders."""
+
+    def __init__(self, kb: KnowledgeBase, offline: bool = True, extra_links: Iterable[tuple[str, str]] = ()) -> None:
+        self._kb, self._offline = kb, offline
+        self._env = environment(kb.editions)
+        self._extra_links = list(extra_links)
+        written = [(f"{page.id}.html", page.title) for page in kb._pages]
+        self.layout = Layout(kb, self._env, offline, written + self._extra_links)
+
+    def files(self, others: Iterable[tuple[str, bytes]] = ()) -> Iterator[tuple[str, bytes]]:
+        """One at a time, so that a large site need not fit in memory. `others` were built elsewhere."""
+        links, saved = LinkCheck(), OfflineList()
+        for path, content in chain(self._content(), others):
+            data = content if isinstance(content, bytes) else content.encode()
+            links.add(path, data.decode() if path.endswith(".html") else "")
+            saved.add(path, data)
+            yield path, data
+        if dead := links.dead_links():
+            raise InputError("\n  ".join(["The site was not published, because these links lead nowhere:", *dead[:20]]))
+        if self._offline:
+            yield "service-worker.js", saved.service_worker().encode()
+
+    def _content(self) -> Iterator[tuple[str, str | bytes]]:
+        kb, env, text = self._kb, self._env, RuleText(self._kb, "../")
+        diffs = [kb.diff(old.id, new.id) for old, new in combinations(kb.editions, 2)]
+        changes = [change for diff in diffs for change in diff.changes]
+        for page in chain(_top_pages(kb, env, diffs), RulePages(kb, env, text, changes), change_pages(kb, env, diffs)):
+            yield page.path, self.layout.wrap(page)
+        for rule in kb.rules:
+            for old_id in rule._old_ids:
+                yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
+        yield from data_files(kb, text, diffs)
+        yield from _assets()
+        yield "manifest.webmanifest", manifest(kb.title)
+
+
+def _top_pages(kb: KnowledgeBase, env: Environment, diffs: list[Diff]) -> Iterator[Page]:
+    project = kb._provenance.project
+    home = env.get_template("home.jinja").render(kb=kb, project=project, diffs=diffs)
+    yield Page(addresses.HOME, kb.title, home, "home", description=project.about or "")
+    yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
+    groups = {code: [finding for finding in kb.check() if finding.code == code] for code in CODES}
+    health = env.get_template("health.jinja").render(
+        kb=kb, made=kb._provenance, groups=groups, codes=CODES, markup=MARKUP
+    )
+    yield Page(addresses.HEALTH, "Source health", health, "health")
+
+
+def _assets() -> Iterator[tuple[str, str | bytes]]:
+    yield "assets/rulekb.css", stylesheet(_STYLES)
+    yield "assets/rulekb.js", "\n".join((ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    for icon in sorted(ASSETS.glob("icon*")):
+        yield f"assets/{icon.name}", icon.read_bytes()
+    for sheet in (material_folder() / "assets" / "stylesheets").glob("main.*.css"):
+        yield f"assets/stylesheets/{sheet.name}", sheet.read_bytes()
+
+
+def stylesheet(names: Iterable[str]) -> str:
+    return "\n".join((ASSETS / f"{name}.css").read_text("utf-8") for name in names)

@@ -1,0 +1,116 @@
+"""Renders our templates, and puts pages inside MkDocs Material's base template."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup, escape
+
+from rulekb import Edition, KnowledgeBase
+
+from .. import labels
+from . import addresses
+
+ASSETS = Path(__file__).parent.parent / "assets"
+_SLOT = "\0"
+_COLOURS = 8
+
+
+@cache
+def material_folder() -> Path:
+    spec = find_spec("material")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "templates"
+
+
+def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
+    env = _compiled_templates().overlay(cache_size=50)
+    colour = {edition.id: f"rk-ed{index % _COLOURS}" for index, edition in enumerate(editions)}
+    env.globals = {**env.globals, "editions": {edition.id: edition for edition in editions}, "colour": colour}
+    return env
+
+
+class _MemoryCache(jinja2.BytecodeCache):
+    """Lets a rebuild, or the next project, skip compiling the templates again."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        if bucket.key in self._code:
+            bucket.bytecode_from_string(self._code[bucket.key])
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+@cache
+def _compiled_templates() -> jinja2.Environment:
+    env = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", material_folder()]),
+        # Material's templates end in .html, and escape for themselves.
+        autoescape=lambda name: bool(name and name.endswith(".jinja")),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=_MemoryCache(),
+    )
+    env.globals |= {"labels": labels, "at": addresses, "icon": _icon}
+    env.filters |= {
+        "plural": labels.plural,
+        "url": jinja2.pass_context(lambda context, path: context["root"] + path),
+        "script_tag": str,
+    }
+    return env
+
+
+@cache
+def _icon(name: str) -> Markup:
+    svg = (material_folder() / ".icons" / "material" / f"{name}.svg").read_text(encoding="utf-8")
+    return Markup(re.sub(r"<svg [^>]*>", '<svg class="rk-icon" viewBox="0 0 24 24" aria-hidden="true">', svg))
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    title: str
+    body: str
+    menu: str = ""  # the menu item that it belongs to
+    edition: str | None = None
+    description: str = ""
+
+
+class Layout:
+    """Material's base template is slow, so it is rendered once for all pages that share a frame."""
+
+    def __init__(
+        self, kb: KnowledgeBase, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]]
+    ) -> None:
+        self._project = kb._provenance.project
+        self._frames: dict[tuple[str, str, str | None], list[str]] = {}
+        theme = {"language": "en", "font": False, "features": [], "icon": {}}
+        config: dict[str, Any] = {"theme": theme, "extra": {}, "plugins": {}}
+        template = env.get_template("layout.jinja")
+        self._render = partial(
+            template.render, kb=kb, project=self._project, config=config, offline=offline, extra_links=extra_links
+        )
+
+    def wrap(self, page: Page) -> str:
+        root = addresses.root_from(page.path)
+        key = (root, page.menu, page.edition)
+        if key not in self._frames:
+            frame = self._render(
+                root=root, base_url=root or ".", page={}, menu=page.menu, edition=page.edition, slot=_SLOT
+            )
+            self._frames[key] = re.sub(r"\n\s+", "\n", frame).lstrip().split(_SLOT)
+        above_title, above_head, above_body, below = self._frames[key]
+        title = self._project.title if page.path == addresses.HOME else f"{page.title} · {self._project.title}"
+        head = f'<meta name="description" content="{escape(page.description)}">' if page.description else ""
+        if self._project.url:
+            head += f'<link rel="canonical" href="{escape(self._project.url.rstrip("/"))}/{quote(page.path)}">'
+        return "".join((above_title, escape(title), above_head, head, above_body, page.body, below))

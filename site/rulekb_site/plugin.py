@@ -1,0 +1,110 @@
+"""The MkDocs plugin: a thin adapter that adds the site's files to a MkDocs build."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from mkdocs.config import base, config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page as MkDocsPage
+from mkdocs.utils import write_file
+
+from rulekb import InputError
+from rulekb.pipeline import assemble
+from rulekb.project import open_project
+
+from .output import MARKER, marker_text
+from .pages import addresses
+from .pages.site import Site
+from .pages.templating import Page
+from .serve import watch_project
+
+
+class RulekbConfig(base.Config):  # type: ignore[no-untyped-call]
+    project = config_options.Type(str, default=".")
+    sources = config_options.Optional(config_options.Type(str))
+    folder = config_options.Type(str, default="")
+
+
+class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
+    """With `folder`, the rules live beside a site's own pages. Without, they are the site, and frame its pages."""
+
+    _serving = False
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        self._serving = command == "serve"
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        """Loads before MkDocs empties the output folder, so that bad input leaves the last site whole."""
+        here = Path(config.config_file_path or ".").parent
+        project, sources = here / self.config.project, self.config.sources
+        if ".." in Path(self.config.folder).parts or Path(self.config.folder).is_absolute():
+            raise PluginError('rulekb: "folder" must be a path inside the site.')
+        try:
+            self._project = open_project(
+                project if (project / "rulekb.toml").exists() else self.config.project,
+                here / sources if sources else None,
+            )
+            self._kb = assemble(self._project)
+        except InputError as error:
+            raise PluginError(f"rulekb: {error}") from None
+        if not self.config.folder:
+            config.use_directory_urls = False
+            config.theme.static_templates.clear()
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        self._written: list[tuple[str, bytes]] = []
+        if self.config.folder:
+            self._site = Site(self._kb, offline=not self._serving)
+        else:
+            if any(file.dest_uri == addresses.HOME for file in files):
+                raise PluginError(
+                    'rulekb: this site has a home page of its own. Set the plugin\'s "folder", such as "rules".'
+                )
+            files = Files([file for file in files if file.src_dir == config.docs_dir])
+            titles = [(file.dest_uri, _title(file)) for file in files.documentation_pages()]
+            self._site = Site(self._kb, not self._serving, titles)
+            self._written = [(file.dest_uri, file.content_bytes) for file in files if not file.is_documentation_page()]
+        # Stand-ins, so that MkDocs accepts links to these pages. They are written after the build.
+        indexes = [addresses.edition_index(edition.id) for edition in self._kb.editions]
+        for path in (
+            addresses.HOME,
+            addresses.HANDOUT,
+            addresses.HEALTH,
+            addresses.FAMILIES,
+            *indexes,
+            *(r.url for r in self._kb.rules),
+        ):
+            files.append(File.generated(config, Path(self.config.folder, path).as_posix(), content=""))
+        return files
+
+    def on_post_page(self, output: str, /, *, page: MkDocsPage, config: MkDocsConfig) -> str:
+        if self.config.folder:
+            return output
+        framed = self._site.layout.wrap(
+            Page(page.file.dest_uri, str(page.title), f'<div class="rk-prose">{page.content}</div>')
+        )
+        self._written.append((page.file.dest_uri, framed.encode()))
+        return framed
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        top = Path(config.site_dir, self.config.folder)
+        paths = []
+        try:
+            for path, content in self._site.files(self._written):
+                write_file(content, os.fspath(top / path))
+                paths.append(path)
+        except InputError as error:
+            raise PluginError(f"rulekb: {error}") from None
+        (top / MARKER).write_text(marker_text(paths), encoding="utf-8")
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+        watch_project(server, self._project)
+
+
+def _title(file: File) -> str:
+    return next((line[2:].strip() for line in file.content_string.splitlines() if line.startswith("# ")), file.name)

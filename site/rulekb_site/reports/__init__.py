@@ -1,0 +1,1 @@
+"""Findings, diffs and rules as text, Markdown, HTML and JSON."""

@@ -1,0 +1,79 @@
+"""A diff for a forum post or a pull request."""
+
+from collections.abc import Iterator, Sequence
+
+from rulekb import Change, Diff, Rule, Value
+from rulekb.diffing.model import Row
+from rulekb.export import whole_text
+
+from .. import labels
+from .markdown_text import escaped, wrapped
+
+# GitHub refuses a comment of more than 65,536 characters.
+COMMENT_LIMIT = 60_000
+
+
+def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:
+    """To fit a limit, the texts go first and the values last; it says what was left out."""
+    whole = "\n\n".join(block for diff in diffs for block in _report(diff, with_texts=True))
+    if limit is None or len(whole.encode()) <= limit:
+        return whole
+    blocks = [block for diff in diffs for block in _report(diff, with_texts=False)]
+    kept, size = [], 300
+    for block in blocks:
+        size += len(block.encode()) + 2
+        if size > limit:
+            break
+        kept.append(block)
+    cut = "the word-by-word texts" if len(kept) == len(blocks) else "the word-by-word texts and the rest of the changes"
+    return "\n\n".join([*kept, f"*To fit a comment, {cut} are left out. `--format html` has everything.*"])
+
+
+def _report(diff: Diff, with_texts: bool) -> Iterator[str]:
+    yield f"## {escaped(labels.diff_title(diff))}"
+    yield escaped(f"In all: {labels.count_line(diff)}.")
+    for status, changes in labels.by_status(diff):
+        for change in filter(labels.is_worth_a_paragraph, changes):
+            yield "\n\n".join(_change(change, diff, with_texts))
+        if brief := [escaped(change.rule.title) for change in changes if not labels.is_worth_a_paragraph(change)]:
+            label = labels.status_label(status, diff)
+            yield f"### {escaped(label[0].upper() + label[1:])}\n\n{'; '.join(brief)}"
+
+
+def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
+    link = change.lineage
+    yield f"### {escaped(labels.change_title(change))}"
+    yield f"*{change.status.capitalize()}{f'; {labels.basis_label(link)}' if link else ''}.*"
+    if link and (link.false_friend or link.note):
+        yield f"> {f'**{labels.FALSE_FRIEND}.** ' if link.false_friend else ''}{escaped(link.note or '')}".rstrip()
+    lines = [
+        *map(_value, change.values),
+        *(f"- Changed indirectly: {escaped(labels.indirect_line(c, diff))}" for c in change.indirect),
+    ]
+    if lines:
+        yield "\n".join(lines)
+    if with_texts and change.old and change.new and change.status == "rewritten":
+        old, new = map(escaped, labels.side_names(diff))
+        yield f"| {old} | {new} |\n|---|---|\n| {_cell(change.old)} | {_cell(change.new)} |"
+    elif with_texts and change._rows:
+        yield "\n>\n".join(f"> {_row(row)}" for row in change._rows if row.changed)
+
+
+def _value(value: Value) -> str:
+    old, new = escaped(value.old or ""), escaped(value.new or "")
+    sides = f"**{old}** → **{new}**" if old and new else f"Gone: **{old}**" if old else f"New: **{new}**"
+    return f"- {sides} (…{escaped(f'{value.before}{value.new or value.old}{value.after}')}…)"
+
+
+def _row(row: Row) -> str:
+    parts = [
+        wrapped(escaped(phrase.old), "del") + wrapped(escaped(phrase.new), "ins")
+        if phrase.changed
+        else escaped(phrase.new)
+        for phrase in row.phrases
+    ]
+    return "*(moved)* " * row.moved + "".join(parts)
+
+
+def _cell(rule: Rule) -> str:
+    return "<br>".join(map(escaped, whole_text(rule._entry, flavour=False).split("\n")))

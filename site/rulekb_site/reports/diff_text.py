@@ -1,0 +1,93 @@
+"""A diff for the terminal."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rulekb import Change, Diff, Value
+from rulekb.diffing.model import Row
+from rulekb.export import whole_text
+
+from .. import labels
+from .terminal import Pen
+
+_TWO_COLUMNS_FROM = 90
+
+
+def diff_text(diff: Diff, pen: Pen) -> Iterator[str]:
+    yield pen(labels.diff_title(diff), "bold")
+    yield pen(labels.count_line(diff))
+    for status, changes in labels.by_status(diff):
+        label = labels.status_label(status, diff)
+        for change in filter(labels.is_worth_a_paragraph, changes):
+            yield ""
+            yield from _change(change, diff, pen)
+        if brief := [change.rule.title for change in changes if not labels.is_worth_a_paragraph(change)]:
+            yield ""
+            yield pen(f"{label[0].upper()}{label[1:]} ({len(brief)})", "bold")
+            yield from pen.wrap("; ".join(brief), "  ")
+
+
+def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
+    link = change.lineage
+    basis = f"; {labels.basis_label(link)}" if link else ""
+    yield f"{pen(labels.change_title(change), 'bold', 'cyan')}  {pen(f'[{change.status}{basis}]', 'dim')}"
+    if link and link.false_friend:
+        yield f"  {pen(labels.FALSE_FRIEND + '.', 'bold', 'yellow')} {pen(link.note or '')}".rstrip()
+    elif link and link.note:
+        yield f"  {pen(link.note)}"
+    yield from (_value(value, pen) for value in change.values)
+    yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
+    if change._rows:
+        yield ""
+        yield from (
+            _side_by_side(change, diff, pen) if change.status == "rewritten" else _changed_rows(change._rows, pen)
+        )
+
+
+def _value(value: Value, pen: Pen) -> str:
+    old, new = pen(value.old or "", "bold", "red"), pen(value.new or "", "bold", "green")
+    sides = f"{old} → {new}" if old and new else f"gone: {old}" if old else f"new: {new}"
+    return f"  * {sides}   {pen(f'…{value.before}{value.new or value.old}{value.after}…', 'dim')}"
+
+
+def _changed_rows(rows: tuple[Row, ...], pen: Pen) -> Iterator[str]:
+    heading = None
+    for row in rows:
+        if row.changed:
+            if heading and not row.is_heading:
+                yield f"    {pen(heading, 'bold')}"
+            yield f"    {pen('(moved) ', 'dim') if row.moved else ''}{_words(row, pen)}"
+        if row.is_heading or row.changed:
+            heading = None if row.changed else row.phrases[0].new
+
+
+def _words(row: Row, pen: Pen) -> str:
+    """With colour, lost words are also struck and gained ones underlined; without, they are bracketed as git does."""
+    parts = []
+    for phrase in row.phrases:
+        if not phrase.changed:
+            parts.append(pen(phrase.new))
+            continue
+        for words, marks, styles in (
+            (phrase.old, "[-%s-]", ("red", "struck")),
+            (phrase.new, "{+%s+}", ("green", "underline")),
+        ):
+            if words:
+                lead, trail = " " * words.startswith(" "), " " * words.endswith(" ")
+                parts.append(lead + (pen(words.strip(), *styles) if pen.colour else marks % pen(words.strip())) + trail)
+    return "".join(parts)
+
+
+def _side_by_side(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
+    assert change.old and change.new
+    names = labels.side_names(diff)
+    texts = [
+        f"{name}:\n{whole_text(rule._entry, flavour=False)}"
+        for name, rule in zip(names, (change.old, change.new), strict=True)
+    ]
+    if pen.width < _TWO_COLUMNS_FROM:
+        yield from pen.wrap("\n\n".join(texts), "    ")
+        return
+    column = (pen.width - 7) // 2
+    for left, right in zip_longest(*(pen.wrap(text, width=column) for text in texts), fillvalue=""):
+        yield f"    {left:<{column}} │ {right}".rstrip()

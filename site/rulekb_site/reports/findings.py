@@ -1,0 +1,112 @@
+"""Findings as compiler-style text, JSON, GitHub annotations and SARIF."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from rulekb import Finding
+from rulekb.codes import CODES
+from rulekb.names import digest, fold
+from rulekb.project import Project
+
+from ..labels import plural
+from .terminal import Pen, visible
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def path_from_here(finding: Finding, project: Project) -> str:
+    """Editors and CI resolve a path from where the command runs."""
+    in_project = finding.code in ("stale-correction", "unused-acceptance") or (finding.rule or "").startswith("pages/")
+    path = (project.folder if in_project else project.sources) / finding.place.file
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:  # another drive
+        return path.as_posix()
+
+
+def findings_text(findings: Sequence[Finding], project: Project, pen: Pen) -> Iterator[str]:
+    """Notes first and errors last, beside the count. Findings about one target stand together."""
+    groups: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in findings:
+        if not finding.accepted:
+            target = fold(finding.name or "") if finding.code in ("broken-reference", "ambiguous-reference") else ""
+            groups.setdefault((finding.severity, finding.code, target), []).append(finding)
+    for key in sorted(groups, key=lambda key: (-list(_COLOURS).index(key[0]), key[1:])):
+        group = groups[key]
+        for finding, following in zip(group, [*group[1:], None], strict=True):
+            label = pen(f"{finding.severity}[{finding.code}]", "bold", _COLOURS[finding.severity])
+            place = f"{path_from_here(finding, project)}:{finding.place.line}:{finding.place.column}"
+            yield f"{pen(place, 'bold')}: {label}: {pen(finding.message)}"
+            before, at, after = (visible(part.replace("\t", " ")) for part in finding._excerpt)
+            if at:
+                yield f"    | {before}{pen(at, 'bold')}{after}"
+                yield f"    | {' ' * len(before)}{pen('^' * len(at), _COLOURS[finding.severity])}"
+            if finding.hint and (following is None or following.hint != finding.hint):
+                yield f"    = {pen(finding.hint, 'green')}"
+        yield ""
+    yield pen(count_line(findings), "bold")
+
+
+def count_line(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings if not finding.accepted)
+    accepted = sum(finding.accepted for finding in findings)
+    line = (
+        f"{plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}, {plural(counts['note'], 'note')}"
+    )
+    return f"{line}; {accepted} accepted" if accepted else line
+
+
+def findings_json(findings: Sequence[Finding]) -> dict[str, Any]:
+    fields = ("code", "severity", "accepted", "message", "rule", "name", "suggestion", "hint", "reason")
+    return {"findings": [{**{key: getattr(f, key) for key in fields}, **vars(f.place)} for f in findings]}
+
+
+def _full_message(finding: Finding) -> str:
+    return f"{finding.message}: {finding.hint}" if finding.hint else finding.message
+
+
+def github_annotations(findings: Sequence[Finding], project: Project) -> Iterator[str]:
+    def data(text: str) -> str:
+        return visible(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+    for finding in findings:
+        if not finding.accepted:
+            file = data(path_from_here(finding, project)).replace(":", "%3A").replace(",", "%2C")
+            level = "notice" if finding.severity == "note" else finding.severity
+            place = f"file={file},line={finding.place.line},col={finding.place.column}"
+            yield f"::{level} {place},title={finding.code}::{data(_full_message(finding))}"
+
+
+def sarif(findings: Sequence[Finding], project: Project) -> dict[str, Any]:
+    rules = [
+        {"id": code, "shortDescription": {"text": meaning}, "defaultConfiguration": {"level": severity}}
+        for code, (severity, meaning) in CODES.items()
+    ]
+    results = []
+    for finding in findings:
+        region = {"startLine": finding.place.line, "startColumn": finding.place.column}
+        location = {"artifactLocation": {"uri": quote(path_from_here(finding, project))}, "region": region}
+        # In a SARIF message, brackets make a link and braces a placeholder.
+        text = _full_message(finding).translate(
+            {ord(c): to for c, to in zip("[]{}", ("\\[", "\\]", "{{", "}}"), strict=True)}
+        )
+        results.append(
+            {
+                "ruleId": finding.code,
+                "level": finding.severity,
+                "message": {"text": text},
+                "locations": [{"physicalLocation": location}],
+                "partialFingerprints": {"rulekb/v1": digest(f"{finding.code} {finding.rule} {finding.name}", 16)},
+                "suppressions": [{"kind": "external", "justification": finding.reason}] if finding.accepted else [],
+            }
+        )
+    run = {
+        "tool": {"driver": {"name": "rulekb", "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}

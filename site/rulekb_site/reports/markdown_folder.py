@@ -1,0 +1,143 @@
+"""The rules as a folder of plain Markdown with its own mkdocs.yml, for any MkDocs or Zensical."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from rulekb import KnowledgeBase, Reference, Rule
+from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.entry import Entry
+from rulekb_ingest.text import Text
+
+from .. import labels
+from ..pages.addresses import section_anchors
+from .markdown_text import escaped, wrapped
+
+_TAGS = {"bold": "strong", "italic": "em", "marked": "mark", "struck": "s"}
+_CONFIG = """\
+site_name: {title}
+use_directory_urls: false
+theme:
+  name: material
+  font: false
+  features: [navigation.prune, navigation.indexes]
+markdown_extensions: [attr_list, tables, sane_lists]
+"""
+
+
+def markdown_folder(kb: KnowledgeBase) -> Iterator[tuple[str, bytes]]:
+    # The theme prints the title without escaping it.
+    yield "mkdocs.yml", _CONFIG.format(title=json.dumps(re.sub('[<>"]', "", kb.title), ensure_ascii=False)).encode()
+    project = kb._provenance.project
+    editions = "\n".join(f"- [{escaped(edition.title)}]({edition.id}/index.md)" for edition in kb.editions)
+    yield (
+        "docs/index.md",
+        _page([f"# {escaped(kb.title)}", escaped(project.about or ""), editions, escaped(project.notice or "")]),
+    )
+    for edition in kb.editions:
+        rules = "\n".join(f"- {_link(rule)}" for rule in kb.rules_in(edition.id))
+        yield f"docs/{edition.id}/index.md", _page([f"# {escaped(edition.title)}", rules])
+    for rule in kb.rules:
+        yield f"docs/{rule.id}.md", _page(_RulePage(kb, rule).blocks())
+
+
+def _page(blocks: Iterable[str]) -> bytes:
+    return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+
+
+def _link(rule: Rule) -> str:
+    return f"[{escaped(rule.title)}](../{rule.id}.md)"
+
+
+class _RulePage:
+    def __init__(self, kb: KnowledgeBase, rule: Rule) -> None:
+        self._kb, self._rule = kb, rule
+        self._references: dict[Text, list[Reference]] = defaultdict(list)
+        for reference in sorted(kb.references_from(rule), key=lambda reference: reference._start):
+            self._references[reference._passage].append(reference)
+
+    def blocks(self) -> Iterator[str]:
+        kb, rule = self._kb, self._rule
+        yield f"# {escaped(rule.title)}"
+        facts = [
+            kb.edition(rule.edition).title,
+            *(f"formerly {name}" for name in rule.formerly),
+            *(f"also {name}" for name in rule.aliases),
+        ]
+        yield wrapped(
+            escaped(" · ".join([*facts, *rule.tags, *["name inferred"] * (rule.named_by == "inferred")])), "small"
+        )
+        yield from self._entry(rule._entry, anchors=True)
+        for conflict in rule._conflicts:
+            yield f"## Conflicting text from {escaped(conflict.place.file)}, line {conflict.place.line}"
+            yield from self._entry(conflict, anchors=False)
+        if counterparts := kb.counterparts(rule):
+            yield "## In other editions"
+            yield "\n".join(
+                f"- {escaped(kb.edition(other.edition).title)}: {_link(other)} ({labels.basis_label(link)})"
+                + f" **{labels.FALSE_FRIEND}.**" * link.false_friend
+                + (f" {escaped(link.note)}" if link.note else "")
+                for other, link in counterparts
+            )
+        if citing := dict.fromkeys(r.source for r in kb.references_to(rule) if r.source != rule.id):
+            yield "## Cited by"
+            yield "\n".join(f"- {_link(kb.rule(source))}" for source in citing)
+        yield wrapped(
+            escaped("Source: " + "; ".join(dict.fromkeys(f"{p.file}, line {p.line}" for p in rule.sources))), "small"
+        )
+
+    def _entry(self, entry: Entry, anchors: bool) -> Iterator[str]:
+        if entry.summary:
+            yield wrapped(self._inline(entry.summary), "strong")
+        yield from map(self._block, entry.body)
+        for section, anchor in zip(entry.sections, section_anchors(entry), strict=True):
+            yield (
+                f"{'#' * min(section.depth + 2 - anchors, 6)} {escaped(str(section.heading))}"
+                + f" {{#{anchor}}}" * anchors
+            )
+            yield from map(self._block, section.body)
+        if entry.flavour:
+            yield f"> {self._inline(entry.flavour)}"
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Paragraph(text):
+                return self._inline(text)
+            case ListBlock(items, first):
+                bodies = ["\n\n".join(map(self._block, item)).replace("\n", "\n    ") for item in items]
+                return "\n\n".join(
+                    f"{'-' if first is None else f'{first + i}.':<3} {body}" for i, body in enumerate(bodies)
+                )
+            case Table(rows, has_header):
+                width = max(map(len, rows), default=1)
+                cells = [[*map(self._inline, row), *[""] * (width - len(row))] for row in rows]
+                header = cells.pop(0) if has_header and cells else [" "] * width
+                return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * width, *cells))
+            case FusedTable(lines):
+                return "<br>".join(map(self._inline, lines))
+
+    def _inline(self, text: Text) -> str:
+        parts, position = [], 0
+        for reference in self._references.get(text, ()):
+            if reference.target and reference._start >= position:
+                target, end = self._kb.rule(reference.target), reference._start + len(reference.text)
+                anchors = dict(
+                    zip((str(s.heading) for s in target._entry.sections), section_anchors(target._entry), strict=True)
+                )
+                address = f"../{target.id}.md" + (f"#{anchors[reference.section]}" if reference.section else "")
+                elsewhere = f" <small>(in {escaped(self._kb.edition(target.edition).title)})</small>" * reference.broken
+                before = re.sub("!$", "&#33;", _styled(text.cut(position, reference._start)))
+                parts += [before, f"[{_styled(text.cut(reference._start, end))}]({address}){elsewhere}"]
+                position = end
+        return "".join(parts) + _styled(text.cut(position))
+
+
+def _styled(text: Text) -> str:
+    parts = []
+    for run in text.runs:
+        words = "<br>".join(map(escaped, run.text.split("\n")))
+        for tag in [*(_TAGS[style] for style in sorted(run.styles)), *["ins"] * bool(run.was)]:
+            words = wrapped(words, tag)
+        parts.append(words + (f" <small>(corrected from “{escaped(run.was)}”)</small>" if run.was else ""))
+    return "".join(parts)
