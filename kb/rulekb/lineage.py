@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, product
 
+from .linking.mentions import CARRIERS
 from .model import Basis, Lineage, Reference, Rule
 from .names import fold, split_qualifier
 from .similarity import PhraseIndex, full_text, stems
@@ -44,8 +45,8 @@ def _names_in_use(rules: dict[str, list[Rule]], references: Iterable[Reference])
     names = {rule.id: fold(rule.name or "") for members in rules.values() for rule in members}
     in_use: dict[str, set[str]] = defaultdict(set)
     for reference in references:
-        shortens = reference.target and names[reference.target].startswith(fold(reference.name))
-        if reference.target and shortens and not reference.broken and not reference.section:
+        rest = names.get(reference.target or "", "").removeprefix(fold(reference.name))
+        if reference.target and rest in CARRIERS and not reference.broken and not reference.section:
             in_use[reference.target].add(reference.name)
     return in_use
 

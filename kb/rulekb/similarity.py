@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from .linking.citations import FUNCTION_WORDS
 from .model import Rule
 
 # A word that more rules than this have says little, and following it would cost the square of their number.
 _LONGEST_POSTING = 120
 _NAME_WEIGHT = 4.0
 _PAIR_WEIGHT = 0.7
+_FIGURE_WEIGHT = 1.5
+_FIGURE = re.compile(r"\b([A-Z]\w+)(?: \w+ of| of)? (\d+)\b")
 _POSTINGS_FOLLOWED = 1200
 _SHORTLIST = 12
 _WORD = re.compile(r"[^\W_]+")
@@ -99,7 +102,9 @@ class SimilarityIndex:
         """The rarest words that both have, as the first spells them."""
         first, second = self._vectors[a], self._vectors[b]
         spelt = {
-            stem(word): word for word in _WORD.findall(f"{full_text(a)} {a.name or ''}".casefold()) if len(word) > 2
+            stem(word): word
+            for word in _WORD.findall(f"{full_text(a)} {a.name or ''}".casefold())
+            if len(word) > 2 and word not in FUNCTION_WORDS
         }
         shared = sorted(
             spelt.keys() & first.keys() & second.keys(), key=lambda word: (-first[word] * second[word], word)
@@ -108,10 +113,14 @@ class SimilarityIndex:
 
 
 def _features(rule: Rule) -> dict[str, float]:
-    words = stems(full_text(rule))
+    text = full_text(rule)
+    words = stems(text)
     features = {word: 1 + math.log(count) for word, count in Counter(words).items()}
     content = [word for word in words if word not in GLUE]
     features |= dict.fromkeys(map(" ".join, pairwise(content)), _PAIR_WEIGHT)
+    # A figure with the term before it, such as "AP 2", survives most rewording.
+    figures = Counter(f"{term}={figure}" for term, figure in _FIGURE.findall(text))
+    features |= {feature.casefold(): _FIGURE_WEIGHT * (1 + math.log(count)) for feature, count in figures.items()}
     name = stems(" ".join((rule.name or "", *rule.aliases)))
     features |= dict.fromkeys(name, _NAME_WEIGHT)
     # Consonants alone let a name meet its misspelling.

@@ -16,6 +16,7 @@ _SHOWN = 5
 _WEAKEST = 0.04
 # A rule that already has a counterpart may also absorb another, but a free one is likelier.
 _TAKEN_DISCOUNT = 0.8
+_SIBLING_WEIGHT = 0.3
 _ALIKE = 0.1
 # A name needs its slot and one good clue, or two clues, to be worth pasting.
 CONVINCING = 0.55
@@ -49,6 +50,9 @@ def suggest_successors(diff: Diff) -> list[tuple[Rule, list[Guess]]]:
             continue
         # Of a rewritten rule, look for what its namesake no longer says.
         near = index.nearest(rule, unlike=counterparts[rule], count=_SHOWN * 4)
+        for namesake in counterparts[rule]:
+            # A rule that was split leaves two that are worded alike.
+            near = {other: cosine + _SIBLING_WEIGHT * index.cosine(namesake, other) for other, cosine in near.items()}
         guesses = [
             (cosine * _TAKEN_DISCOUNT ** ((other in taken) + 2 * (other in kept)), other)
             for other, cosine in near.items()

@@ -17,6 +17,9 @@ _ALIGNED = 0.5
 # Between two aligned neighbours, the place is evidence too.
 _ALIGNED_IN_PLACE = 0.36
 _SAME_SECTION_BONUS = 0.06
+# Sections are aligned first: a fair match in the same section beats a closer one elsewhere.
+_SAME_SECTION_RANK = 0.2
+_EXACT_RANK = 0.03
 _GAIN_FROM_JOINING = 0.07
 _CANDIDATES = 6
 
@@ -105,7 +108,7 @@ def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, 
                 same_section = sections.get(sentence.section) == new[j].section
                 if likeness + same_section * _SAME_SECTION_BONUS >= _ALIGNED + _SAME_SECTION_BONUS:
                     exact = [word for word, _, _ in sentence.words] == [word for word, _, _ in new[j].words]
-                    rank = likeness + same_section * _SAME_SECTION_BONUS + exact * _SAME_SECTION_BONUS / 2
+                    rank = likeness + same_section * _SAME_SECTION_RANK + exact * _EXACT_RANK
                     scored.append((-round(rank, 6), abs(i - j), i, j))
     partner: dict[int, int] = {}
     taken = set()

@@ -6,7 +6,7 @@ from rulekb_ingest.entry import Entry
 
 from ..export import whole_text
 from ..model import Lineage, Rule
-from ..names import fold
+from ..names import fold, split_qualifier
 from ..wording import cosmetic_key
 from .align import Match, align
 from .model import Change, Phrase, Row, Status, Value
@@ -23,7 +23,7 @@ def compare(
     old: Rule, new: Rule, lineage: Lineage | None, lost_names: Sequence[str] = (), gained_names: Sequence[str] = ()
 ) -> Change:
     """`lost_names` and `gained_names` are the rules that only one side cites, as it writes them."""
-    renamed = bool(old.name and new.name and fold(old.name) != fold(new.name))
+    renamed = bool(old.name and new.name and _is_renamed(old.name, new.name))
     parameter = _parameter_value(old, new)
     if not parameter and whole_text(old._entry) == whole_text(new._entry):
         return Change(old, new, "unchanged", renamed, lineage=lineage)
@@ -37,6 +37,11 @@ def compare(
     figures = sum(value.kind == "number" and None not in (value.old, value.new) for value in values)
     values[figures:figures] = parameter
     return Change(old, new, _status(matches), renamed, tuple(values), lineage, _rows=rows)
+
+
+def _is_renamed(old: str, new: str) -> bool:
+    """Gaining or losing a bracket is no rename."""
+    return fold(old) not in (fold(new), fold(split_qualifier(new)[0])) and fold(new) != fold(split_qualifier(old)[0])
 
 
 def _meaning(entry: Entry, sentences: list[Sentence]) -> str:

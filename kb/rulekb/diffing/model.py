@@ -22,7 +22,7 @@ class Value:
 
     @property
     def context(self) -> str:
-        return f"{self.before}...{self.after}".strip()
+        return f"{self.before.lstrip('…')}...{self.after.rstrip('…')}".strip()
 
 
 @dataclass(frozen=True, slots=True)

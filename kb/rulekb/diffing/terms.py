@@ -31,7 +31,7 @@ _TERM = re.compile(
     rf"|or (?:{_MORE_OR_LESS})|at (?:least|most)"
     rf"|up to|equal to|exceeds?|within|beyond|outside|{_MORE_OR_LESS}|highest|lowest|minimum|maximum|[<>≤≥](?: =)?"
     r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after)"
-    rf"|(?P<amount>{_STRONG_AMOUNTS}|one|once|single|first|second|third|fourth|fifth|sixth|last|quarter|all|every|none|only)"
+    rf"|(?P<amount>{_STRONG_AMOUNTS}|one or more|one|once|single|first|second|third|fourth|fifth|sixth|last|quarter|all|every|none|only)"
     r")(?= )"
 )
 _SYNONYMS = {
@@ -90,7 +90,7 @@ def terms(sentence: Sentence, rule_names: Iterable[str] = ()) -> list[Term]:
         return range(first, first + line.count(" ", start, end) + 1)
 
     found = []
-    for name in rule_names:
+    for name in () if sentence.is_heading else rule_names:
         key = " ".join(word for word, _, _ in words(name))
         if key and (start := line.find(f" {key} ")) >= 0:
             found.append(Term("reference", key, sentence, positions(start + 1, start + 1 + len(key))))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
+from ..similarity import GLUE, stem
 from .align import Match
 from .model import Value, ValueKind
 from .phrases import Hunk
@@ -53,7 +54,7 @@ class ValueFinder:
                 else (self._old_loose if close else self._old_keys)
             )
             for term in side:
-                negates = term.kind == "permission" and any(word in term.key for word in ("no", "never"))
+                negates = _negates_shared_word(term, new if is_old else old)
                 if (
                     term.kind == "unit"
                     or (term.is_quantity and term.key in elsewhere)
@@ -194,6 +195,14 @@ def _value(a: Term, b: Term, lost: list[Term], gained: list[Term]) -> Value:
     return Value(a.text, b.text, "number" if _family(b) == "number" else b.kind, *_context(b))
 
 
+def _negates_shared_word(term: Term, other: Sentence) -> bool:
+    """A "not" whose verb the other sentence still has, as opposed to one that went with its whole clause."""
+    if term.kind != "permission" or not any(word in term.key for word in ("no", "never")):
+        return False
+    following = [word for word, _, _ in term.sentence.words[term.words.stop :] if word not in GLUE][:1]
+    return all(stem(word) in {stem(own) for own, _, _ in other.words} for word in following)
+
+
 def _is_small(hunks: list[Hunk], term: Term, is_old: bool) -> bool:
     """The term is most of its change, not one word of a rewritten clause."""
     touched = [hunk for hunk in hunks if _overlaps(term, hunk.old if is_old else hunk.new)]
@@ -209,4 +218,5 @@ def _context(term: Term) -> tuple[str, str]:
     """The words around a term. Each keeps the space, or lack of one, that parts it from the term."""
     start, end = term.span
     before, after = term.sentence.text[:start].split(" "), term.sentence.text[end:].split(" ")
-    return " ".join(before[-_CONTEXT_WORDS - 1 :]), " ".join(after[: _CONTEXT_WORDS + 1])
+    kept = _CONTEXT_WORDS + 1
+    return "…" * (len(before) > kept) + " ".join(before[-kept:]), " ".join(after[:kept]) + "…" * (len(after) > kept)

@@ -29,7 +29,8 @@ rulekb.ready(() => {
 
   function hint(index, text, keys, edition) {
     if (keys.length) return ` (only in ${[...new Set(keys.map((key) => key.rule.edition.badge))].join(", ")})`;
-    const near = names.matches(index, text).find(({ rank, rule }) => rank > names.RANK.typo && rank <= names.RANK.typo + 2 && rule.edition === edition);
+    const isClose = ({ rank, folded }) => rank !== names.RANK.word && Math.abs(folded.length - names.fold(text).length) < 3;
+    const near = names.matches(index, text).find((match) => match.rule.edition === edition && isClose(match));
     return near ? ` (${near.rule.title}?)` : "";
   }
 
@@ -84,7 +85,7 @@ rulekb.ready(() => {
     const [near, far] = backwards ? ["new", "old"] : ["old", "new"];
     const own = pairs.filter((pair) => chosen.has(index.rules[pair[near]]));
     const weight = (pair) => (pair.debatable && !pair.falseFriend ? 3 : pair.values ? 0 : pair.url ? 1 : 2);
-    const cards = await Promise.all(own.sort((a, b) => weight(a) - weight(b)).map(async (pair) => {
+    const cards = await Promise.all(own.sort((a, b) => weight(a) - weight(b) || !!b.falseFriend - !!a.falseFriend).map(async (pair) => {
       const [old, fresh] = [index.rules[pair[near]], index.rules[pair[far]]];
       const renamed = names.fold(old.title) !== names.fold(fresh.title);
       return card(

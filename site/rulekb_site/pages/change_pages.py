@@ -41,4 +41,6 @@ def _families(kb: KnowledgeBase) -> list[list[Rule]]:
             old += new
             family_of |= dict.fromkeys((rule.id for rule in new), old)
     families = {id(family): family for family in family_of.values()}.values()
-    return sorted(families, key=lambda family: (family[0].name is None, sort_key(family[0].title), family[0].id))
+    return sorted(
+        families, key=lambda family: (len(family) == 1, family[0].name is None, sort_key(family[0].title), family[0].id)
+    )

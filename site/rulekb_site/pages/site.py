@@ -48,6 +48,8 @@ class Site:
     def _content(self) -> Iterator[tuple[str, str | bytes]]:
         kb, env, text = self._kb, self._env, RuleText(self._kb, "../")
         diffs = [kb.diff(old.id, new.id) for old, new in combinations(kb.editions, 2)]
+        # The pair of editions with most in common is the report that most readers want.
+        diffs.sort(key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
         changes = [change for diff in diffs for change in diff.changes]
         for page in chain(_top_pages(kb, env, diffs), RulePages(kb, env, text, changes), change_pages(kb, env, diffs)):
             yield page.path, self.layout.wrap(page)

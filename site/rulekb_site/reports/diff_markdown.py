@@ -62,7 +62,7 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
 def _value(value: Value) -> str:
     old, new = escaped(value.old or ""), escaped(value.new or "")
     sides = f"**{old}** → **{new}**" if old and new else f"Gone: **{old}**" if old else f"New: **{new}**"
-    return f"- {sides} (…{escaped(f'{value.before}{value.new or value.old}{value.after}')}…)"
+    return f"- {sides} ({escaped(f'{value.before}{value.new or value.old}{value.after}')})"
 
 
 def _row(row: Row) -> str:

@@ -47,7 +47,7 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
 def _value(value: Value, pen: Pen) -> str:
     old, new = pen(value.old or "", "bold", "red"), pen(value.new or "", "bold", "green")
     sides = f"{old} → {new}" if old and new else f"gone: {old}" if old else f"new: {new}"
-    return f"  * {sides}   {pen(f'…{value.before}{value.new or value.old}{value.after}…', 'dim')}"
+    return f"  * {sides}   {pen(f'{value.before}{value.new or value.old}{value.after}', 'dim')}"
 
 
 def _changed_rows(rows: tuple[Row, ...], pen: Pen) -> Iterator[str]:
