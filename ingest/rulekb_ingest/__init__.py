@@ -3,14 +3,16 @@
 This package is rulekb's first stage. The public API is in `rulekb`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from . import limits
 from .accounting import account
 from .chrome import content_range
-from .document import CHROME, Dropped
-from .entry import Entry
-from .glossary import expand_glossary, is_glossary
-from .readers import READERS, detect_format
+from .document import CHROME, Document, Dropped
+from .entry import Entry, Use
+from .glossary import with_glossaries
+from .readers import STRUCTURED_READERS, TEXT_READERS, detect_structured, detect_text
 from .segment import segment
 from .source import Source
 
@@ -21,15 +23,31 @@ class Reading:
     format: str
     entries: tuple[Entry, ...]
     dropped: tuple[Dropped, ...]
+    uses: tuple[Use, ...] = ()
+    books: Mapping[str, str] = field(default_factory=dict)
 
 
-def read(source: Source, format: str | None = None, level: int | None = None) -> Reading:
-    """Read one source. `format` and `level` (the rules' heading level) override detection."""
-    start, end = content_range(source)
-    format = format or detect_format(source, start, end)
-    document = READERS[format](source, start, end)
-    if level is None and document.level is None and is_glossary(document.parts):
-        document = expand_glossary(document)
+def read(
+    source: Source, format: str | None = None, level: int | None = None, columns: Mapping[str, str] | None = None
+) -> Reading:
+    """Read one source. `format`, `level` (the rules' heading level) and `columns` override detection."""
+    format, document = _parse(source, format, columns or {})
+    if document.parts and not level:
+        document = with_glossaries(document)
     entries, unused = segment(document, level)
-    chrome = [Dropped(0, start, CHROME), Dropped(end, len(source.text), CHROME)]
-    return Reading(source, format, tuple(entries), account(source, entries, chrome + document.dropped + unused))
+    entries += document.entries
+    limits.check_rules(source.name, len(entries))
+    dropped = account(source, entries, document.dropped + unused, document.rest)
+    return Reading(source, format, tuple(entries), dropped, tuple(document.uses), document.books)
+
+
+def _parse(source: Source, format: str | None, columns: Mapping[str, str]) -> tuple[str, Document]:
+    format = format or detect_structured(source) or ("csv" if columns else "")
+    if format in STRUCTURED_READERS:
+        return format, STRUCTURED_READERS[format](source, columns)
+    limits.check_pieces(source.name, source.text.count("\n") + source.text.count("•"), "lines")
+    start, end = content_range(source)
+    format = format or detect_text(source, start, end)
+    document = TEXT_READERS[format](source, start, end)
+    document.dropped += [Dropped(0, start, CHROME), Dropped(end, len(source.text), CHROME)]
+    return format, document

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .blocks import Block
+from .entry import Entry, Use
 from .text import Text
 
 MARKUP = "markup"
 CHROME = "site chrome"
 INTRODUCTION = "introduction"
+DATA = "data other than rules"
+TERM_LEVEL = 7  # a definition list's terms rank below every heading
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +49,8 @@ class Document:
     parts: list[Part] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     level: int | None = None  # the rules' heading level, where the reader knows it
+    rest: str | None = None  # the reason for all that is left, where that is most of the file
+    # Data files need no segmenter, and hold more than text.
+    entries: list[Entry] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    books: dict[str, str] = field(default_factory=dict)

@@ -16,6 +16,19 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
+class Use:
+    """A unit's or a weapon's link to a rule, or to a group of such links."""
+
+    target: str
+    is_rule: bool
+    written: Text
+    value: str | None
+    user: str
+    is_unit: bool
+    group: str | None  # the user's own id, if it is a group that others link to
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     place: Place
     heading: Text | None
@@ -24,6 +37,10 @@ class Entry:
     flavour: Text | None = None
     summary: Text | None = None
     tags: tuple[Text, ...] = ()
+    aliases: tuple[Text, ...] = ()
+    book: str | None = None
+    book_id: str = ""  # a publication that may be declared in another file
+    link_id: str = ""  # what a `Use` points at
 
     def rule_passages(self) -> Iterator[Text]:
         """What bears on play: no heading, flavour or tag."""
@@ -34,7 +51,9 @@ class Entry:
             yield from passages(section.body)
 
     def all_passages(self) -> Iterator[Text]:
-        yield from filter(None, (self.heading, self.flavour, *self.tags, *(s.heading for s in self.sections)))
+        yield from filter(
+            None, (self.heading, self.flavour, *self.tags, *self.aliases, *(s.heading for s in self.sections))
+        )
         yield from self.rule_passages()
 
     def map_passages(self, change: Callable[[Text], Text]) -> "Entry":

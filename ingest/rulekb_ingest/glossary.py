@@ -1,18 +1,21 @@
 """Gives headings to rules that are written as "Name: text" paragraphs or as the rows of a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, pairwise
 
-from .blocks import ListBlock, Paragraph, Table
+from .blocks import Block, ListBlock, Paragraph, Table, passages
 from .document import MARKUP, Document, Dropped, Heading, Part
 from .lines import blocks_of, split_lines
 from .prose import is_name, names_a_collection, speaks_of_itself
 from .text import Text
 
 _LEVEL = 20  # below every level that markup can express
+_FEWEST_IN_CHAPTER = 4
+_MOSTLY = 0.6
 _RUN_IN = re.compile(r"(?P<name>[^\n]{1,90}?)(?::(?:\s+|$)|\s[–—-]\s|\s*\n)")
 _NAME_LINE = re.compile(r"(?P<name>[^\n.]{1,70}): *\n")
-_NOT_A_NAME = re.compile(r"(?:for )?example|note|e\.g|exception|designer.s note", re.IGNORECASE)
+_NOT_A_NAME = re.compile(r"(?:for )?example|note|table|e\.g|exception|designer.s note", re.IGNORECASE)
 
 
 def run_in_name(text: Text) -> tuple[Text, Text] | None:
@@ -35,22 +38,50 @@ def run_in_name(text: Text) -> tuple[Text, Text] | None:
     return name, text.cut(rest).strip()
 
 
-def is_glossary(parts: list[Part]) -> bool:
-    """The headings, if any, only title or group the rules, and the text below them names its own."""
-    headings = [part for part in parts if isinstance(part, Heading)]
-    if any(heading.text is None for heading in headings):
-        return False
-    for index, part in enumerate(parts):
-        if isinstance(part, Heading) and part.text and not names_a_collection(part.text.plain):
-            lone_title = part.level == 1 and sum(h.level == 1 for h in headings) == 1
-            if not lone_title and not _opens_with_glossary_table(parts[index + 1 : index + 2]):
-                return False
-    return any(isinstance(part, Heading) and part.level == _LEVEL for part in _expand(parts, []))
-
-
-def expand_glossary(document: Document) -> Document:
+def with_glossaries(document: Document) -> Document:
+    """The whole document may be a glossary, or one chapter of it."""
+    if document.level is not None:
+        return document
     dropped = list(document.dropped)
-    return Document(list(_expand(document.parts, dropped)), dropped, _LEVEL)
+    if _is_all_glossary(document.parts):
+        return Document(list(_expand(document.parts, dropped)), dropped, _LEVEL)
+    starts = [index for index, part in enumerate(document.parts) if isinstance(part, Heading)]
+    parts = document.parts[: starts[0]] if starts else list(document.parts)
+    for start, end in pairwise([*starts, len(document.parts)]):
+        heading, *body = document.parts[start:end]
+        is_chapter = isinstance(heading, Heading) and heading.level <= 2 and names_a_collection(str(heading.text))
+        if is_chapter and _count_rules(body) >= _FEWEST_IN_CHAPTER:
+            body = list(_expand(body, dropped))
+        parts += [heading, *body]
+    return Document(parts, dropped)
+
+
+def _count_rules(parts: list[Part]) -> int:
+    return sum(isinstance(part, Heading) and part.level == _LEVEL for part in _expand(parts, []))
+
+
+def _is_all_glossary(parts: list[Part]) -> bool:
+    """The headings, if any, only title or group the rules, and the text below them names its own."""
+    headings = [(index, part) for index, part in enumerate(parts) if isinstance(part, Heading)]
+    if any(heading.text is None for _, heading in headings):
+        return False
+    lone_title = sum(heading.level == 1 for _, heading in headings) == 1
+    only_groups = all(
+        names_a_collection(str(heading.text))
+        or (lone_title and heading.level == 1)
+        or _opens_with_glossary_table(parts[index + 1 : index + 2])
+        for index, heading in headings
+    )
+    if only_groups:
+        return _count_rules(parts) > 0
+    tables = [part for part in parts if isinstance(part, Table) and _rules_in_rows(part)]
+    rows = sum(len(table.rows) for table in tables)
+    blocks = [part for part in parts if isinstance(part, Block)]
+    return rows > 2 * len(headings) and _length(tables) > _length(blocks) * _MOSTLY
+
+
+def _length(blocks: Iterable[Block]) -> int:
+    return sum(len(text.plain) for text in passages(blocks))
 
 
 def _opens_with_glossary_table(parts: list[Part]) -> bool:
@@ -82,7 +113,8 @@ def _lists_rules(block: ListBlock) -> bool:
 
 def _rules_in_rows(table: Table) -> list[Part]:
     """A rule a row, if most rows open with a name and go on with prose."""
-    rows = [row for row in table.rows[table.has_header :] if any(row)]
+    # A first column that held only pictures is empty.
+    rows = [list(dropwhile(lambda cell: not cell, row)) for row in table.rows[table.has_header :] if any(row)]
     parts: list[Part] = []
     named = 0
     for first, *others in rows:

@@ -1,13 +1,15 @@
 """Inline text: flat styled runs that remember where they came from."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Literal
 
 from .source import Place, Source
 
-Style = Literal["bold", "italic", "marked", "struck"]
+Style = Literal["bold", "italic", "marked", "struck", "caps"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +39,12 @@ class Text:
 
     runs: tuple[Run, ...] = ()
     plain: str = field(init=False)
+    _ends: tuple[int, ...] = field(init=False, repr=False)  # where each run ends in `plain`
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "plain", "".join([run.text for run in self.runs]))
+        pieces = [run.text for run in self.runs]
+        object.__setattr__(self, "plain", "".join(pieces))
+        object.__setattr__(self, "_ends", tuple(accumulate(map(len, pieces))))
 
     @classmethod
     def at(cls, source: Source, start: int, end: int) -> "Text":
@@ -49,7 +54,7 @@ class Text:
     def join(cls, texts: Iterable["Text"], between: str = " ") -> "Text":
         runs: list[Run] = []
         for text in texts:
-            if runs and text.runs:
+            if runs and text.runs and between:
                 runs.append(replace(runs[-1], text=between, start=runs[-1].end, target=None, was=None))
             runs.extend(text.runs)
         return cls(tuple(runs))
@@ -65,16 +70,17 @@ class Text:
 
     def cut(self, start: int, end: int | None = None) -> "Text":
         end = len(self.plain) if end is None else end
-        runs, position = [], 0
-        for run in self.runs:
-            following = position + len(run.text)
-            if start <= position and following <= end:
-                runs.append(run)
-            elif max(start, position) < min(end, following):
-                runs.append(run.cut(max(start - position, 0), min(end, following) - position))
-            if following > end:
+        if start <= 0 and end >= len(self.plain):
+            return self
+        runs = []
+        for index in range(bisect_right(self._ends, start), len(self.runs) if start < end else 0):
+            run, last = self.runs[index], self._ends[index]
+            first = last - len(run.text)
+            if first >= end:
                 break
-            position = following
+            runs.append(
+                run if start <= first and last <= end else run.cut(max(start - first, 0), min(end, last) - first)
+            )
         return Text(tuple(runs))
 
     def strip(self) -> "Text":
@@ -88,11 +94,8 @@ class Text:
 
     def run_at(self, index: int) -> tuple[Run, int]:
         """The run that holds a character, and the character's index in it."""
-        for run in self.runs:
-            if index < len(run.text):
-                return run, index
-            index -= len(run.text)
-        return self.runs[-1], len(self.runs[-1].text)
+        position = min(bisect_right(self._ends, index), len(self.runs) - 1)
+        return self.runs[position], index - self._ends[position] + len(self.runs[position].text)
 
     def place(self, index: int = 0) -> Place:
         run, inside = self.run_at(index)

@@ -9,6 +9,7 @@ CODES: dict[str, tuple[Severity, str]] = {
     "conflicting-duplicate": ("warning", "One name has differing texts."),
     "unnamed-entry": ("warning", "An entry has no name."),
     "fused-table": ("warning", "A table's cells ran together, and the split is not certain."),
+    "no-rules": ("warning", "A source yields no rule."),
     "unread-text": ("warning", "Some words of a source are in no rule, for no known reason."),
     "unused-acceptance": ("warning", "An accepted finding no longer occurs."),
     "page-reference": ("note", "A page number points into a book that is not here."),

@@ -1,12 +1,12 @@
 """An entry on its way to being a rule."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rulekb_ingest.entry import Entry
 from rulekb_ingest.source import Place
 
 from .model import NamedBy
-from .names import Name, digest, fold, parse_heading, slug
+from .names import NAME_WORD, Name, digest, fold, parse_heading, slug
 from .wording import cosmetic_key
 
 
@@ -16,6 +16,7 @@ class Draft:
     name: Name | None
     named_by: NamedBy | None
     sources: list[Place]
+    records: list[Entry] = field(default_factory=list)  # every merged entry that has a book or a link id
     qualifier: str | None = None
     replaced_names: list[str] = field(default_factory=list)
     old_slugs: list[str] = field(default_factory=list)
@@ -25,7 +26,10 @@ class Draft:
     @classmethod
     def of(cls, entry: Entry) -> "Draft":
         if entry.heading:
-            return cls(entry, parse_heading(entry.heading.plain), "heading", [entry.place])
+            name = parse_heading(entry.heading.plain)
+            if entry.aliases:
+                name = replace(name, aliases=name.aliases + _usable_aliases(entry, name.text))
+            return cls(entry, name, "heading", [entry.place], [entry] if entry.book or entry.link_id else [])
         words = "".join(cosmetic_key(text.plain) for text in entry.rule_passages())
         return cls(entry, None, None, [entry.place], unnamed_slug=f"unnamed-{digest(words)}")
 
@@ -37,3 +41,18 @@ class Draft:
     @property
     def slug(self) -> str:
         return slug(f"{self.name.text} {self.qualifier or ''}".strip()) if self.name else self.unnamed_slug
+
+
+def _usable_aliases(entry: Entry, name: str) -> tuple[str, ...]:
+    """Army-list tools use aliases as keywords to highlight, so theirs count only if they resemble the name."""
+    aliases = [str(alias) for alias in entry.aliases if fold(str(alias)) != fold(name)]
+    return tuple(alias for alias in aliases if not entry.link_id or _resembles(alias, name))
+
+
+def _resembles(alias: str, name: str) -> bool:
+    words = [word.casefold() for word in NAME_WORD.findall(name)]
+    is_initials = len(words) > 1 and alias.casefold() == "".join(word[0] for word in words)
+    shares_a_word = any(
+        len(word) > 2 and word[:4].casefold() == own[:4] for word in NAME_WORD.findall(alias) for own in words
+    )
+    return is_initials or shares_a_word

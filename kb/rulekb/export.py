@@ -66,6 +66,11 @@ def rule_json(rule: Rule) -> dict[str, Any]:
         "corrections": [
             {"old": run.was, "new": run.text.strip()} for text in entry.all_passages() for run in text.runs if run.was
         ],
+        "books": list(rule._books),
+        "used_by": [
+            {"name": user.name, "kind": "unit" if user.is_unit else "upgrade", "value": user.value}
+            for user in rule._users
+        ],
         "sources": [
             {"file": file, "line": line} for file, line in dict.fromkeys((p.file, p.line) for p in rule.sources)
         ],

@@ -11,7 +11,7 @@ from rulekb_ingest import Reading
 from rulekb_ingest.entry import Entry
 from rulekb_ingest.errors import InputError, did_you_mean
 
-from .checks import reference_findings, rule_findings, unread_findings
+from .checks import reference_findings, rule_findings, source_findings
 from .corrections.accepting import mark_accepted
 from .corrections.schema import Correction
 from .diffing.editions import Side, diff_editions
@@ -175,7 +175,7 @@ class KnowledgeBase:
             *made.stale,
             *reference_findings(self._all_references, self._by_id, self.lineage, list(self._by_edition), edition_of),
             *(finding for rules in self._by_edition.values() for finding in rule_findings(rules, wiki_files)),
-            *(finding for reading in readings for finding in unread_findings(reading)),
+            *(finding for edition in self.editions for finding in source_findings(edition, made.readings[edition.id])),
         ]
         marked = mark_accepted(findings, self._by_edition, made.corrections)
         return tuple(sorted(_with_severities(marked, made.project), key=lambda finding: (finding.place, finding.code)))

@@ -118,7 +118,7 @@ def pair_by_text(old: list[Rule], new: list[Rule], direct: Iterable[Pair]) -> It
     if not left or not candidates:
         return
     words = {rule: _anonymous_words(rule) for rule in (*old, *new)}
-    index = PhraseIndex(words)
+    index = PhraseIndex(words, words)
     for rule in left:
         if len(words[rule]) < _FEWEST_WORDS and rule.name:
             continue

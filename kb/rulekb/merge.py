@@ -92,6 +92,7 @@ def _merge(kept: Draft, repeat: Draft) -> bool:
         return False
     kept.entry = merged
     kept.sources += repeat.sources
+    kept.records += repeat.records
     kept.replaced_names += repeat.replaced_names
     kept.old_slugs += repeat.old_slugs
     if kept.name and repeat.name:

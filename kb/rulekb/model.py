@@ -13,6 +13,15 @@ Severity = Literal["error", "warning", "note"]
 Basis = Literal["name", "alias", "formerly", "text", "chain", "curated"]
 
 
+@dataclass(frozen=True)
+class User:
+    """A unit, weapon or upgrade that has a rule."""
+
+    name: str
+    is_unit: bool
+    value: str | None
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     """One rule of one edition. Its `id` is `edition/slug`."""
@@ -31,6 +40,8 @@ class Rule:
     _conflicts: tuple[Entry, ...] = field(default=(), repr=False)
     _replaced_names: tuple[str, ...] = field(default=(), repr=False)
     _old_ids: tuple[str, ...] = field(default=(), repr=False)
+    _books: tuple[str, ...] = field(default=(), repr=False)
+    _users: tuple[User, ...] = field(default=(), repr=False)
 
     @property
     def url(self) -> str:

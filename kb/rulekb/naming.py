@@ -76,13 +76,27 @@ def infer_names(drafts: list[Draft], cites: tuple[str, ...]) -> None:
         return
     taken = [name for draft in drafts if draft.name for name in (draft.name.text, *draft.name.aliases)]
     known = Lexicon(taken)
-    claims = {draft: [c for c in claims_of(draft, cites, known) if c.name not in known] for draft in nameless}
+    files_with = {(draft.key, place.file) for draft in drafts for place in draft.sources}
+    claims = {
+        draft: [
+            claim
+            for claim in claims_of(draft, cites, known)
+            if claim.name not in known or _is_second_text(claim, files_with)
+        ]
+        for draft in nameless
+    }
     accepted: list[Claim] = []
     for _, group in groupby(nameless, key=lambda draft: draft.entry.place.file):
         accepted += _judge_file([claims[draft] for draft in group])
     for claim in _sole_claimants(accepted):
         claim.draft.name = Name(claim.name, "X" if claim.has_variable else None)
         claim.draft.named_by = "inferred"
+
+
+def _is_second_text(claim: Claim, files_with: set[tuple[str | None, str]]) -> bool:
+    """Another file has this rule in other words, and this entry leaves no doubt that it is the same one."""
+    is_free_here = (fold(claim.name), claim.draft.entry.place.file) not in files_with
+    return is_free_here and claim.leads and claim.is_sure and claim.as_bearer > 1
 
 
 def claims_of(draft: Draft, cites: tuple[str, ...], known: Lexicon) -> list[Claim]:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rulekb_ingest import Reading, read
-from rulekb_ingest.source import open_source
+from rulekb_ingest.files import open_source
 
+from .catalogues import Catalogues
 from .corrections.entries import Corrected, correct_entries
 from .corrections.lineage import stated_lineage
 from .corrections.links import correct_links
@@ -20,6 +21,7 @@ from .naming import infer_names
 from .project import DEFAULT_CITES, Project, open_project
 from .rules import publish
 from .sources import read_sources
+from .twins import name_by_near_twins
 from .written_pages import read_pages
 
 
@@ -34,7 +36,7 @@ def load(project: str | Path = ".", *, sources: str | Path | None = None) -> Kno
 def read_file(path: Path, level: int | None = None) -> tuple[Reading, tuple[Rule, ...]]:
     """One file by itself, with no project and no corrections."""
     reading = read(open_source(path, str(path)), level=level)
-    return reading, tuple(publish("file", _settle([reading], DEFAULT_CITES, []).drafts))
+    return reading, tuple(publish("file", _settle([reading], DEFAULT_CITES, []).drafts, Catalogues([reading])))
 
 
 def assemble(project: Project, progress: Callable[[str], None] = lambda step: None) -> KnowledgeBase:
@@ -47,7 +49,9 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
         edition: _settle(found, project.cites, [c for c in corrections if c.edition == edition])
         for edition, found in readings.items()
     }
-    rules = {edition: publish(edition, result.drafts) for edition, result in settled.items()}
+    rules = {
+        edition: publish(edition, result.drafts, Catalogues(readings[edition])) for edition, result in settled.items()
+    }
 
     progress("linking")
     linker = Linker(rules, project.cites)
@@ -68,6 +72,7 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
 def _settle(readings: list[Reading], cites: tuple[str, ...], corrections: list[Correction]) -> Corrected:
     """One edition's entries: merged, named, corrected, and merged again where a correction made two alike."""
     drafts = merge_repeats([Draft.of(entry) for reading in readings for entry in reading.entries])
+    name_by_near_twins(drafts)
     infer_names(drafts, cites)
     result = correct_entries(drafts, corrections)
     if any(correction.kind in ("name", "split", "wording", "table") for correction in corrections):

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import cast
 
 from rulekb_ingest.errors import InputError, did_you_mean
-from rulekb_ingest.readers import READERS
-from rulekb_ingest.source import read_text
+from rulekb_ingest.files import read_text
+from rulekb_ingest.readers import FORMATS
+from rulekb_ingest.readers.records import USUAL_NAMES
 
 from .codes import CODES
 from .model import Severity
@@ -25,6 +26,7 @@ class SourceSpec:
     format: str | None = None
     level: int | None = None
     about: str | None = None
+    columns: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -154,11 +156,18 @@ def _file_table(item: object, parent: TomlTable, key: str) -> TomlTable:
 
 
 def _source(table: TomlTable) -> SourceSpec:
-    table.allow("path", "format", "level", "about")
+    table.allow("path", "format", "level", "about", "columns")
+    columns = TomlTable(table.get("columns", dict) or {}, f"{table.where}: columns").allow(*USUAL_NAMES)
     level = table.get("level", int)
     if level is not None and not 1 <= level <= 6:
         table.fail('"level" must be a heading level from 1 to 6.')
-    return SourceSpec(table.text("path"), table.choice("format", READERS), level, table.get("about", str))
+    return SourceSpec(
+        table.text("path"),
+        table.choice("format", FORMATS),
+        level,
+        table.get("about", str),
+        tuple((role, columns.text(role)) for role in columns.values),
+    )
 
 
 def _severities(table: TomlTable) -> dict[str, Severity | None]:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from .catalogues import Catalogues
 from .draft import Draft
 from .model import Rule
 from .names import digest, fold, sort_key
 
 
-def publish(edition: str, drafts: list[Draft]) -> list[Rule]:
+def publish(edition: str, drafts: list[Draft], catalogues: Catalogues) -> list[Rule]:
     """Drafts that still share a name conflict: the first is the rule's text, and the others stand beside it."""
     groups: dict[str, list[Draft]] = {}
     for draft in drafts:
@@ -25,14 +26,15 @@ def publish(edition: str, drafts: list[Draft]) -> list[Rule]:
     for key, group in groups.items():
         old_slugs = sorted({slug for draft in group for slug in draft.old_slugs} - taken)
         taken.update(old_slugs)
-        rules.append(_rule(edition, slugs[key], old_slugs, group))
+        rules.append(_rule(edition, slugs[key], old_slugs, group, catalogues))
     return sorted(rules, key=lambda rule: (rule.name is None, sort_key(rule.name or ""), rule.id))
 
 
-def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft]) -> Rule:
+def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft], catalogues: Catalogues) -> Rule:
     first = group[0]
     names = [draft.name for draft in group if draft.name]
     tags = [str(tag) for draft in group for tag in draft.entry.tags] + [tag for name in names for tag in name.tags]
+    records = [entry for draft in group for entry in draft.records]
     return Rule(
         id=f"{edition}/{slug}",
         edition=edition,
@@ -48,6 +50,8 @@ def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft]) -> 
         _conflicts=tuple(draft.entry for draft in group[1:]),
         _replaced_names=_distinct(name for draft in group for name in draft.replaced_names),
         _old_ids=tuple(f"{edition}/{old}" for old in old_slugs),
+        _books=catalogues.books(records),
+        _users=catalogues.users(records),
     )
 
 

@@ -4,12 +4,15 @@ import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
+from typing import Generic, TypeVar
 
 from .linking.citations import FUNCTION_WORDS
 from .model import Rule
+
+T = TypeVar("T")
 
 # A word that more rules than this have says little, and following it would cost the square of their number.
 _LONGEST_POSTING = 120
@@ -38,22 +41,23 @@ def full_text(rule: Rule) -> str:
     return " ".join(text.plain for text in rule._entry.rule_passages())
 
 
-class PhraseIndex:
-    """Finds near copies: they share their rarest pairs of words."""
+class PhraseIndex(Generic[T]):
+    """Finds near copies among the candidates: they share their rarest pairs of words."""
 
-    def __init__(self, words: dict[Rule, list[str]]) -> None:
+    def __init__(self, words: dict[T, list[str]], candidates: Iterable[T]) -> None:
         self._words = words
-        self._postings: dict[tuple[str, str], list[Rule]] = defaultdict(list)
-        for rule, sequence in words.items():
-            for pair in set(pairwise(sequence)):
-                self._postings[pair].append(rule)
+        self._postings: dict[tuple[str, str], list[T]] = defaultdict(list)
+        for item in candidates:
+            for pair in set(pairwise(words[item])):
+                self._postings[pair].append(item)
 
-    def near(self, rule: Rule) -> list[Rule]:
-        postings = [self._postings[pair] for pair in dict.fromkeys(pairwise(self._words[rule]))]
+    def near(self, item: T) -> list[T]:
+        pairs = dict.fromkeys(pairwise(self._words[item]))
+        postings = [self._postings[pair] for pair in pairs if pair in self._postings]
         # A near copy has all but a few of any third of the pairs.
-        rarest = sorted(postings, key=len)[: len(postings) // 3 + 2]
+        rarest = sorted(postings, key=len)[: len(pairs) // 3 + 2]
         votes = Counter(chain.from_iterable(posting[:_LONGEST_POSTING] for posting in rarest))
-        return [other for other, _ in votes.most_common(_SHORTLIST) if other is not rule]
+        return [other for other, _ in votes.most_common(_SHORTLIST) if other is not item]
 
 
 class SimilarityIndex:

@@ -2,12 +2,14 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
+from unicodedata import normalize
 
-from rulekb_ingest import Reading, read
+from rulekb_ingest import Reading, limits, read
 from rulekb_ingest.errors import InputError, did_you_mean
-from rulekb_ingest.source import open_source
+from rulekb_ingest.files import open_source, to_disk
 
 from .project import Project, SourceSpec
 
@@ -15,11 +17,17 @@ _PROJECT_FILES = ("rulekb.toml", "corrections.toml")
 
 
 def matching_files(pattern: str, folder: Path) -> list[str]:
-    """Paths from `folder`, sorted. A file whose name has brackets is found as typed."""
-    pattern = pattern.replace("\\", "/")
-    if os.path.isfile(folder / pattern):  # noqa: PTH113 - Path.is_file raises on a name that is too long
-        return [pattern]
-    found = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207 - Path.glob refuses absolute patterns
+    """Paths from `folder`, sorted. Brackets may be part of a name, and an ending's case does not count."""
+    path = pattern.replace("\\", "/")
+    spellings = [to_disk(normalize("NFC", path)), to_disk(normalize("NFD", path))]
+    if literal := [name for name in spellings if os.path.isfile(folder / name)]:  # noqa: PTH113 - Path.is_file may raise
+        return literal[:1]
+    found = set()
+    for spelling in set(spellings):
+        any_case = re.sub(
+            r"\.[A-Za-z]+$", lambda end: "." + "".join(f"[{c.lower()}{c.upper()}]" for c in end[0][1:]), spelling
+        )
+        found.update(glob.glob(any_case, root_dir=folder, recursive=True))  # noqa: PTH207 - Path.glob refuses absolute patterns
     return sorted(Path(name).as_posix() for name in found if (folder / name).is_file() and name not in _PROJECT_FILES)
 
 
@@ -30,18 +38,21 @@ def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str,
     if missing := [spec for spec in files if not files[spec]]:
         raise InputError(_what_is_missing(project, missing))
     readings: dict[str, list[Reading]] = {}
+    count = 0
     for edition in project.editions:
         chosen: dict[str, SourceSpec] = {}
         for spec in edition._sources:
             for name in files[spec]:
                 # A table for one file overrides a glob that also matches it.
-                if name not in chosen or spec.format or spec.level:
+                if name not in chosen or spec.format or spec.level or spec.columns:
                     chosen[name] = spec
         readings[edition.id] = []
         for name, spec in chosen.items():
             progress(f"reading {name}")
             source = open_source(project.sources / name, _shown_name(name, project))
-            readings[edition.id].append(read(source, spec.format, spec.level))
+            readings[edition.id].append(read(source, spec.format, spec.level, dict(spec.columns)))
+            count += len(readings[edition.id][-1].entries)
+            limits.check_rules(source.name, count)
     return readings
 
 

@@ -7,8 +7,8 @@ from rulekb_ingest.blocks import Block
 from rulekb_ingest.document import Field, Heading
 from rulekb_ingest.entry import Entry, Section
 from rulekb_ingest.errors import InputError
+from rulekb_ingest.files import open_source
 from rulekb_ingest.readers import markdown
-from rulekb_ingest.source import open_source
 
 from .names import slug
 from .project import Project

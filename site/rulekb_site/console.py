@@ -27,7 +27,7 @@ def emit(text: str, output: Path | None = None) -> None:
         write_file(output, f"{text}\n")
     elif text:
         sys.stdout.flush()
-        sys.stdout.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
+        sys.stdout.buffer.write(f"{text}\n".encode(errors="surrogateescape"))
         sys.stdout.buffer.flush()
 
 

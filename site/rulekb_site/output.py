@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rulekb import InputError
+from rulekb_ingest.files import to_disk
 
 # Lists what rulekb wrote, which is all that it will ever delete.
 MARKER = ".rulekb-files"
@@ -29,7 +30,7 @@ def write_file(path: Path, content: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         temporary = path.resolve().with_name(f".{path.name}.{os.getpid()}")
         try:
-            temporary.write_bytes(content.encode())
+            temporary.write_bytes(content.encode(errors="surrogateescape"))
             temporary.replace(path.resolve())
         finally:
             temporary.unlink(missing_ok=True)
@@ -45,10 +46,10 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> int:
         try:
             paths = _stage(staging, files)
             _refuse_links(folder, paths)
-            (folder / MARKER).write_text(marker_text({*old, *paths}), encoding="utf-8")
+            (folder / MARKER).write_text(marker_text({*old, *paths}), "utf-8", "surrogateescape")
             _move_in(staging, folder)
             _remove(folder, set(old) - set(paths))
-            (folder / MARKER).write_text(marker_text(paths), encoding="utf-8")
+            (folder / MARKER).write_text(marker_text(paths), "utf-8", "surrogateescape")
         finally:
             shutil.rmtree(staging, ignore_errors=True)
             if created:
@@ -63,7 +64,7 @@ def marker_text(paths: Iterable[str]) -> str:
 
 def _own_files(folder: Path) -> list[str]:
     if (folder / MARKER).is_file():
-        return (folder / MARKER).read_text(encoding="utf-8", errors="replace").split("\n")
+        return to_disk((folder / MARKER).read_text("utf-8", "surrogateescape")).split("\n")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file; the output must be a folder.")
     if folder.exists() and any(not item.name.startswith(".") for item in folder.iterdir()):
@@ -73,7 +74,8 @@ def _own_files(folder: Path) -> list[str]:
 
 def _stage(staging: Path, files: Iterable[tuple[str, bytes]]) -> list[str]:
     paths, made = [], set()
-    for path, content in files:
+    for name, content in files:
+        path = to_disk(name)
         parent = path.rpartition("/")[0]
         if parent not in made:
             (staging / parent).mkdir(parents=True, exist_ok=True)

@@ -2,20 +2,23 @@
 
 import re
 
+from .. import limits
 from ..blocks import Paragraph, Table, nest_items
-from ..document import Document, Heading, Part
+from ..document import TERM_LEVEL, Document, Heading, Part
 from ..source import Source
 from ..text import Text
 from .wiki_inline import lines_and_tables
 from .wiki_lines import restore_lines
 
 _HEADING = re.compile(r"(={1,6})\s*(?P<title>.+?)\s*\1\s*")
-_TERM_LEVEL = 7  # terms rank below every "=" heading
 
 
 def read(source: Source, start: int, end: int) -> Document:
     document = Document()
     restored = restore_lines(source.text[start:end])
+    limits.check_pieces(source.name, restored.count("\n"), "lines")
+    limits.check_rules(source.name, restored.count("\n;"))
+    limits.check_nesting(source.name, max(map(len, re.findall(r"(?m)^[;:*#]++(?=[^\n])", restored)), default=0))
     builder = _Builder(document.parts)
     for piece in lines_and_tables(source, restored, start, document.dropped):
         if isinstance(piece, Table):
@@ -55,7 +58,7 @@ class _Builder:
             self.add(None)
         elif prefix.endswith(";"):
             term, definition = _split_term(text)
-            self.add(Heading(_TERM_LEVEL + len(prefix) - 1, term))
+            self.add(Heading(TERM_LEVEL + len(prefix) - 1, term))
             self.add(Paragraph(definition) if definition else None)
         elif prefix.endswith(("*", "#")):
             self._item(prefix, text)

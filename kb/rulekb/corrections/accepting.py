@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rulekb_ingest.errors import InputError
-from rulekb_ingest.source import encoding_of, read_text
+from rulekb_ingest.files import encoding_of, read_text
 
 from ..model import Finding, Rule
 from ..names import fold

@@ -140,6 +140,7 @@ def _nest(state: Corrected, correction: Correction, selected: list[Draft]) -> No
             parent.entry, body=parent.entry.body + lead + entry.body, sections=parent.entry.sections + entry.sections
         )
     parent.sources += draft.sources
+    parent.records += draft.records
     parent.old_slugs += [draft.slug, *draft.old_slugs]
     state.drafts.remove(draft)
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from rulekb_ingest.errors import did_you_mean
-from rulekb_ingest.source import Place, Source, read_text
+from rulekb_ingest.files import read_text
+from rulekb_ingest.source import Place, Source
 
 from ..codes import CODES
 from ..project import Project

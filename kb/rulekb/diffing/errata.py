@@ -9,8 +9,9 @@ from typing import Any
 from rulekb_ingest.blocks import Block
 from rulekb_ingest.entry import Entry, Section
 from rulekb_ingest.errors import InputError
+from rulekb_ingest.files import read_text
 from rulekb_ingest.lines import Line, blocks_of
-from rulekb_ingest.source import Place, Source, read_text
+from rulekb_ingest.source import Place, Source
 from rulekb_ingest.text import Text
 
 from ..export import FORMAT
@@ -44,7 +45,7 @@ def errata(path: Path, now: dict[str, Any], editions: tuple[Edition, ...], rules
 
 def _read_export(path: Path) -> dict[str, Any]:
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(read_text(path, any_size=True))
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid JSON: {error}.") from None
     if not isinstance(data, dict) or not isinstance(data.get("format"), int) or not isinstance(data.get("rules"), list):

@@ -31,7 +31,8 @@ _TERM = re.compile(
     rf"|or (?:{_MORE_OR_LESS})|at (?:least|most)"
     rf"|up to|equal to|exceeds?|within|beyond|outside|{_MORE_OR_LESS}|highest|lowest|minimum|maximum|[<>≤≥](?: =)?"
     r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after)"
-    rf"|(?P<amount>{_STRONG_AMOUNTS}|one or more|one|once|single|first|second|third|fourth|fifth|sixth|last|quarter|all|every|none|only)"
+    rf"|(?P<amount>{_STRONG_AMOUNTS}|one or more|one|once|single|first|second|third|fourth|fifth|sixth"
+    r"|last|quarter|all|every|none|only)"
     r")(?= )"
 )
 _SYNONYMS = {

@@ -57,6 +57,7 @@ class ValueFinder:
                 negates = _negates_shared_word(term, new if is_old else old)
                 if (
                     term.kind == "unit"
+                    or term.text.startswith("one")
                     or (term.is_quantity and term.key in elsewhere)
                     or (term.in_example and not close)
                 ):

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
 
 from markupsafe import Markup, escape
 
@@ -14,7 +13,7 @@ from rulekb_ingest.text import Run, Text
 
 from .addresses import section_anchors
 
-_STYLE_TAGS = {"bold": "strong", "italic": "em", "marked": "mark", "struck": "s"}
+STYLE_TAGS = {"bold": "strong", "italic": "em", "marked": "mark", "struck": "s", "caps": "small"}
 _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+")
 
 
@@ -113,20 +112,13 @@ class RuleText:
 
 
 def _styled(text: Text, start: int, end: int, outside: bool) -> str:
-    edges = pairwise([0, *accumulate(len(run.text) for run in text.runs)])
-    return "".join(
-        [
-            _run(run, run.text[max(start - first, 0) : end - first], outside)
-            for run, (first, last) in zip(text.runs, edges, strict=True)
-            if first < end and start < last and start < end
-        ]
-    )
+    return "".join([_run(run, outside) for run in text.cut(start, end).runs])
 
 
-def _run(run: Run, words: str, outside: bool) -> str:
-    html = str(escape(words)).replace("\n", "<br>")
+def _run(run: Run, outside: bool) -> str:
+    html = str(escape(run.text)).replace("\n", "<br>")
     for style in sorted(run.styles):
-        html = f"<{_STYLE_TAGS[style]}>{html}</{_STYLE_TAGS[style]}>"
+        html = f"<{STYLE_TAGS[style]}>{html}</{STYLE_TAGS[style]}>"
     if run.was:
         html = f'<ins class="rk-corrected" title="Corrected. The source says: {escape(run.was)}">{html}</ins>'
     if outside and run.target and _SAFE_ADDRESS.fullmatch(run.target):

@@ -7,7 +7,7 @@ from jinja2 import Environment
 
 from rulekb import Diff, InputError, KnowledgeBase
 from rulekb.codes import CODES
-from rulekb_ingest.document import MARKUP
+from rulekb_ingest.document import DATA, MARKUP
 
 from . import addresses
 from .change_pages import change_pages
@@ -68,7 +68,7 @@ def _top_pages(kb: KnowledgeBase, env: Environment, diffs: list[Diff]) -> Iterat
     yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
     groups = {code: [finding for finding in kb.check() if finding.code == code] for code in CODES}
     health = env.get_template("health.jinja").render(
-        kb=kb, made=kb._provenance, groups=groups, codes=CODES, markup=MARKUP
+        kb=kb, made=kb._provenance, groups=groups, codes=CODES, not_prose=(MARKUP, DATA)
     )
     yield Page(addresses.HEALTH, "Source health", health, "health")
 

@@ -12,9 +12,9 @@ from rulekb_ingest.text import Text
 
 from .. import labels
 from ..pages.addresses import section_anchors
+from ..pages.rule_text import STYLE_TAGS
 from .markdown_text import escaped, wrapped
 
-_TAGS = {"bold": "strong", "italic": "em", "marked": "mark", "struck": "s"}
 _CONFIG = """\
 site_name: {title}
 use_directory_urls: false
@@ -137,7 +137,7 @@ def _styled(text: Text) -> str:
     parts = []
     for run in text.runs:
         words = "<br>".join(map(escaped, run.text.split("\n")))
-        for tag in [*(_TAGS[style] for style in sorted(run.styles)), *["ins"] * bool(run.was)]:
+        for tag in [*(STYLE_TAGS[style] for style in sorted(run.styles)), *["ins"] * bool(run.was)]:
             words = wrapped(words, tag)
         parts.append(words + (f" <small>(corrected from “{escaped(run.was)}”)</small>" if run.was else ""))
     return "".join(parts)

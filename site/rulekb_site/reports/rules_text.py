@@ -6,7 +6,7 @@ from typing import Any
 from rulekb import KnowledgeBase, Reference, Rule
 from rulekb.export import rule_json, whole_text
 from rulekb_ingest import Reading
-from rulekb_ingest.document import MARKUP
+from rulekb_ingest.document import DATA, MARKUP
 
 from .. import labels
 from .terminal import Pen
@@ -54,6 +54,8 @@ def _body(rule: Rule, pen: Pen) -> Iterator[str]:
         "Corrected": [
             f'"{run.was}" to "{run.text}"' for text in rule._entry.all_passages() for run in text.runs if run.was
         ],
+        "Book": list(rule._books),
+        "Used by": [user.name + (f" ({user.value})" if user.value else "") for user in rule._users],
         "Source": list(dict.fromkeys(f"{place.file}:{place.line}" for place in rule.sources)),
     }
     yield from _facts(facts, pen)
@@ -77,18 +79,19 @@ def reading_text(reading: Reading, rules: tuple[Rule, ...], pen: Pen) -> Iterato
         yield pen(rule.title if rule.name else "(unnamed)", "bold", "cyan")
         yield from _body(rule, pen)
         yield ""
-    source, markup = reading.source, 0
+    source, counted = reading.source, dict.fromkeys((MARKUP, DATA), 0)
     for piece in reading.dropped:
         text = source.text[piece.start : piece.end]
-        if piece.reason == MARKUP:
-            markup += len("".join(text.split()))
+        if piece.reason in counted:
+            counted[piece.reason] += len("".join(text.split()))
         else:
             yield pen(f"Dropped at line {source.place(piece.start).line}: {piece.reason}", "bold", "yellow")
             yield from (pen(line, "dim") for line in pen.wrap(text, "  | "))
-    if markup:
-        yield pen(
-            f"Dropped: {labels.plural(markup, 'character')} of markup, which --format json lists", "bold", "yellow"
-        )
+    for reason, count in counted.items():
+        if count:
+            yield pen(
+                f"Dropped: {labels.plural(count, 'character')} of {reason}, which --format json lists", "bold", "yellow"
+            )
     yield pen(reading_summary(reading, rules), "bold")
 
 

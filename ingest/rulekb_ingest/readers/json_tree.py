@@ -1,0 +1,69 @@
+"""JSON with the place of every value. The standard parser judges it first, and gives no places."""
+
+import json
+import re
+
+from .. import limits
+from ..errors import InputError
+from ..escapes import unescape
+from ..source import Source
+from ..text import Text
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}"]+')
+_ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.")
+
+Span = tuple[int, int]
+Value = dict[str, "Value"] | list["Value"] | Span | None
+
+
+class JsonTree:
+    """Objects and lists are Python's own. Strings, numbers and booleans are spans, decoded on demand."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.key_spans: dict[tuple[int, str], Span] = {}
+        limits.check_pieces(source.name, source.text.count(",") // 4, "objects")
+        try:
+            json.loads(source.text, strict=False, parse_int=str)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{source.name}:{error.lineno}:{error.colno}: the JSON is cut off or damaged ({error.msg})."
+            ) from None
+        except RecursionError:
+            limits.check_nesting(source.name, limits.NESTING + 1)
+        self._tokens = _TOKEN.finditer(source.text)
+        self.root = self._value(next(self._tokens), 1)
+
+    def _value(self, token: re.Match[str], depth: int) -> Value:
+        limits.check_nesting(self.source.name, depth)
+        if token[0] == "[":
+            items = []
+            while (item := next(self._tokens))[0] != "]":
+                items.append(self._value(item, depth + 1))
+            return items
+        if token[0] == "{":
+            members: dict[str, Value] = {}
+            while (key := next(self._tokens))[0] != "}":
+                name = json.loads(key[0], strict=False) if "\\" in key[0] else key[0][1:-1]
+                while name in members:
+                    name += " "  # a repeated key loses nothing
+                members[name] = self._value(next(self._tokens), depth + 1)
+                if depth <= 4:
+                    self.key_spans[id(members), name] = (key.start() + 1, key.end() - 1)
+            return members
+        quoted = token[0].startswith('"')
+        return None if token[0] == "null" else (token.start() + quoted, token.end() - quoted)
+
+    def text(self, value: Value) -> Text:
+        """A list's items become lines."""
+        if isinstance(value, tuple):
+            return unescape(Text.at(self.source, *value), _ESCAPE, _meaning)
+        members = value.values() if isinstance(value, dict) else value or ()
+        return Text.join(map(self.text, members), "\n")
+
+    def key(self, owner: dict[str, Value], name: str) -> Text:
+        return self.text(self.key_spans[id(owner), name])
+
+
+def _meaning(escape: str) -> str:
+    return str(json.loads(f'"{escape}"')).replace("\0", "").encode(errors="replace").decode()
