@@ -20,7 +20,7 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-bench: .venv/.installed
+bench: .venv/.installed-test
 	$(BIN)/python benchmarks/run.py $(if $(SOURCES),--heresy "$(SOURCES)")
 
 clean:

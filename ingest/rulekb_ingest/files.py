@@ -33,6 +33,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Random bytes hold about one control character in ten; text holds next to none.
 _BINARY_SHARE = 0.03
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
+# No layout needs more, and patterns that skip spaces would take the square of their number.
+_ENDLESS_SPACES = re.compile(r"(?<! )( {250}) +")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
 
 
@@ -57,7 +59,7 @@ def read_text(path: Path, any_size: bool = False) -> str:
         text = "\x00"
     if "\x00" in text or _CONTROL.subn("", text)[1] > len(text) * _BINARY_SHARE:
         raise InputError(f"{path}: this is a binary file, not text in UTF-8, UTF-16 or Windows-1252.")
-    return tidy(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return _ENDLESS_SPACES.sub(r"\1", tidy(text.replace("\r\n", "\n").replace("\r", "\n")))
 
 
 def tidy(text: str) -> str:

@@ -11,7 +11,7 @@ from .source import Source
 from .text import Text
 
 _BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|[-*–]\s+|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
-_FLATTENED_BULLET = r"\s*[•◦▪‣●]\s*"
+_FLATTENED_BULLET = "[•◦▪‣●]"
 # Editors and mail programs wrap at 60 to 132 columns.
 _WRAP_WIDTHS = range(55, 133)
 

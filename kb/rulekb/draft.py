@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from rulekb_ingest.entry import Entry
+from rulekb_ingest.prose import is_title_case
 from rulekb_ingest.source import Place
 
 from .model import NamedBy
@@ -44,15 +45,11 @@ class Draft:
 
 
 def _usable_aliases(entry: Entry, name: str) -> tuple[str, ...]:
-    """Army-list tools use aliases as keywords to highlight, so theirs count only if they resemble the name."""
+    """Army-list tools use aliases as words to highlight, so some are scraps: "a", "X", "the"."""
     aliases = [str(alias) for alias in entry.aliases if fold(str(alias)) != fold(name)]
-    return tuple(alias for alias in aliases if not entry.link_id or _resembles(alias, name))
+    return tuple(alias for alias in aliases if not entry.link_id or _could_name(alias, name))
 
 
-def _resembles(alias: str, name: str) -> bool:
-    words = [word.casefold() for word in NAME_WORD.findall(name)]
-    is_initials = len(words) > 1 and alias.casefold() == "".join(word[0] for word in words)
-    shares_a_word = any(
-        len(word) > 2 and word[:4].casefold() == own[:4] for word in NAME_WORD.findall(alias) for own in words
-    )
-    return is_initials or shares_a_word
+def _could_name(alias: str, name: str) -> bool:
+    initials = "".join(word[0] for word in NAME_WORD.findall(name))
+    return (len(initials) > 1 and alias.casefold() == initials.casefold()) or (len(alias) > 3 and is_title_case(alias))

@@ -45,6 +45,7 @@ _SORTED_SHARE = 0.8
 _SORTED_MINIMUM = 5
 # A slot tells little once this many unnamed neighbours share it.
 _WIDEST_SLOT = 4
+_LONGEST_SENTENCE = 400
 
 
 @dataclass
@@ -60,6 +61,7 @@ class Claim:
     leads: bool = False  # it is the subject of the entry's first sentence
     is_defined: bool = False  # the entry explains this rule's variable
     says_this_rule: bool = False  # the entry also speaks of "this special rule", which may be some other one
+    entry_has_variable: bool = False
 
     @property
     def is_sure(self) -> bool:
@@ -105,20 +107,23 @@ def claims_of(draft: Draft, cites: tuple[str, ...], known: Lexicon) -> list[Clai
     text = "\n".join(passage.plain for passage in draft.entry.rule_passages())
     opening = re.split(r"(?<=[.!?]) |\n", text, maxsplit=1)[0]
     citations = [c for c in find_citations(text, cites, known) if c.certain and c.name[0].isupper()]
-    for citation in citations:
+    says_this_rule, has_a_variable = speaks_of_itself(text), bool(_HAS_A_VARIABLE.search(text))
+    for index, citation in enumerate(citations):
         key = fold(citation.name)
-        claim = claims.setdefault(key, Claim(draft, citation.name, says_this_rule=speaks_of_itself(text)))
+        claim = claims.setdefault(
+            key, Claim(draft, citation.name, says_this_rule=says_this_rule, entry_has_variable=has_a_variable)
+        )
         spellings[key][citation.name] += 1
         claim.name = spellings[key].most_common(1)[0][0]
         claim.has_variable |= citation.value == "X"
         is_first = citation is citations[0] and citation.end <= len(opening) and not speaks_of_itself(opening)
-        _weigh(claim, text, citation, citations, is_first)
+        _weigh(claim, text, citation, [citations[0], *citations[max(index - 1, 0) : index + 2]], is_first)
     return list(claims.values())
 
 
 def _weigh(claim: Claim, text: str, citation: Citation, others: list[Citation], is_first: bool) -> None:
-    """Adds what one citation says about whose text this is."""
-    sentence = _CLAUSE_START.split(text[: citation.start])[-1].lstrip('"“')
+    """Adds what one citation says about whose text this is. `others` are the first citation and the neighbours."""
+    sentence = _CLAUSE_START.split(text[max(citation.start - _LONGEST_SENTENCE, 0) : citation.start])[-1].lstrip('"“')
     clause = sentence.rpartition(", ")[2]
     in_a_list = any(0 < citation.start - other.end < 7 or 0 < other.start - citation.end < 7 for other in others)
     stands_alone = not sentence and text[citation.end : citation.end + 1] in ("", "\n", ":")
@@ -137,7 +142,7 @@ def _weigh(claim: Claim, text: str, citation: Citation, others: list[Citation], 
         else:
             claim.as_bearer += 1
             claim.leads |= is_first
-            claim.is_defined |= in_example and has_fixed_value and bool(_HAS_A_VARIABLE.search(text))
+            claim.is_defined |= in_example and has_fixed_value and claim.entry_has_variable
 
 
 def _judge_file(entries: list[list[Claim]]) -> list[Claim]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from .catalogues import Catalogues
 from .draft import Draft
@@ -21,6 +22,10 @@ def publish(edition: str, drafts: list[Draft], catalogues: Catalogues) -> list[R
         key: group[0].slug + (f"-{digest(key, 6)}" if uses[group[0].slug.casefold()] > 1 else "")
         for key, group in groups.items()
     }
+    for draft in drafts:
+        if draft.name and any(entry.aliases for entry in draft.records):
+            # Data files also list the rules that a rule mentions.
+            draft.name = replace(draft.name, aliases=tuple(a for a in draft.name.aliases if fold(a) not in groups))
     taken = set(slugs.values())
     rules = []
     for key, group in groups.items():

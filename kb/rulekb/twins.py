@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from .diffing.sequences import matching_blocks
 from .draft import Draft
 from .names import split_qualifier
 from .similarity import PhraseIndex, stems
@@ -39,14 +40,13 @@ def name_by_near_twins(drafts: list[Draft]) -> None:
 
 def _is_twin(own: list[str], other: list[str], named: Draft) -> bool:
     from rapidfuzz import fuzz
-    from rapidfuzz.distance import LCSseq
 
     shorter, longer = sorted((len(own), len(other)))
     if shorter < _FEWEST_WORDS or not named.name:
         return False
     name = set(stems(split_qualifier(named.name.text)[0]))
     shared = other_words = i = j = 0
-    for block in LCSseq.editops(own, other).as_matching_blocks():
+    for block in matching_blocks(own, other):
         mine, theirs = own[i : block.a], other[j : block.b]
         if mine and theirs and fuzz.ratio("".join(mine), "".join(theirs)) < 60:
             if name & set(theirs) and len(theirs) <= len(name) and not name & set(own):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 
 PAGE_REFERENCE = re.compile(
-    r"\s*\(\s*(?:[Ss]ee )?(?:[Pp]ages?|pp?\.|pg\.?) ?\d+(?:\s*(?:[-–,&]|and|to)\s*\d+)*\s*\)"
+    r" ?\(\s*(?:[Ss]ee )?(?:[Pp]ages?|pp?\.|pg\.?) ?\d+(?:\s*(?:[-–,&]|and|to)\s*\d+)*\s*\)"
     r"|\b(?:[Pp]ages?|pp?\.|pg\.?) ?(?P<numbers>\d+(?:\s*(?:[-–&]|and)\s*\d+(?![\d+\"”]| ?(?:inch|point|[dD]\d)))*)"
 )
 # A number keeps its sign, its dice and its mark. Quotes around a number are not inches.

@@ -8,6 +8,7 @@ from ..document import MARKUP, Dropped
 from ..source import Source
 from ..text import Run, Style, Text
 from . import html_tags
+from .wiki_balance import REVEAL, hide_unclosed
 
 # The parser leaves quotes, and tags that are not closed, in the text.
 _SWITCH = re.compile(rf"\n|'''''|'''|''|__[A-Z]+__|{html_tags.TAG.pattern}")
@@ -19,7 +20,7 @@ def lines_and_tables(source: Source, text: str, start: int, dropped: list[Droppe
     import mwparserfromhell
 
     walker = _Walker(source, dropped)
-    walker.walk(mwparserfromhell.parse(text, skip_style_tags=True), start)
+    walker.walk(mwparserfromhell.parse(hide_unclosed(source.name, text), skip_style_tags=True), start)
     walker.end_line()
     return walker.pieces
 
@@ -67,11 +68,13 @@ class _Walker:
 
     def _add(self, text: str, start: int) -> None:
         if text:
-            self.runs.append(Run(text, self.source, start, start + len(text), self.styles, self.target))
+            self.runs.append(
+                Run(text.translate(REVEAL), self.source, start, start + len(text), self.styles, self.target)
+            )
 
     def _text(self, raw: str, start: int) -> None:
         position = 0
-        for switch in _SWITCH.finditer(raw):
+        for switch in _SWITCH.finditer(raw.translate(REVEAL)):
             name = (switch["name"] or "").lower()
             if name and not html_tags.is_known(name):
                 continue

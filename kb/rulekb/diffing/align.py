@@ -1,8 +1,9 @@
 """Pairs the sentences of two texts, wherever they moved to."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -11,17 +12,19 @@ from rulekb_ingest.order import longest_sorted
 
 from ..similarity import GLUE, stem
 from .sentences import Sentence
+from .sequences import matching_blocks
 
 # Below this, two sentences share only the game's jargon.
 _ALIGNED = 0.5
 # Between two aligned neighbours, the place is evidence too.
 _ALIGNED_IN_PLACE = 0.36
-_SAME_SECTION_BONUS = 0.06
+_ELSEWHERE_PENALTY = 0.06
 # Sections are aligned first: a fair match in the same section beats a closer one elsewhere.
 _SAME_SECTION_RANK = 0.2
-_EXACT_RANK = 0.03
 _GAIN_FROM_JOINING = 0.07
-_CANDIDATES = 6
+_CANDIDATES = 8
+# A changed sentence is looked for among this many on either side, which keeps a huge rule from taking hours.
+_REACH = 150
 
 
 @dataclass(slots=True)
@@ -56,6 +59,8 @@ class _Judge:
     def likeness(self, old: Sentence, new: Sentence) -> float:
         if old.is_heading != new.is_heading:
             return 0.0
+        if old.key == new.key:
+            return 1.0
         (order_a, bag_a), (order_b, bag_b) = self.spell(old), self.spell(new)
         score = 0.35 * Indel.normalized_similarity(order_a, order_b) + 0.65 * Indel.normalized_similarity(bag_a, bag_b)
         label = old.text.partition(": ")[0]
@@ -71,8 +76,9 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
     matches = {i: Match(old[i], new[j], judge.likeness(old[i], new[j]), i not in stayed) for i, j in partner.items()}
     used_old, used_new = set(partner), set(partner.values())
     for i, j in partner.items():
-        _join_neighbours(matches[i], old, i, used_old, judge, is_old=True)
-        _join_neighbours(matches[i], new, j, used_new, judge, is_old=False)
+        if matches[i].likeness < 1:
+            _join_neighbours(matches[i], old, i, used_old, judge, is_old=True)
+            _join_neighbours(matches[i], new, j, used_new, judge, is_old=False)
     placed = [((j, 0, 0), matches[i]) for i, j in partner.items()]
     placed += [((j, 0, 0), Match(None, sentence)) for j, sentence in enumerate(new) if j not in used_new]
     anchor = -1
@@ -83,7 +89,7 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
             if sentence.is_heading:
                 # A lost section stands after the one before it has ended.
                 section = new[anchor].section if anchor >= 0 else 0
-                anchor = max((j for j, other in enumerate(new) if other.section <= section), default=-1)
+                anchor = bisect_right(new, section, key=lambda other: other.section) - 1
             placed.append(((anchor, 1, i), Match(sentence, None)))
     return [match for _, match in sorted(placed, key=lambda pair: pair[0])]
 
@@ -91,27 +97,23 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
 def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, int]:
     """Best pairs first. Of equally good ones, the one in the matching section and the nearest place wins."""
     sections = _pair_sections(old, new, judge)
-    bags = [judge.spell(sentence)[1] for sentence in new]
-    alike: dict[str, list[int]] = defaultdict(list)
-    for j, bag in enumerate(bags):
-        alike[bag].append(j)
-    distinct = list(alike)
+    partner = _pair_identical(old, new, sections)
+    taken = set(partner.values())
+    left, right = [i for i in range(len(old)) if i not in partner], [j for j in range(len(new)) if j not in taken]
+    bags = [judge.spell(new[j])[1] for j in right]
     scored = []
-    for i, sentence in enumerate(old):
+    for position, i in enumerate(left):
+        first = max(position * len(right) // len(left) - _REACH, 0)
+        choices = bags[first : first + 2 * _REACH]
         near = process.extract(
-            judge.spell(sentence)[1], distinct, scorer=Indel.normalized_similarity, limit=_CANDIDATES, score_cutoff=0.3
+            judge.spell(old[i])[1], choices, scorer=Indel.normalized_similarity, limit=None, score_cutoff=0.3
         )
-        for bag, _, _ in near:
-            # A table's rows all look alike: only the nearest few are worth scoring.
-            for j in sorted(alike[bag], key=lambda j: (new[j].text != sentence.text, abs(j - i)))[: 2 * _CANDIDATES]:
-                likeness = judge.likeness(sentence, new[j])
-                same_section = sections.get(sentence.section) == new[j].section
-                if likeness + same_section * _SAME_SECTION_BONUS >= _ALIGNED + _SAME_SECTION_BONUS:
-                    exact = [word for word, _, _ in sentence.words] == [word for word, _, _ in new[j].words]
-                    rank = likeness + same_section * _SAME_SECTION_RANK + exact * _EXACT_RANK
-                    scored.append((-round(rank, 6), abs(i - j), i, j))
-    partner: dict[int, int] = {}
-    taken = set()
+        # A table's rows all look alike, so the nearest count as the best.
+        for _, _, offset in sorted(near, key=lambda found: (-found[1], abs(first + found[2] - position)))[:_CANDIDATES]:
+            j = right[first + offset]
+            likeness, same_section = judge.likeness(old[i], new[j]), sections.get(old[i].section) == new[j].section
+            if likeness >= _ALIGNED + _ELSEWHERE_PENALTY * (not same_section):
+                scored.append((-round(likeness + same_section * _SAME_SECTION_RANK, 6), abs(i - j), i, j))
     for _, _, i, j in sorted(scored):
         if i not in partner and j not in taken:
             partner[i] = j
@@ -119,12 +121,40 @@ def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, 
     return dict(sorted(partner.items()))
 
 
+def _pair_identical(old: list[Sentence], new: list[Sentence], sections: dict[int, int]) -> dict[int, int]:
+    """The same words in the matching section: first those in order, then those that moved."""
+    codes: dict[tuple[int | None, str], int] = {}
+    before = [codes.setdefault((sections.get(s.section), s.key), len(codes)) for s in old]
+    after = [codes.setdefault((s.section, s.key), len(codes)) for s in new]
+    partner = {b.a + step: b.b + step for b in matching_blocks(before, after) for step in range(b.size)}
+    taken = set(partner.values())
+    waiting: dict[int, list[int]] = defaultdict(list)
+    for j in reversed(range(len(new))):
+        if j not in taken:
+            waiting[after[j]].append(j)
+    for i, code in enumerate(before):
+        if i not in partner and waiting[code]:
+            partner[i] = waiting[code].pop()
+    return partner
+
+
 def _pair_sections(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, int]:
-    headings = [(a, b) for a in old if a.is_heading for b in new if b.is_heading]
+    """By heading: the same words, then similar ones."""
     pairs = {0: 0}
-    for a, b in sorted(headings, key=lambda pair: (pair[0].text != pair[1].text, -judge.likeness(*pair))):
-        if a.section not in pairs and b.section not in pairs.values() and judge.likeness(a, b) >= _ALIGNED:
+    waiting: dict[str, list[Sentence]] = defaultdict(list)
+    for heading in reversed([sentence for sentence in new if sentence.is_heading]):
+        waiting[heading.key].append(heading)
+    left = []
+    for heading in (sentence for sentence in old if sentence.is_heading):
+        if waiting[heading.key]:
+            pairs[heading.section] = waiting[heading.key].pop().section
+        else:
+            left.append(heading)
+    right = [heading for group in waiting.values() for heading in group][:_REACH]
+    for a, b in sorted(product(left[:_REACH], right), key=lambda pair: -judge.likeness(*pair)):
+        if judge.likeness(a, b) >= _ALIGNED and a.section not in pairs and b in right:
             pairs[a.section] = b.section
+            right.remove(b)
     return pairs
 
 

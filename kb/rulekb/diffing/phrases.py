@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from rapidfuzz.distance import LCSseq
-
 from ..similarity import GLUE
 from .model import Phrase
 from .sentences import Sentence
+from .sequences import matching_blocks
 
 # Shared words between two changes are swallowed when there are at most this many that mean anything.
 _CRUMB_WORDS = 1
@@ -28,7 +27,7 @@ def hunks(old: Sentence, new: Sentence) -> list[Hunk]:
         return []
     found = []
     i = j = 0
-    for block in LCSseq.editops(a, b).as_matching_blocks():
+    for block in matching_blocks(a, b):
         lost, gained = a[i : block.a], b[j : block.b]
         only_spacing = "".join(lost) == "".join(gained) and "".join(lost).isalpha()
         if (lost or gained) and not only_spacing:

@@ -10,6 +10,9 @@ from rulekb_ingest.entry import Entry
 from ..wording import Word, sentences, words
 
 _CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
+# Text without full stops is cut by length, so that no step takes the square of it.
+_LONGEST = 1500
+_STRETCH = re.compile(rf"\S.{{0,{_LONGEST}}}(?= |$)|\S{{1,{_LONGEST}}}")
 _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.)", re.IGNORECASE)
 _WORKED_PARAGRAPH = re.compile(
     r"^(?:worked )?examples?\b|\bthis example\b|\bexample (?:given|above|below)|as shown\.", re.I
@@ -24,6 +27,10 @@ class Sentence:
     is_heading: bool = False
     starts_paragraph: bool = False
     examples: tuple[tuple[int, int], ...] = ()  # the ranges that only illustrate
+
+    @property
+    def key(self) -> str:
+        return " ".join([word for word, _, _ in self.words])
 
     def __add__(self, other: "Sentence") -> "Sentence":
         text, shift = f"{self.text} {other.text}", len(self.text) + 1
@@ -56,7 +63,7 @@ def _from_blocks(blocks: tuple[Block, ...], section: int, all_worked: bool = Fal
         for position, sentence in enumerate(whole):
             # An example goes on for as long as its sentences are hypothetical.
             illustrating = bool(_EXAMPLE.match(sentence)) or (illustrating and " would " in sentence)
-            for index, clause in enumerate(_clauses(sentence) if is_prose else [sentence]):
+            for index, clause in enumerate(_clauses(sentence) if is_prose or len(sentence) > _LONGEST else [sentence]):
                 examples = ((0, len(clause)),) if worked or illustrating else _examples(clause)
                 first = not index and (not position or not is_prose)
                 yield Sentence(clause, words(clause), section, False, first, examples)
@@ -70,7 +77,7 @@ def _clauses(sentence: str) -> list[str]:
             clauses[-1] += f" {clause}"
         else:
             clauses.append(clause)
-    return clauses
+    return [piece for clause in clauses for piece in ([clause] if len(clause) < _LONGEST else _STRETCH.findall(clause))]
 
 
 def _examples(clause: str) -> tuple[tuple[int, int], ...]:

@@ -42,9 +42,10 @@ class NameIndex:
         exact = self._targets.get(fold(f"{name} ({qualifier})")) if qualifier else None
         return exact or self._targets.get(fold(name), [])
 
-    def find_shortened(self, name: str) -> list[Target]:
+    def find_shortened(self, name: str, only_carriers: bool) -> list[Target]:
         """Rules whose name is this one plus a noun: "Lobbed" for Lobbed Weapons."""
-        return self._shortened.get(fold(name), [])
+        found = self._shortened.get(fold(name), [])
+        return [t for t in found if not only_carriers or fold(t.rule.name or "").removeprefix(fold(name)) in CARRIERS]
 
 
 def _is_a_term(heading: str, rule: Rule) -> bool:

@@ -45,7 +45,7 @@ class Lexicon:
 
     def start_before(self, text: str, end: int) -> int | None:
         """Where the longest name that ends here starts."""
-        stop = len(text[:end].rstrip("!")) if text[end - 1 : end] == "!" else end
+        stop = end - text.endswith("!", 0, end)
         for word in _WORD_START.finditer(text, max(end - _LONGEST_NAME, 0), end):
             if stop in self.ends(text, word.start()):
                 return word.start()

@@ -1,15 +1,14 @@
 """Judges whether a known name, standing in prose without a citing word, means the rule."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rulekb_ingest.text import Text
 
 from ..names import fold
 from .citations import CAPITAL, FUNCTION_WORDS, starts_sentence
 from .lexicon import Lexicon
+from .usage import Usage, italic_names
 
 # Nouns that a rule's name describes: "a Lobbed weapon", "Brace tests".
 CARRIERS = frozenset(
@@ -22,6 +21,7 @@ _NOUN_AFTER_LIST = re.compile(rf"(?:(?:,|,? and|,? or)(?: {CAPITAL}[\w-]*){{1,3}
 _WORD_BEFORE = re.compile(r"([\w'’-]+) $")
 _TITLE_GOES_ON = re.compile(rf" of (?:the )?{CAPITAL}|-\w")
 _TITLE_CAME_BEFORE = re.compile(rf"(?:{CAPITAL}\w+ (?:of|of the|to) |(?<![Nn]on)-)$")
+_OWNED = re.compile(rf"{CAPITAL}\w+['’]s $")
 _AS_VERB = re.compile(r"(?:\b(?:can|cannot|can['’]t|may|must|not|never|will|immediately|(?<!immune )to|[Tt]o)) $")
 _AS_POSSESSION = re.compile(
     r"\b(?:with|without|has|have|having|gains?|grants?|confers?|loses?|see|as|causes?) \[?$", re.I
@@ -30,33 +30,16 @@ _IMMUNE_TO = re.compile(r"\bimmune to ")
 _LOWER_CASE_TEST = re.compile(r"\b[a-z]+(?= (?:tests?|checks?|saves?)\b)")
 
 
-@dataclass(frozen=True)
-class Usage:
-    """How an edition writes its words."""
-
-    counts: Counter[str]
-
-    @classmethod
-    def of(cls, passages: list[Text]) -> "Usage":
-        return cls(Counter(re.findall(r"\w+", " ".join([text.plain for text in passages]))))
-
-    def is_ordinary(self, word: str) -> bool:
-        return self.counts[word.lower()] > self.counts[word.capitalize()]
-
-    def is_ever_lower_case(self, word: str) -> bool:
-        return self.counts[word.lower()] > 0
-
-
 def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple[int, int]]:
     """The ranges that mean a rule. They may overlap; earlier ones are surer."""
     text = passage.plain
-    yield from _emphasised(passage, names)
+    yield from italic_names(passage, names)
     covered = 0
     for capital in _CAPITAL_START.finditer(text):
         start = capital.start()
         if start >= covered and (ends := names.ends(text, start)):
             covered = ends[0]
-            if _means_the_rule(text, start, ends[0], names, usage):
+            if _means_the_rule(text, start, ends[0], names, usage) and not _is_a_title(passage, start, ends[0]):
                 yield start, ends[0]
     for phrase in _IMMUNE_TO.finditer(text):
         for end in names.ends(text, phrase.end())[:1]:
@@ -67,19 +50,14 @@ def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple
             yield from ((word.start(), end) for end in names.ends(text, word.start())[:1] if end > word.end())
 
 
-def _emphasised(passage: Text, names: Lexicon) -> Iterator[tuple[int, int]]:
-    """Italics around exactly a name cite it, in any case. Bold italics are a run-in heading."""
-    position = 0
-    for run in passage.runs:
-        if "italic" in run.styles and "bold" not in run.styles:
-            for piece in re.finditer(r"[^\s,;.:][^,;.:]*(?<![\s,;.:])", run.text):
-                if (
-                    piece[0] in names
-                    and not run.text.endswith(":")
-                    and passage.plain[position + len(run.text) :][:1] != ":"
-                ):
-                    yield position + piece.start(), position + piece.end()
-        position += len(run.text)
+def _is_a_title(passage: Text, start: int, end: int) -> bool:
+    """Inside a bold run-in heading, or an italic subtitle that says more than the name."""
+    run = passage.run_at(start)[0]
+    if run is not passage.runs[0] or not run.styles:
+        return False
+    if "bold" in run.styles:
+        return len(passage.runs) > 1 and (end < len(run.text.rstrip()) or start > 0 or "italic" in run.styles)
+    return "italic" in run.styles and len(passage.runs) == 1 and not run.text.endswith(".")
 
 
 def _means_the_rule(text: str, start: int, end: int, names: Lexicon, usage: Usage) -> bool:
@@ -104,9 +82,25 @@ def _means_the_rule(text: str, start: int, end: int, names: Lexicon, usage: Usag
         return False
     if _AS_VERB.search(before) and not describes:
         return False
+    if usage.cites_in_italics(words):
+        return words == text or _listed_with_its_kind(text, start, end, names, usage)
+    if not describes and (
+        usage.lists_other_things(text) or (words == text and words.isupper()) or _OWNED.search(before)
+    ):
+        return False
     if describes or words == text or _AS_POSSESSION.search(before):
         return True
     return not usage.is_ever_lower_case(words) if opens else not usage.is_ordinary(words)
+
+
+def _listed_with_its_kind(text: str, start: int, end: int, names: Lexicon, usage: Usage) -> bool:
+    """Beside another name from the same file: "Detect Magic, Light"."""
+    previous = names.start_before(text, start - 2) if text.endswith(", ", 0, start) else None
+    following = names.ends(text, end + 2)[:1] if text.startswith(", ", end) else []
+    neighbours = [text[end + 2 : last] for last in following] + (
+        [] if previous is None else [text[previous : start - 2]]
+    )
+    return any(usage.share_a_file(text[start:end], other) for other in neighbours)
 
 
 def _follows_a_capital(text: str, start: int, names: Lexicon) -> bool:

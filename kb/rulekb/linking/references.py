@@ -13,10 +13,11 @@ from ..names import fold, split_qualifier
 from .citations import Citation, find_citations
 from .index import NameIndex, Target
 from .lexicon import Lexicon
-from .mentions import Usage, find_mentions
+from .mentions import find_mentions
+from .usage import Usage
 
 _VALUE = re.compile(r" ?\(((?:[+-]?\d|[A-Z])[^()]{0,24})\)| (\d+\+\+?)(?!\w)")
-_NUMERIC = re.compile(r"[+-]?\d*[dD]?\d|X\b")
+_NUMERIC = re.compile(r"[\ddDX+/\"” -]*[\dX][+\"”]*")
 
 
 class Linker:
@@ -33,7 +34,11 @@ class Linker:
             if name
         )
         self._usage = {
-            edition: Usage.of([text for rule in members for text in rule._entry.rule_passages()])
+            edition: Usage(
+                [text for rule in members for text in rule._entry.rule_passages()],
+                self._indexes[edition].lexicon,
+                {fold(split_qualifier(rule.name)[0]): rule.sources[0].file for rule in members if rule.name},
+            )
             for edition, members in rules.items()
         }
         self._citations = {
@@ -67,10 +72,9 @@ class Linker:
         index = self._indexes[edition]
         targets = index.find(citation.name, citation.value)
         elsewhere = None if targets else self._in_other_editions(edition, citation.name)
-        if not targets and (elsewhere is None or elsewhere.rule.name != citation.name):
-            targets = index.find_shortened(citation.name)
-        elif not targets:
-            targets = [t for t in index.find_shortened(citation.name) if fold(t.rule.name or "").endswith("weapon")]
+        if not targets and citation.certain:
+            # Where another edition has exactly this name, only a mere "Weapons" or "Tests" may be left off.
+            targets = index.find_shortened(citation.name, only_carriers=elsewhere is not None)
         if not targets and not citation.certain:
             return None
         own = [target for target in targets if target.rule.id == source]
@@ -146,6 +150,6 @@ def with_value(text: str, citation: Citation, index: NameIndex) -> Citation:
         value = match[1] or match[2]
         targets = index.find(citation.name, value)
         takes_value = any(target.rule.parameter for target in targets)
-        if takes_value or (match[1] and (_NUMERIC.match(value) or targets != index.find(citation.name))):
+        if takes_value or (match[1] and (_NUMERIC.fullmatch(value) or targets != index.find(citation.name))):
             return replace(citation, end=match.end(), value=value)
     return citation
