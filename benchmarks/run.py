@@ -48,11 +48,10 @@ def build(label: str, output: Path, *options: object, runs: int = 1) -> Cost:
 
 
 def time_search(label: str, site: Path, query: str, selectors: tuple[str, str] = search.OURS) -> None:
-    seconds = search.first_result(site, query, selectors)
-    print(
-        f"{label:34}"
-        + ("needs Playwright and Chromium" if seconds is None else f"{seconds * 1000:6.0f} ms to the first result")
-    )
+    if seconds := search.first_result(site, query, selectors):
+        print(f"{label:34}{seconds[1] * 1000:6.0f} ms to the first result, after {seconds[0] * 1000:.0f} ms of loading")
+    else:
+        print(f"{label:34}needs Playwright and Chromium")
 
 
 def main(work: Path, heresy: Path | None) -> None:

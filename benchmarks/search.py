@@ -1,7 +1,6 @@
 """Time from typing a rule's name to its first result, on a cold page, beside Material's own search."""
 
 import shutil
-import statistics
 import threading
 import time
 from functools import partial
@@ -17,8 +16,8 @@ class _Quiet(SimpleHTTPRequestHandler):
         pass
 
 
-def first_result(site: Path, query: str, selectors: tuple[str, str]) -> float | None:
-    """The median of three fresh browser profiles, in seconds from the start of loading. None without Chromium."""
+def first_result(site: Path, query: str, selectors: tuple[str, str]) -> tuple[float, float] | None:
+    """The median of three fresh browser profiles, in seconds: loading the page, then searching. None without Chromium."""
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
@@ -35,10 +34,11 @@ def first_result(site: Path, query: str, selectors: tuple[str, str]) -> float | 
                 page = context.new_page()
                 start = time.perf_counter()
                 page.goto(f"http://127.0.0.1:{server.server_port}/index.html", wait_until="domcontentloaded")
+                loaded = time.perf_counter()
                 page.focus(selectors[0])
                 page.keyboard.insert_text(query)
                 page.keyboard.press("End")  # Material listens for key-up
                 page.wait_for_function("selector => document.querySelector(selector)", arg=selectors[1])
-                times.append(time.perf_counter() - start)
+                times.append((loaded - start, time.perf_counter() - loaded))
         server.shutdown()
-    return statistics.median(times)
+    return sorted(times, key=sum)[1]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .diffing.model import Diff
+from .diffing.compare import compare
 from .knowledge import KnowledgeBase
 from .model import Rule
 from .names import fold, nearest_name, sort_key
@@ -32,17 +32,22 @@ class Guess:
     evidence: tuple[str, ...]
 
 
-def suggest_successors(diff: Diff) -> list[tuple[Rule, list[Guess]]]:
-    """For each old rule that has no counterpart, or only a rewritten one that nobody has vouched for."""
-    new = list(dict.fromkeys(change.new for change in diff.changes if change.new))
-    old = list(dict.fromkeys(change.old for change in diff.changes if change.old))
-    counterparts: dict[Rule | None, list[Rule]] = defaultdict(list)
-    for change in diff.changes:
-        counterparts[change.old] += filter(None, [change.new])
-    settled = {c.old for c in diff.changes if c.new and (c.status != "rewritten" or c.renamed)}
-    taken = {change.new for change in diff.changes if change.old}
-    # A rule that kept its text is its own successor, and hardly another's.
-    kept = {change.new for change in diff.changes if change.old and change.status != "rewritten"}
+def suggest_successors(kb: KnowledgeBase, first: str, second: str) -> list[tuple[Rule, list[Guess]]]:
+    """For each old rule that has no counterpart, or only a namesake that was rewritten."""
+    old, new = kb.rules_in(first), kb.rules_in(second)
+    counterparts: dict[Rule, list[Rule]] = defaultdict(list)
+    settled, taken, kept = set(), set(), set()
+    for rule in old:
+        for other, link in kb.counterparts(rule):
+            if other.edition == second:
+                counterparts[rule].append(other)
+                taken.add(other)
+                change = None if link.basis == "text" else compare(rule, other, link)
+                # A rule that kept its text is its own successor, and hardly another's.
+                if change is None or change.status != "rewritten":
+                    kept.add(other)
+                if other in kept or (change and change.renamed):
+                    settled.add(rule)
     index = SimilarityIndex(old, new)
     suggestions = []
     for rule in old:

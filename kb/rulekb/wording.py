@@ -62,7 +62,11 @@ def _blank_page_number(match: re.Match[str]) -> str:
 @lru_cache(maxsize=1 << 12)
 def cosmetic_key(sentence: str) -> str:
     """Equal for sentences that differ only in case, spacing, quotes, spelling variants or page numbers."""
-    return "".join([word if word.isalpha() else f"<{word}>" for word, _, _ in words(sentence) if word != "."])
+    return key_of(words(sentence))
+
+
+def key_of(found: list[Word]) -> str:
+    return "".join([word if word.isalpha() else f"<{word}>" for word, _, _ in found if word != "."])
 
 
 def split_sentences(text: str) -> list[str]:

@@ -268,7 +268,7 @@ def suggest(editions: tuple[str, ...], project: str | None, sources: Path | None
     kb = _load(project, sources)
     ids = list(editions) or [edition.id for edition in kb.editions]
     names = suggest_names(kb, list(dict.fromkeys(ids)))
-    successors = [found for old, new in pairwise(ids) for found in suggest_successors(kb.diff(old, new))]
+    successors = [found for old, new in pairwise(ids) for found in suggest_successors(kb, old, new)]
     if format == "json":
         console.emit_json(suggestions_json(names, successors))
     else:

@@ -7,7 +7,7 @@ from rulekb_ingest.entry import Entry
 from ..export import whole_text
 from ..model import Lineage, Rule
 from ..names import fold, split_qualifier
-from ..wording import cosmetic_key
+from ..wording import key_of
 from .align import Match, align
 from .model import Change, Phrase, Row, Status, Value
 from .phrases import hunks, phrases
@@ -47,7 +47,7 @@ def _is_renamed(old: str, new: str) -> bool:
 def _meaning(entry: Entry, sentences: list[Sentence]) -> str:
     """Flavour is cosmetic, unless it holds a figure: then it was rule text taken for flavour."""
     figures = [character for character in str(entry.flavour or "") if character.isdigit()]
-    return "".join(figures + [cosmetic_key(sentence.text) for sentence in sentences])
+    return "".join(figures + [key_of(sentence.words) for sentence in sentences])
 
 
 def _parameter_value(old: Rule, new: Rule) -> list[Value]:

@@ -1,6 +1,6 @@
 """The changes that bear on play, old beside new."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import get_args
 
 from ..similarity import GLUE, stem
@@ -20,45 +20,49 @@ class ValueFinder:
     """Collects one pair of rules' values, match by match."""
 
     def __init__(self, matches: list[Match], lost_names: list[str], gained_names: list[str]) -> None:
-        self._terms = {m.old: terms(m.old, lost_names) for m in matches if m.old}
-        self._terms |= {m.new: terms(m.new, gained_names) for m in matches if m.new}
-        self._old_keys = self._keys(match.old for match in matches)
-        self._new_keys = self._keys(match.new for match in matches)
-        self._old_loose = self._keys(match.old for match in matches if not match.new)
-        self._new_loose = self._keys(match.new for match in matches if not match.old)
+        self._matches = matches
+        self._names = {m.old: lost_names for m in matches} | {m.new: gained_names for m in matches}
+        self._found: dict[Sentence, list[Term]] = {}
+        self._key_sets: dict[tuple[bool, bool], set[str]] = {}
         self._paired: list[Value] = []
         self._alone: list[tuple[Term, bool, bool]] = []  # a term, whether it is old, and whether it is aligned
 
-    def _keys(self, sentences: Iterable[Sentence | None]) -> set[str]:
-        return {term.key for s in sentences if s for term in self._terms[s] if not term.in_example}
+    def _terms(self, sentence: Sentence) -> list[Term]:
+        if sentence not in self._found:
+            self._found[sentence] = terms(sentence, self._names[sentence])
+        return self._found[sentence]
+
+    def _other_side_has(self, term: Term, is_old: bool, only_unaligned: bool = False) -> bool:
+        if (is_old, only_unaligned) not in self._key_sets:
+            others = [m.new if is_old else m.old for m in self._matches if not (only_unaligned and m.old and m.new)]
+            keys = {found.key for other in others if other for found in self._terms(other) if not found.in_example}
+            self._key_sets[is_old, only_unaligned] = keys
+        return term.key in self._key_sets[is_old, only_unaligned]
 
     def add_unaligned(self, sentence: Sentence, is_old: bool) -> None:
-        others = self._new_keys if is_old else self._old_keys
-        for term in self._terms[sentence]:
-            if not term.in_example and (term.kind == "reference" or (term.is_quantity and term.key not in others)):
+        for term in self._terms(sentence):
+            lacking = term.kind == "reference" or (term.is_quantity and not self._other_side_has(term, is_old))
+            if lacking and not term.in_example:
                 self._alone.append((term, is_old, False))
 
     def add_aligned(self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk]) -> None:
         """Marks the hunks that hold a value."""
-        lost, gained = _unmatched(self._terms[old], self._terms[new], hunks)
+        lost, gained = _unmatched(self._terms(old), self._terms(new), hunks)
         close = likeness >= _CLOSE
         for a, b in _counterparts(lost, gained, hunks, close):
-            unchanged = not close and a.key in self._new_keys and b.key in self._old_keys and a.kind == "number"
+            unchanged = (
+                not close and a.kind == "number" and self._other_side_has(a, True) and self._other_side_has(b, False)
+            )
             if not unchanged:
                 self._paired.append(_value(a, b, lost, gained))
                 _mark(hunks, a, b)
         for side, is_old in ((lost, True), (gained, False)):
-            elsewhere = (
-                (self._new_loose if close else self._new_keys)
-                if is_old
-                else (self._old_loose if close else self._old_keys)
-            )
             for term in side:
                 negates = _negates_shared_word(term, new if is_old else old)
                 if (
                     term.kind == "unit"
                     or term.text.startswith("one")
-                    or (term.is_quantity and term.key in elsewhere)
+                    or (term.is_quantity and self._other_side_has(term, is_old, only_unaligned=close))
                     or (term.in_example and not close)
                 ):
                     continue

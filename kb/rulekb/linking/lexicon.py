@@ -46,7 +46,9 @@ class Lexicon:
     def start_before(self, text: str, end: int) -> int | None:
         """Where the longest name that ends here starts."""
         stop = end - text.endswith("!", 0, end)
-        for word in _WORD_START.finditer(text, max(end - _LONGEST_NAME, 0), end):
-            if stop in self.ends(text, word.start()):
-                return word.start()
-        return None
+        key, starts = "", []
+        for word in reversed(list(NAME_WORD.finditer(text, max(stop - _LONGEST_NAME, 0), stop))):
+            key = fold_word(word[0]) + key
+            if key in self._names and _WORD_START.match(text, word.start()):
+                starts.append(word.start())
+        return next((start for start in reversed(starts) if stop in self.ends(text, start)), None)

@@ -1,12 +1,15 @@
 """Lays out the small picture of a rule: what cites it, what it cites, and its lineage above and below."""
 
-import textwrap
+import re
 from dataclasses import dataclass
 
 from rulekb import Rule
 
+# rule.jinja draws with the same sizes.
 WIDTH, BOX_WIDTH, BOX_HEIGHT = 360, 104, 40
+_MIDDLE = BOX_HEIGHT // 2
 _STEP = 48
+_LINE = re.compile(r"\S.{0,14}(?= |$)|\S{1,15}")
 _MOST_PER_SIDE = 6
 _MOST_PER_LINEAGE = 3
 _COLUMNS = {
@@ -24,6 +27,7 @@ class Box:
     x: int
     y: int
     lines: list[str]
+    is_foreign: bool
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,25 @@ class Picture:
     height: int
     boxes: list[Box]  # the rule itself is last
     hidden: int
+
+    @property
+    def arrows(self) -> str:
+        """An SVG path from each citing box to the rule, and from the rule to each cited box."""
+        centre = self.boxes[-1]
+        ends = [
+            (box, centre) if box.role == "citing" else (centre, box)
+            for box in self.boxes
+            if box.role in ("citing", "cited")
+        ]
+        return "".join(
+            f"M{a.x + BOX_WIDTH} {a.y + _MIDDLE}C{b.x - 9} {a.y + _MIDDLE} {b.x - 17} {b.y + _MIDDLE} {b.x - 4} {b.y + _MIDDLE}h3m-4-3 4 3-4 3"
+            for a, b in ends
+        )
+
+    @property
+    def lineage(self) -> str:
+        heights = [box.y + _MIDDLE for box in self.boxes if box.role in ("lineage", "self")]
+        return f"M{WIDTH // 2} {min(heights)}V{max(heights)}"
 
 
 def picture(rule: Rule, citing: list[Rule], cited: list[Rule], earlier: list[Rule], later: list[Rule]) -> Picture:
@@ -43,7 +66,14 @@ def picture(rule: Rule, citing: list[Rule], cited: list[Rule], earlier: list[Rul
     placed.append((rule, "self", 0))
     top = min(row for _, _, row in placed)
     boxes = [
-        Box(other, role, _COLUMNS[role], 2 + (row - top) * _STEP // 2, _lines(other, rule))
+        Box(
+            other,
+            role,
+            _COLUMNS[role],
+            2 + (row - top) * _STEP // 2,
+            _lines(other, rule),
+            other.edition != rule.edition,
+        )
         for other, role, row in placed
     ]
     total = len(citing) + len(cited) + len(earlier) + len(later)
@@ -53,5 +83,5 @@ def picture(rule: Rule, citing: list[Rule], cited: list[Rule], earlier: list[Rul
 def _lines(rule: Rule, centre: Rule) -> list[str]:
     """A rule of another edition gives its second line to the edition's badge."""
     name, room = rule.name or "Unnamed", 2 if rule.edition == centre.edition else 1
-    lines = [name] if len(name) <= 15 else textwrap.wrap(name, 15)
+    lines = [name] if len(name) <= 15 else [line.strip() for line in _LINE.findall(name)]
     return lines if len(lines) <= room else [*lines[: room - 1], " ".join(lines[room - 1 :])[:14].rstrip() + "…"]

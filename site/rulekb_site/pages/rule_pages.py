@@ -59,7 +59,6 @@ class RulePages:
             citing=citing,
             counterparts=counterparts,
             picture=picture,
-            size=neighbourhood,
             has_marks=any("marked" in run.styles for run in runs),
             corrected=list(dict.fromkeys((run.was, run.text.strip()) for run in runs if run.was)),
             sources=list(dict.fromkeys((place.file, place.line) for place in rule.sources)),
