@@ -17,7 +17,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 
 def first_result(site: Path, query: str, selectors: tuple[str, str]) -> tuple[float, float] | None:
-    """The median of three fresh browser profiles, in seconds: loading the page, then searching. None without Chromium."""
+    """Seconds to load the page, and then to search: the median of three fresh profiles. None without Chromium."""
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:

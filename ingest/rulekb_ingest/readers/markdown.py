@@ -1,11 +1,13 @@
 """Markdown, by markdown-it-py. It gives no offsets for inline text, so each piece is found again in the source."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from .. import limits
 from ..blocks import Block, ListBlock, Paragraph, Table
 from ..document import MARKUP, Document, Dropped, Heading, Part
 from ..source import Source
@@ -29,7 +31,11 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Unjoined text keeps escapes and entities apart; without `reference`, a "[Name]: text" line stays text.
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["text_join", "html_block", "reference"])
+    return (
+        MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10})
+        .enable(["table", "strikethrough"])
+        .disable(["text_join", "html_block", "reference"])
+    )
 
 
 def read(source: Source, start: int, end: int) -> Document:
@@ -40,7 +46,10 @@ def read(source: Source, start: int, end: int) -> Document:
     # The parser would read a cell that spans lines as several rows.
     repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
     walker = _Walker(source, " " * start + repaired, start, document.dropped)
-    document.parts += walker.parts(iter(_parser().parse(repaired)))
+    limits.check_rules(source.name, max(Counter(re.findall(r"(?m)^#{1,6}(?= )", repaired)).values(), default=0))
+    tokens = _parser().parse(repaired)
+    limits.check_nesting(source.name, max((token.level for token in tokens), default=0))
+    document.parts += walker.parts(iter(tokens))
     return document
 
 

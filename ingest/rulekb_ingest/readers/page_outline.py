@@ -173,12 +173,13 @@ def _section_score(passage: Passage, parent: Passage, habits: _Habits, out_of_or
     # "Lobbed Weapons" is spoken of as "Lobbed", and in the singular.
     stem = re.escape(re.sub(r" weapons$|s$", "", parent.name))
     named_after_parent = bool(re.search(rf"\b{stem}s?\b", passage.name)) and passage.name != parent.name
+    shares_a_word = bool(_long_words(passage.name) & _long_words(parent.name)) or named_after_parent
     signs = (
         (2, habits.flavour),
         (2, out_of_order),
         (3, habits.is_stock(passage)),
         (1, passage.heading.plain.isupper() and not parent.heading.plain.isupper()),
-        (-1, bool(habits.out_of_order) and not out_of_order and not named_after_parent),
+        (-1, bool(habits.out_of_order) and not out_of_order and not shares_a_word),
         (2, habits.spaced and not passage.is_spaced),
         (1, named_after_parent),
         (2, named_after_parent and bool(re.search(r" (?:and|&) ", passage.name.replace(parent.name, "")))),
@@ -187,3 +188,7 @@ def _section_score(passage: Passage, parent: Passage, habits: _Habits, out_of_or
         (-3, "(x)" in passage.heading.plain.casefold() or passage.name == parent.name),
     )
     return sum(weight for weight, seen in signs if seen)
+
+
+def _long_words(name: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w{4,}", name)}

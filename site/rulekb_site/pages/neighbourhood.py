@@ -46,7 +46,8 @@ class Picture:
             if box.role in ("citing", "cited")
         ]
         return "".join(
-            f"M{a.x + BOX_WIDTH} {a.y + _MIDDLE}C{b.x - 9} {a.y + _MIDDLE} {b.x - 17} {b.y + _MIDDLE} {b.x - 4} {b.y + _MIDDLE}h3m-4-3 4 3-4 3"
+            f"M{a.x + BOX_WIDTH} {a.y + _MIDDLE}C{b.x - 9} {a.y + _MIDDLE} {b.x - 17} {b.y + _MIDDLE} "
+            f"{b.x - 4} {b.y + _MIDDLE}h3m-4-3 4 3-4 3"
             for a, b in ends
         )
 

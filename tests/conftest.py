@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import rulekb
+from rulekb_site.cli import main
+from support import SHARED, need
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def project(here):
+    """Writes a project with one source file an edition, and loads it."""
+
+    def make(*, corrections="", settings="", complete=True, **editions):
+        for edition, text in editions.items():
+            Path(f"{edition}.txt").write_text(text, encoding="utf-8")
+            settings += (
+                f'\n[[edition]]\nid = "{edition}"\nsources = ["{edition}.txt"]\ncomplete = {json.dumps(complete)}\n'
+            )
+        Path("rulekb.toml").write_text(settings, encoding="utf-8")
+        Path("corrections.toml").write_text(corrections, encoding="utf-8")
+        return rulekb.load()
+
+    return make
+
+
+@pytest.fixture
+def run(here):
+    """Runs a command line, and checks its exit code."""
+
+    def invoke(*arguments, code=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED.is_dir(), "the third-party rule texts in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def example():
+    return rulekb.load("example")
+
+
+@pytest.fixture(scope="session")
+def heresy(shared):
+    return rulekb.load("heresy", sources=shared / "heresy" / "sources")

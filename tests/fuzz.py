@@ -1,0 +1,55 @@
+"""Coverage-guided fuzzing of one reader and all that follows it: python tests/fuzz.py FORMAT -max_total_time=120"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["rulekb_ingest", "rulekb", "rulekb_site"]):
+    import rulekb
+    from rulekb.project import GAMES
+    from rulekb_ingest.files import tidy
+    from rulekb_site.pages.rule_text import RuleText
+    from support import assert_accounted_for
+
+SEEDS = {
+    "html": "<html><h2 id=a>A</h2><p>It &amp; <b>x</b><br><ul><li>a</ul><table><tr><th>a<td colspan=2>b</table><dl><dt>B<dd>c</dl>",
+    "csv": 'Title\nname;text;tags;cost\nA;"It ""has"" <b>x</b>\n**y**";a,b;3\n',
+    "json": '{"rules": [{"name": "A\\u00e9", "text": "It\\n<p>x", "tags": ["a"], "page": 3}]}',
+    "battlescribe": '<catalogue name="C"><rule id="1" name="A" page="2"><alias>Bee</alias><description>^^a^^ &lt;<![CDATA[x]]></description></rule>'
+    '<selectionEntry name="U"><infoLink type="rule" targetId="1"/></selectionEntry></catalogue>',
+    "markdown": "# T\n## A\n*a* [b](c) `d` \\* ![e](f)\n\n1. x\n   - y\n\n|a|b|\n|-|-|\n|c\nd|e|\n\n### S\n```\nz\n```\n",
+    "wikitext": "==A== It [[a|b]] ''c'' {{d}} <nowiki>*</nowiki> ;B: e :*f :;G ::h {| ! a !! b |- | c || d |} [http://a b]",
+}
+
+
+def one_input(data):
+    text = tidy(data.decode(errors="ignore"))
+    (folder / "a.txt").write_text(text, encoding="utf-8")
+    (folder / "b.txt").write_text(text.replace("1", "2").replace("may", "must").replace(" a ", " "), encoding="utf-8")
+    try:
+        kb = rulekb.load(folder)
+    except rulekb.InputError:
+        return
+    assert_accounted_for(kb._provenance.readings["a"][0])
+    kb.check(), kb.export(), kb.diff("a", "b")
+    html = RuleText(kb, "../")
+    assert all("<script" not in html.entry(rule._entry) for rule in kb.rules)
+
+
+if __name__ == "__main__":
+    format, folder = sys.argv.pop(1), Path(tempfile.mkdtemp())
+    editions = [
+        f'[[edition]]\nid = "{id_}"\nsources = [{{ path = "{id_}.txt", format = "{format}" }}]\n' for id_ in "ab"
+    ]
+    (folder / "rulekb.toml").write_text("".join(editions))
+    (folder / "seeds").mkdir()
+    samples = [path.read_text(encoding="utf-8") for path in (GAMES / "example" / "sources").iterdir()]
+    pieces = [sample[start : start + 600] for sample in samples for start in range(0, len(sample), 600)]
+    for number, seed in enumerate([SEEDS[format]] if format in SEEDS else pieces):
+        (folder / "seeds" / str(number)).write_text(seed, encoding="utf-8")
+    atheris.Setup(
+        [*sys.argv, "-max_len=800", "-timeout=10", f"-artifact_prefix={folder}/", str(folder / "seeds")], one_input
+    )
+    atheris.Fuzz()

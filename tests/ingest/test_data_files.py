@@ -1,0 +1,106 @@
+import json
+
+import pytest
+
+from rulekb_ingest.errors import InputError
+from support import reading, texts
+
+RULES = {"Brace": 'Dig in, 2" deep; wait.', "Glide": "Fall slowly."}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Name,Description\nBrace,"Dig in, 2"" deep; wait."\nGlide,Fall slowly.\n',
+        'My rules;;\n;;\nRule;Effect;id\n\nBrace;"Dig in, 2"" deep; wait.";1\n;;\nGlide;Fall slowly.;2\n',
+        'name\ttext\nBrace\tDig in, 2" deep; wait.\nGlide\tFall slowly.\n',
+        'id|name|description|\n1|Brace|<p>Dig <b>in</b>, 2" deep; wait.</p>|\n1|Glide|Fall slowly.|\n',
+        json.dumps([{"name": name, "text": text} for name, text in RULES.items()]),
+        json.dumps(
+            {"version": 1, "rules": [{"title": name, "description": text} for name, text in RULES.items()]}, indent=1
+        ),
+        json.dumps(RULES),
+    ],
+)
+def test_columns_are_known_by_their_usual_names(text):
+    assert texts(reading(text)) == RULES
+
+
+def test_other_columns_are_kept():
+    (entry,) = reading("Name,Text,Lore,Tags,Cost\nBrace,Dig in for <n> turns.,Mud.,core; model,5\n").entries
+    assert (str(entry.flavour), list(map(str, entry.tags))) == ("Mud.", ["core", "model"])
+    assert str(entry.body[0].text) == "Dig in for <n> turns."
+    assert [(str(s.heading), str(s.body[0].text)) for s in entry.sections] == [("Cost", "5")]
+
+
+def test_an_ambiguous_file_lists_its_columns_and_can_be_told():
+    text = "Name,Effect,Description\nBrace,Dig in.,Mud.\n"
+    with pytest.raises(InputError, match=r'rules.txt.*"Name", "Effect", "Description"'):
+        reading(text)
+    assert texts(reading(text, columns={"text": "effect"})) == {"Brace": "Dig in."}
+
+
+XML = """
+<?xml version="1.0" encoding="UTF-16"?>
+<catalogue xmlns="x" name="Sky Clans"><sharedRules>
+  <rule id="r1" name=" Glide &amp; Dive (X)" page="12"><alias>Soar</alias><description>&quot;It flies a little.&quot;
+
+Fall **very** ^^slowly^^, é &lt;3.</description></rule>
+  <rule id="r2" name="Empty"/>
+</sharedRules></catalogue>"""
+JSON = json.dumps(
+    {
+        "catalogue": {
+            "name": "Sky Clans",
+            "sharedRules": [
+                {
+                    "id": "r1",
+                    "name": " Glide & Dive (X)",
+                    "page": 12,
+                    "alias": ["Soar"],
+                    "description": '"It flies a little."\n\nFall **very** ^^slowly^^, é <3.',
+                },
+                {"id": "r2", "name": "Empty"},
+            ],
+        }
+    }
+)
+
+
+@pytest.mark.parametrize("text", [XML, JSON])
+def test_battlescribe(text):
+    found = reading(text)
+    assert texts(found) == {"Glide & Dive (X)": "Fall very slowly, é <3.", "Empty": ""}
+    entry = found.entries[0]
+    assert [str(part) for part in (entry.summary, *entry.tags, *entry.aliases, entry.book)] == [
+        '"It flies a little."',
+        "Sky Clans",
+        "Soar",
+        "page 12",
+    ]
+    assert {run.text: run.styles for run in entry.body[0].text.runs if run.styles} == {
+        "very": {"bold"},
+        "slowly": {"caps"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (XML[:200], r"rules.txt:4:\d+: the XML is cut off"),
+        (JSON[:60], r"rules.txt:1:\d+: the JSON is cut off"),
+        ('<!DOCTYPE c [<!ENTITY e SYSTEM "file:///nothing">]><catalogue name="&e;"/>', "declares entities"),
+        ('<?xml version="1.0"?><roster/>', "not a BattleScribe"),
+        ('{"a": 1, "b": [2]}', "no list of rules"),
+        ("<catalogue>" + "<a>" * 200, "limit of 100 levels"),
+        ("[" * 5000, "limit of 100 levels"),
+        ("<html>" + "<div>" * 500 + "Deep", "limit of 100 levels"),
+        (";A: " + "{{a|" * 200 + "}}" * 200, "limit of 100 levels"),
+        ("## A\n\n" + "> " * 200 + "Deep", "limit of 100 levels"),
+        ("".join(f";R{n}: a\n" for n in range(50_001)), "limit of 50,000 rules"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_damage_and_limits_name_the_place_or_the_limit(text, message):
+    with pytest.raises(InputError, match=message):
+        reading(text)

@@ -1,0 +1,103 @@
+import pytest
+
+from rulekb_ingest.blocks import Table, plain_text
+from support import dropped, reading, texts
+
+WIKI = """\
+=RULES=
+;<code>Frenzy: (formerly Zeal)</code>: Roll 2 * 3 dice, as in rule #2.
+;Glide : Fall <code>3"</code> [[Safety|safely]].
+:*One.
+:*Two.
+:;Glide and Roofs
+::Land on top.
+#First.
+#Second.
+; Brace:
+: Dig in."""
+
+
+@pytest.mark.parametrize("flatten", [False, True])
+def test_wikitext_reads_the_same_on_one_line(flatten):
+    body = WIKI.replace("\n", " ") if flatten else WIKI
+    found = reading(f"Editing\nJump to search\nYou are not logged in.\n{body}\nSummary:\nCancel\nLog in\n")
+    assert texts(found) == {
+        "Frenzy: (formerly Zeal)": "Roll 2 * 3 dice, as in rule #2.",
+        "Glide": 'Fall 3" safely.\n\n• One.\n• Two.',
+        "Brace": "Dig in.",
+    }
+    glide = found.entries[1]
+    assert plain_text(glide.sections[0].body) == "Land on top.\n\n1. First.\n2. Second."
+    assert [run.text for run in glide.body[0].text.runs if "marked" in run.styles] == ['3"']
+    assert len(dropped(found, "site chrome")) == 2
+
+
+def test_wiki_headings_tables_templates_and_unclosed_tags():
+    found = reading(
+        "== Burn ==\nRoll {{die|6}} or {{ more &amp; <code>less.\n{|\n! D6 !! Result\n|-\n| 1 || Ash\n|}\n<!-- hidden -->\n"
+        "== Glide ==\n[[File:Kite.png]] Fall '''slowly'''."
+    )
+    assert texts(found) == {"Burn": "Roll {{die|6}} or {{ more & less.\n\nD6\tResult\n1\tAsh", "Glide": "Fall slowly."}
+    assert dropped(found, "picture") == ["[[File:Kite.png]]"]
+
+
+def test_markdown_finds_the_level_of_the_rules():
+    text = "# Spells\n\nAll of them.\n\n## Fire\n\n### Spark\n\nBurns.\n\n#### Higher Levels\n\nMore.\n\n### Blaze\n\nBurns well.\n\n## Ice\n\n### Chill\n\nCools.\n"
+    found = reading(text)
+    assert [(str(e.heading), list(map(str, e.tags)), len(e.sections)) for e in found.entries] == [
+        ("Spark", ["Fire"], 1),
+        ("Blaze", ["Fire"], 0),
+        ("Chill", ["Ice"], 0),
+    ]
+    assert list(texts(reading(text, level=2))) == ["Fire", "Ice"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Rules |\n|---|\n| Brace:\nDig in now. |\n| Glide:\nFall very slowly. |\n",
+        "| Name | Text |\n|---|---|\n| Brace | Dig in\nnow. |\n| Glide | Fall very slowly. |\n",
+        "# Glossary\n\n**Brace.** Dig in now.\n\n**Glide**: Fall very slowly.\n",
+        "- **Brace:** Dig in now.\n- **Glide:** Fall very slowly.\n",
+        "{|\n|-\n| Brace || Dig in now.\n|-\n| Glide || Fall very slowly.\n|}\n",
+        "<html><dl><dt>Brace<dd>Dig in now.<dt>Glide<dd>Fall very slowly.</dl>",
+        "<table><tr><th>Name<th>Text<tr><td>Brace<td>Dig in now.<tr><td>Glide<td>Fall very slowly.</table>",
+    ],
+)
+def test_glossaries(text):
+    assert {name: " ".join(body.split()) for name, body in texts(reading(text)).items()} == {
+        "Brace": "Dig in now.",
+        "Glide": "Fall very slowly.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (r"1 \* 2 &amp; [link](there.md) `x`", "1 * 2 & link x"),
+        ("<script>go()</script> [a](javascript:b) {{ x }}", "<script>go()</script> [a](javascript:b) {{ x }}"),
+        ("3. three\n4. 4 more", "3. three\n4. 4 more"),
+        ("| a | b |\n|---|---|\n| 1 \\| 2 | 3 | extra |", "a\tb\n1 | 2\t3\textra"),
+        ("[Glide]: keeps this", "[Glide]: keeps this"),
+    ],
+)
+def test_markdown_loses_no_words(written, shown):
+    assert texts(reading(f"## Odd\n\n{written}\n\n## Next\n\nText.\n"))["Odd"] == shown
+
+
+def test_a_saved_page_without_its_navigation_scripts_and_popups():
+    found = reading(
+        """<!doctype html><html><head><title>Site</title><script>var a = "<h2>No</h2>"</script></head><body>
+        <nav><h2>Menu</h2><a href="/">Home</a></nav><h1>Rules</h1>
+        <h2>Brace <small>[General]</small></h2><p>Dig
+           in &amp; <b>wait</b>.<span class="tooltiptext">A pop-up.</span><ul><li>One<li>Two</ul>
+        <h2>Glide</h2><p>Fall.<table><tr><th>D6<th>Result<tr><td>1<td>Crash</table>
+        <div style="display: none"><h2>Glide</h2><p>Fall fast.</div><footer>© Somebody</footer>"""
+    )
+    assert texts(found) == {
+        "Brace [General]": "Dig in & wait.\n\n• One\n• Two",
+        "Glide": "Fall.\n\nD6\tResult\n1\tCrash",
+    }
+    assert isinstance(found.entries[1].body[1], Table)
+    assert "A pop-up." in dropped(found, "hidden on the page")
+    assert found.entries[1].place.line == 5

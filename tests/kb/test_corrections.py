@@ -1,0 +1,119 @@
+import pytest
+
+from rulekb import InputError
+from support import markdown
+
+RULES = {
+    "Brace": "Dig in. It cannot use the Glide special rule.",
+    "Glide": "Fall slowy to the ground. Dive: Fall fast.\n\n### Roofs\n\nLand on top.",
+    "Sling": 'Use this profile:\n\nRangeSAP\n\nSling12"35',
+}
+
+
+@pytest.fixture
+def corrected(project):
+    def load(corrections, rules=RULES):
+        kb = project(e=markdown(rules), corrections=corrections)
+        assert [f.message for f in kb.check() if f.code == "stale-correction"] == []
+        return kb, {rule["id"][2:]: rule for rule in kb.export()["rules"]}
+
+    return load
+
+
+def test_rename_and_alias(corrected):
+    kb, rules = corrected(
+        '[[alias]]\nrule = "Soar"\naliases = ["Fly"]\n[[name]]\nquote = "FALL  slowy"\nname = "Soar (X)"'
+    )
+    assert [rules["soar"][key] for key in ("parameter", "named_by", "aliases")] == ["X", "curated", ["Fly"]]
+    assert [finding.hint for finding in kb.check()] == ["now Soar"]
+
+
+def test_drop_and_nest(corrected):
+    _, rules = corrected('[[drop]]\nrule = "Sling"\n[[nest]]\nrule = "Glide"\nunder = "Brace"')
+    assert list(rules) == ["brace"]
+    assert [section["name"] for section in rules["brace"]["sections"]] == ["Glide", "Roofs"]
+
+
+def test_split_at_a_section_and_at_words(corrected):
+    _, rules = corrected(
+        '[[split]]\nrule = "Glide"\nat = "Roofs"\n[[split]]\nrule = "Glide"\nat = "Dive:"\nname = "Dive"'
+    )
+    assert [rules[id_]["text"] for id_ in ("glide", "dive", "roofs")] == [
+        "Fall slowy to the ground.",
+        "Fall fast.",
+        "Land on top.",
+    ]
+
+
+def test_split_two_rules_that_share_a_heading(project):
+    kb = project(e="Aim: For bows.\nAim: For guns.\n", corrections='[[split]]\nquote = "for guns"\nqualifier = "Guns"')
+    assert [(rule.id, rule.name) for rule in kb.rules] == [("e/aim", "Aim"), ("e/aim-guns", "Aim")]
+    assert not kb.check()
+
+
+def test_table_and_wording(corrected):
+    _, rules = corrected(
+        """[[table]]\nrule = "Sling"\nrows = ["|Range|S|AP", 'ling|12"|3|5']\n"""
+        '[[wording]]\nrule = "Glide"\nold = "Fall slowy to"\nnew = "Fall slowly to"'
+    )
+    assert rules["sling"]["tables"] == [[["", "Range", "S", "AP"], ["Sling", '12"', "3", "5"]]]
+    assert rules["glide"]["text"].startswith("Fall slowly to the ground.")
+    assert rules["glide"]["corrections"] == [{"old": "slowy", "new": "slowly"}]
+
+
+def test_force_and_forbid_a_link(corrected):
+    kb, _ = corrected(
+        '[[unlink]]\nrule = "Brace"\nto = "Glide"\n[[link]]\nrule = "Glide"\ntext = "the ground"\nto = "Brace"'
+    )
+    assert [(r.source, r.text, r.target) for r in kb.references] == [("e/glide", "the ground", "e/brace")]
+
+
+@pytest.mark.parametrize(
+    ("correction", "nearest"),
+    [
+        ('[[name]]\nrule = "Glyde"\nname = "Soar"', "Glide"),
+        ('[[name]]\nquote = "fall slowly to the"\nname = "Soar"', "Fall slowy to the"),
+        ('[[drop]]\nquote = "Glide"', None),
+        ('[[wording]]\nrule = "Glide"\nold = "Fall"\nnew = "Drop"', None),
+        ('[[table]]\nrule = "Sling"\nrows = ["Range|S|D", "Sling|12"]', "RangeSAP"),
+    ],
+)
+def test_a_correction_that_does_not_fit_is_reported_and_not_applied(project, correction, nearest):
+    untouched = project(e=markdown(RULES)).export()
+    kb = project(e=markdown(RULES), corrections=f"# Mine\n{correction}")
+    (finding,) = kb.check()
+    assert (finding.code, str(finding.place)) == ("stale-correction", "corrections.toml:2:1")
+    assert finding.suggestion == nearest or (nearest is None and "Glide" in finding.message + str(finding.name))
+    assert kb.export() == untouched
+
+
+def test_an_acceptance_covers_its_own_finding_only(project):
+    accept = '[[accept]]\ncode = "broken-reference"\nrule = "{}"\nabout = "Thorns"\nreason = "Elsewhere."\n'
+    cites = "It has the Thorns and Barbs special rules."
+    kb = project(
+        e=markdown({"Hedge": cites, "Rose": cites, "Oak": "Tall."}),
+        corrections=accept.format("Hedge") + accept.format("Oak"),
+    )
+    assert [(f.code, f.rule, f.name, f.accepted) for f in kb.check()] == [
+        ("unused-acceptance", None, "Thorns", False),
+        ("broken-reference", "e/hedge", "Thorns", True),
+        ("broken-reference", "e/hedge", "Barbs", False),
+        ("broken-reference", "e/rose", "Thorns", False),
+        ("broken-reference", "e/rose", "Barbs", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("correction", "message"),
+    [
+        ('[[nmae]]\nrule = "Glide"', 'unknown key "nmae". Did you mean "name"'),
+        ('[[name]]\nrule = "Glide"', r'corrections.toml:1: \[\[name\]\]: "name" is missing'),
+        ('[[name]]\nname = "Soar"', "say which entry"),
+        ('[[drop]]\nedition = "ee"\nrule = "Glide"', 'unknown edition "ee". Did you mean "e"'),
+        ("[[drop]]\nrule = 3", "must be text"),
+        ("[[drop]\n", "not valid TOML.*line 1"),
+    ],
+)
+def test_a_mistyped_correction_is_refused(project, correction, message):
+    with pytest.raises(InputError, match=message):
+        project(e=markdown(RULES), corrections=correction)

@@ -1,0 +1,134 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support import markdown
+
+
+@pytest.fixture
+def change(project):
+    def compare(old, new, old_name="Rule", new_name="Rule"):
+        others = {"Brace": "Dig in.", "Glide": "Fall."}
+        kb = project(a=markdown({old_name: old, **others}), b=markdown({new_name: new, **others}))
+        return next(c for c in kb.diff("a", "b").changes if c.rule.name == "Rule")
+
+    return compare
+
+
+def values(change):
+    return [(value.old, value.new) for value in change.values]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("It costs 100 points.", "It costs 150 points.", [("100", "150")]),
+        ("It may re-roll a die.", "It may not re-roll a die.", [("may", "may not")]),
+        ("It may re-roll a die.", "It must re-roll a die.", [("may", "must")]),
+        ("It can charge.", "It cannot charge.", [("can", "cannot")]),
+        ("It gains +1 to hit.", "It gains -1 to hit.", [("+1", "-1")]),
+        ("It saves on a 4+.", "It saves on a 4.", [("4+", "4")]),
+        ("It fails on a 1 or 2.", "It fails on a 1, 2 or 3.", [("1 or 2", "1, 2 or 3")]),
+        ("It deals 2d6 + 3 damage.", "It deals 2d8 + 3 damage.", [("2d6 + 3", "2d8 + 3")]),
+        ("It makes two attacks.", "It makes three attacks.", [("two", "three")]),
+        ("It passes if greater than Nerve.", "It passes if less than Nerve.", [("greater than", "less than")]),
+        ("It lasts for 1 minute in all.", "It lasts for 8 hours in all.", [("1 minute", "8 hours")]),
+        ("Add +1 Might and +2 Wits.", "Add +2 Might and +1 Wits.", [("+1", "+2"), ("+2", "+1")]),
+        ("A model that is prone hides.", "A model that is not prone hides.", [(None, "is not")]),
+        ("It has the Brace special rule.", "It has the Glide special rule.", [("Brace", "Glide")]),
+        ('Move 6" (see page 4).', 'Move 6" (see page 9). Then gain 3 coals. For example, 7 coals.', [(None, "3")]),
+        ("It moves first.\n\nIt rests at dusk.", "It rests at dusk.\n\nIt moves first.", []),
+    ],
+)
+def test_one_change_is_one_value(change, old, new, expected):
+    found = change(old, new)
+    assert (found.status, values(found)) == ("edited", expected)
+
+
+def test_a_value_has_its_context(change):
+    found = change('Stay more than 9" away.', 'Stay more than 12" away.')
+    assert found.values[0].context == "Stay more than ... away."
+
+
+def test_a_gained_variable_is_a_value(change):
+    assert values(change("Roll.", "Roll.", new_name="Rule (X)")) == [(None, "(X)")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Wait (see page 41).", "Wait (see page 57)."),
+        ("Add Armour in the centre.", "Add armor in the center."),
+        ("Dig in. Then wait.", "Dig in.\n\nThen wait."),
+        ("Re-roll the warden’s ‘6’ within 3”.", "Reroll the warden's '6' within 3\"."),
+    ],
+)
+def test_cosmetic(change, old, new):
+    assert (change(old, new).status, change(old, old).status) == ("cosmetic", "unchanged")
+
+
+def test_unlike_texts_are_rewritten(change):
+    assert change("Re-roll the lowest die in the pool.", "On a 5+, the target drops the banner.").status == "rewritten"
+
+
+def test_swapped_sections_leave_one_changed_value(change):
+    cover, roofs = "### Cover\n\nAdd 1 to the roll.\n\n", "### Roofs\n\nAdd {} to the roll.\n\n"
+    found = change(f"Text.\n\n{cover}{roofs.format(2)}", f"Text.\n\n{roofs.format(3)}{cover}")
+    assert values(found) == [("2", "3")]
+    assert all(phrase.old and phrase.new for row in found._rows for phrase in row.phrases)
+
+
+def test_crumbs_are_joined_into_a_phrase(change):
+    found = change(
+        "Then the model climbs a tall tower and rests there until dawn.",
+        "Then the model digs a deep trench and rests there until dawn.",
+    )
+    assert [(p.old, p.new) for p in found._rows[0].phrases if p.changed] == [
+        ("climbs a tall tower", "digs a deep trench")
+    ]
+
+
+def test_a_change_reaches_the_rules_that_cite_it(project):
+    citing = {
+        "Cold Fury": "It has the Fury special rule.",
+        "Grudge": "It has the Cold Fury special rule.",
+        "Calm": "Rest.",
+    }
+    kb = project(a=markdown({**citing, "Fury": "Strike 1 time."}), b=markdown({**citing, "Fury": "Strike 2 times."}))
+    found = {
+        c.rule.name: [[rule.name for rule in chain.path] for chain in c.indirect] for c in kb.diff("a", "b").changes
+    }
+    assert found == {
+        "Calm": [],
+        "Fury": [],
+        "Cold Fury": [["Cold Fury", "Fury"]],
+        "Grudge": [["Grudge", "Cold Fury", "Fury"]],
+    }
+
+
+PLANTS = [
+    ("A model {} re-roll the die.", ["may", "must", "may not"]),
+    ("Keep {} away from the enemy.", ['9"', '12"', "9", '1.5"', '15"']),
+    ("Apply {} to the result.", ["+1", "-1", "+2", "1"]),
+    ("The ward holds on a {} this round.", ["4+", "5+", "4", "4++"]),
+    ("Then roll {} for damage.", ["D6", "2D6", "D3", "D6+1"]),
+    ("It works if the total is {} the target's Nerve.", ["greater than", "less than", "equal to"]),
+    ("The bearer strikes {} in each fight.", ["once", "twice"]),
+    ("See page 12 for the {} kinds of vent.", ["two", "three", "4"]),
+]
+
+
+@given(data=st.data())
+def test_a_planted_change_of_meaning_is_always_a_value(change, data):
+    chosen = data.draw(st.lists(st.sampled_from(PLANTS), min_size=1, max_size=5, unique_by=str))
+    before = [data.draw(st.sampled_from(options)) for _, options in chosen]
+    spot = data.draw(st.integers(0, len(chosen) - 1))
+    after = list(before)
+    after[spot] = data.draw(st.sampled_from([option for option in chosen[spot][1] if option != before[spot]]))
+    old, new = (
+        [sentence.format(word) for (sentence, _), word in zip(chosen, words, strict=True)] for words in (before, after)
+    )
+    found = change(" ".join(old), data.draw(st.sampled_from([" ", "\n\n"])).join(new))
+    assert (found.status, values(found)) == ("edited", [(before[spot], after[spot])])
+    for side, sentences in (("old", old), ("new", new)):
+        assert ["".join(getattr(phrase, side) for phrase in row.phrases) for row in found._rows] == sentences

@@ -1,0 +1,87 @@
+"""The third-party texts, read in place. Only names and numbers are written here."""
+
+import json
+
+import pytest
+
+import rulekb
+from rulekb.suggest import suggest_successors
+from rulekb_ingest import read
+from rulekb_ingest.accounting import UNREAD
+from rulekb_ingest.files import open_source
+from support import assert_accounted_for
+
+
+@pytest.mark.parametrize(
+    ("pattern", "count", "names"),
+    [
+        ("heresy/sources/*", 284, ["Adamantium Will (X)", "Deep Strike", "Vortex"]),
+        ("corpus/battlescribe/hh2-2022/*", 209, ["Jump Pack"]),
+        ("corpus/battlescribe/hh2-2023/*", 345, ["Rending (X)"]),
+        ("corpus/battlescribe/hh3-xml/*", 598, ["Breaching (X)"]),
+        ("corpus/battlescribe/hh3-json/*", 183, ["Shred (X)"]),
+        ("corpus/battlescribe/40k7/*", 205, ["Fearless"]),
+        ("corpus/battlescribe/zipped/*", 0, []),
+        ("corpus/csv/2025-07/*", 67, ["Synapse"]),
+        ("corpus/csv/2025-11/*", 90, ["Waaagh!", "Feel No Pain"]),
+        ("corpus/html/[fs]*", 186, ["Cleave [General]", "Blinded", "Antimagic"]),
+        ("corpus/wikitext/[GW]*", 70, ["ctf", "Deathmatch"]),
+        ("corpus/srd/5.1/1*", 923, ["Fireball", "Aboleth", "Blinded", "Bag of Holding"]),
+        ("corpus/srd/5.2.1/[01][0-9]_[!L]*", 1122, ["Fireball", "Blinded [Condition]", "Goblin Warrior"]),
+    ],
+)
+def test_every_file_is_read_whole(shared, pattern, count, names):
+    readings = [read(open_source(path, path.name)) for path in sorted(shared.glob(pattern))]
+    assert readings
+    for reading in readings:
+        assert_accounted_for(reading)
+        assert UNREAD not in {piece.reason for piece in reading.dropped}
+    headings = [str(entry.heading) for reading in readings for entry in reading.entries]
+    assert len(headings) == count
+    assert set(names) <= set(headings)
+
+
+def load(folder, sources, **editions):
+    settings = "".join(
+        f'[[edition]]\nid = "{id_}"\ncomplete = true\nsources = {json.dumps(globs)}\n'
+        for id_, globs in editions.items()
+    )
+    (folder / "rulekb.toml").write_text(settings)
+    return rulekb.load(folder, sources=sources)
+
+
+def test_heresy_passes_its_check_and_leads_with_values(heresy):
+    assert [f.message for f in heresy.check() if f.severity != "note" and not f.accepted] == []
+    assert ("missing-list", "hh2/battlesmith") in {(f.code, f.rule) for f in heresy.check()}
+    scout = next(change for change in heresy.diff("hh2", "waffle").changes if change.rule.name == "Scout")
+    assert (scout.values[0].old, scout.values[0].new) == ('9"', '12"')
+
+
+def test_battlescribe_data_names_a_scrape(shared, tmp_path):
+    kb = load(tmp_path, shared, hh3=["heresy/sources/003_*", "corpus/battlescribe/hh3-xml/*"])
+    key = json.loads((shared / "heresy/key/entries.json").read_text(encoding="utf-8"))
+    right = {entry["line"]: entry["name"] for entry in key if entry["file"].startswith("003")}
+    scraped = [(rule, place) for rule in kb.rules for place in rule.sources if "003_" in place.file]
+    assert [right[place.line] for rule, place in scraped if rule not in kb.find(right[place.line])] == [
+        "Medic",
+        "Recovery Tests",
+    ]
+    assert sum(rule.name is None for rule, _ in scraped) == 2
+    assert not [finding for finding in kb.check() if finding.code == "broken-reference" and finding.rule is None]
+
+
+def test_a_second_game(shared, tmp_path):
+    kb = load(tmp_path, shared / "corpus/srd", old=["5.1/1*"], new=["5.2.1/0[78]*", "5.2.1/1*"])
+    assert kb.references_to("old/greater-restoration")
+    assert len(kb.references_to("new/blinded")) > 30
+    assert len(kb.references_to("new/fly")) < 15
+    assert len(kb.references_to("new/shield")) < 10
+    top = {rule.name: [guess.value for guess in guesses[:3]] for rule, guesses in suggest_successors(kb, "old", "new")}
+    for old, new in {
+        "Feeblemind": "befuddlement",
+        "Thug": "tough",
+        "Quipper": "piranha",
+        "Goblin": "goblin-warrior",
+    }.items():
+        assert f"new/{new}" in top[old]
+    assert not [link for link in kb.lineage if link.basis == "text" and "Monsters" in kb.rule(link.old).sources[0].file]

@@ -1,0 +1,111 @@
+"""Real Chromium. Every page is watched for console errors and for requests to other hosts."""
+
+import json
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import rulekb
+from rulekb_site.output import write_folder
+from rulekb_site.pages.site import Site
+from support import need
+
+ODD = "<script>alert(1)</script> {{ x }} [a](javascript:b) *b* _c_ | <svg onload=go()>"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    need(chromium, "Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory, example):
+    """A folder with the example game, and a game of awkward names, each under a sub-path."""
+    top = tmp_path_factory.mktemp("sites")
+    names = [
+        "Résistance",
+        "Стойкость",
+        "不屈",
+        "Ward +1",
+        "Ward -1",
+        "Index",
+        "../Up",
+        "All for Us",
+        "It Will Not Fade",
+        "Hit & Hide",
+    ]
+    rules = {
+        **{name: f"The text of {name}." for name in names},
+        ODD: "Its name is odd.",
+        "Citing": "It has the 不屈 special rule.",
+    }
+    source = tmp_path_factory.mktemp("odd")
+    (source / "a.json").write_text(json.dumps([{"name": name, "text": text} for name, text in rules.items()]))
+    (source / "rulekb.toml").write_text('title = "<b>Odd</b>"\n[[edition]]\nid = "e"\nsources = ["a.json"]')
+    write_folder(top / "my site", Site(example).files())
+    write_folder(top / "odd", Site(rulekb.load(source)).files())
+    return top
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def host():
+    @contextmanager
+    def serving(folder):
+        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+            threading.Thread(target=partial(server.serve_forever, 0.02), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}"
+            finally:
+                server.shutdown()
+
+    return serving
+
+
+@pytest.fixture(params=["disk", "server"])
+def top(request, sites, host):
+    with host(sites) as address:
+        yield sites.as_uri() if request.param == "disk" else address
+
+
+@pytest.fixture
+def site(top):
+    return f"{top}/my%20site/"
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, problems = [], []
+
+    def open_page(address, width=1280, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 700}, has_touch=width < 500, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on(
+            "request",
+            lambda request: (
+                request.url.startswith(("file:", "data:", "http://127.0.0.1:")) or problems.append(request.url)
+            ),
+        )
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []

@@ -1,0 +1,57 @@
+"""What tests in several folders share."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from rulekb_ingest import read
+from rulekb_ingest.accounting import UNREAD
+from rulekb_ingest.blocks import plain_text
+from rulekb_ingest.source import Source
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+def need(present, what):
+    if not present:
+        (pytest.fail if os.environ.get("RULEKB_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+def markdown(rules):
+    return "".join(f"## {name}\n\n{text}\n\n" for name, text in rules.items())
+
+
+def reading(text, **options):
+    found = read(Source("rules.txt", text), **options)
+    assert_accounted_for(found)
+    assert UNREAD not in {piece.reason for piece in found.dropped}
+    return found
+
+
+def texts(found):
+    return {str(entry.heading): plain_text(entry.body) for entry in found.entries}
+
+
+def dropped(found, reason):
+    return [found.source.text[piece.start : piece.end] for piece in found.dropped if piece.reason == reason]
+
+
+def assert_accounted_for(found):
+    """Every visible character is in an entry or has a reason, and kept letters stand in the source where they claim to."""
+    text = found.source.text
+    kept, explained = bytearray(len(text)), bytearray(len(text))
+    for run in (run for entry in found.entries for passage in entry.all_passages() for run in passage.runs):
+        kept[run.start : run.end] = b"\1" * (run.end - run.start)
+        spelt = text[run.start : run.end]
+        assert re.findall(r"\w", spelt) == re.findall(r"\w", run.text) or spelt.startswith(("&", "\\")), (
+            spelt,
+            run.text,
+        )
+    for piece in found.dropped:
+        assert piece.reason
+        explained[piece.start : piece.end] = b"\1" * (piece.end - piece.start)
+    lost = [character for i, character in enumerate(text) if not (kept[i] or explained[i] or character.isspace())]
+    assert not lost

@@ -1,0 +1,95 @@
+"""Follows each page of the manual: saves its titled files, runs its commands, and looks for the output that it shows."""
+
+import dataclasses
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rulekb
+from rulekb.codes import CODES
+from rulekb.project import open_project
+from rulekb_ingest.readers import FORMATS
+from rulekb_site.cli import main
+from support import ROOT, need
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?:.*\n)*?)```', re.MULTILINE)
+
+
+def text_of(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def run_session(session, run):
+    for command, shown in re.findall(r"^\$ (.+)\n((?:[^$].*\n)*)", session, re.MULTILINE):
+        program, *arguments = shlex.split(command, comments=True)
+        if program == "mkdocs":
+            subprocess.run([sys.executable, "-m", "mkdocs", *arguments], check=True, capture_output=True)
+            continue
+        output = run(*arguments, code=int(command.partition("# exits ")[2] or 0)).stdout
+        for line in shown.splitlines():
+            assert line in output, command
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_the_examples_work(page, run):
+    for language, title, content in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
+            Path(title).write_text(content, encoding="utf-8")
+        elif language == "console":
+            run_session(content, run)
+        elif language == "python":
+            exec(content, {})
+        elif language == "toml":
+            Path("shown").mkdir(exist_ok=True)
+            Path("shown/rulekb.toml").write_text(content, encoding="utf-8")
+            assert open_project("shown").editions
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text(encoding="utf-8"))
+    ):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_tables_are_complete():
+    assert all(
+        f"| `{code}` | {level} | {meaning[:-1]} |" in text_of("checks.md") for code, (level, meaning) in CODES.items()
+    )
+    assert all(f"| `{name}` |" in text_of("formats.md") for name in FORMATS)
+    reference = text_of("reference.md")
+    for name, command in main.commands.items():
+        assert f"`rulekb {name}" in reference
+        assert all(
+            any(flag in reference for flag in option.opts) for option in command.params if option.opts[0][0] == "-"
+        )
+
+
+@pytest.mark.parametrize("name", [name for name in rulekb.__all__ if dataclasses.is_dataclass(getattr(rulekb, name))])
+def test_the_public_api_is_exactly_what_is_documented(name):
+    kind = getattr(rulekb, name)
+    members = {member for member in (*dir(kind), *kind.__dataclass_fields__) if not member.startswith("_")}
+    (row,) = re.findall(rf"^\| `{name}` \|(.+)", text_of("reference.md"), re.MULTILINE)
+    assert set(re.findall(r"`(\w+)`", row)) == members
+
+
+def test_the_workflow_passes_actionlint(here):
+    actionlint = shutil.which("actionlint") or shutil.which("actionlint", path=ROOT / ".venv/conda/bin")
+    need(actionlint, "actionlint")
+    (workflow,) = [content for _, title, content in BLOCK.findall(text_of("checks.md")) if title.endswith("rules.yml")]
+    Path("rules.yml").write_text(workflow, encoding="utf-8")
+    assert subprocess.run([actionlint, "rules.yml"], capture_output=True, text=True).stdout == ""
