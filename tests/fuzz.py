@@ -14,13 +14,17 @@ with atheris.instrument_imports(include=["rulekb_ingest", "rulekb", "rulekb_site
     from support import assert_accounted_for
 
 SEEDS = {
-    "html": "<html><h2 id=a>A</h2><p>It &amp; <b>x</b><br><ul><li>a</ul><table><tr><th>a<td colspan=2>b</table><dl><dt>B<dd>c</dl>",
+    "html": "<html><h2 id=a>A</h2><p>It &amp; <b>x</b><br><ul><li>a</ul>"
+    "<table><tr><th>a<td colspan=2>b</table><dl><dt>B<dd>c</dl>",
     "csv": 'Title\nname;text;tags;cost\nA;"It ""has"" <b>x</b>\n**y**";a,b;3\n',
     "json": '{"rules": [{"name": "A\\u00e9", "text": "It\\n<p>x", "tags": ["a"], "page": 3}]}',
-    "battlescribe": '<catalogue name="C"><rule id="1" name="A" page="2"><alias>Bee</alias><description>^^a^^ &lt;<![CDATA[x]]></description></rule>'
+    "battlescribe": '<catalogue name="C"><rule id="1" name="A" page="2"><alias>Bee</alias>'
+    "<description>^^a^^ &lt;<![CDATA[x]]></description></rule>"
     '<selectionEntry name="U"><infoLink type="rule" targetId="1"/></selectionEntry></catalogue>',
-    "markdown": "# T\n## A\n*a* [b](c) `d` \\* ![e](f)\n\n1. x\n   - y\n\n|a|b|\n|-|-|\n|c\nd|e|\n\n### S\n```\nz\n```\n",
-    "wikitext": "==A== It [[a|b]] ''c'' {{d}} <nowiki>*</nowiki> ;B: e :*f :;G ::h {| ! a !! b |- | c || d |} [http://a b]",
+    "markdown": "# T\n## A\n*a* [b](c) `d` \\* ![e](f)\n\n1. x\n   - y\n\n"
+    "|a|b|\n|-|-|\n|c\nd|e|\n\n### S\n```\nz\n```\n",
+    "wikitext": "==A== It [[a|b]] ''c'' {{d}} <nowiki>*</nowiki> ;B: e :*f :;G ::h "
+    "{| ! a !! b |- | c || d |} [http://a b]",
 }
 
 

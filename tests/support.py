@@ -40,7 +40,7 @@ def dropped(found, reason):
 
 
 def assert_accounted_for(found):
-    """Every visible character is in an entry or has a reason, and kept letters stand in the source where they claim to."""
+    """Every visible character is in an entry or has a reason, and kept letters stand where they claim to."""
     text = found.source.text
     kept, explained = bytearray(len(text)), bytearray(len(text))
     for run in (run for entry in found.entries for passage in entry.all_passages() for run in passage.runs):

@@ -1,4 +1,4 @@
-"""Follows each page of the manual: saves its titled files, runs its commands, and looks for the output that it shows."""
+"""Follows each page of the manual: saves its titled files, runs its commands, and checks the output shown."""
 
 import dataclasses
 import re

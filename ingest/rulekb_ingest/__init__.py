@@ -15,6 +15,7 @@ from .glossary import with_glossaries
 from .readers import STRUCTURED_READERS, TEXT_READERS, detect_structured, detect_text
 from .segment import segment
 from .source import Source
+from .text import Text
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Reading:
     dropped: tuple[Dropped, ...]
     uses: tuple[Use, ...] = ()
     books: Mapping[str, str] = field(default_factory=dict)
+    ragged_rows: tuple[Text, ...] = ()
 
 
 def read(
@@ -38,7 +40,9 @@ def read(
     entries += document.entries
     limits.check_rules(source.name, len(entries))
     dropped = account(source, entries, document.dropped + unused, document.rest)
-    return Reading(source, format, tuple(entries), dropped, tuple(document.uses), document.books)
+    return Reading(
+        source, format, tuple(entries), dropped, tuple(document.uses), document.books, tuple(document.ragged_rows)
+    )
 
 
 def _parse(source: Source, format: str | None, columns: Mapping[str, str]) -> tuple[str, Document]:

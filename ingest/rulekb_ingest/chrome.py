@@ -9,7 +9,7 @@ from .source import Source
 _MENU_ITEM = re.compile(
     r"(?:(?:table of )?contents|home|menu|search|navigation|editing|edit|summary:|cancel|tools|share|print"
     r"|about(?: us)?|contact(?: us)?|help|comments?|top|previous|next"
-    r"|categories|related pages|main page|donate|register)",
+    r"|categories|related pages|leave a (?:reply|comment)|main page|donate|register)",
     re.IGNORECASE,
 )
 _WEB_WORDS = re.compile(
@@ -20,12 +20,22 @@ _WEB_WORDS = re.compile(
     r"|contributions|public domain|recent changes|view history|random page|what links here|patreon|follow us)\b",
     re.IGNORECASE,
 )
+# Games use some of the words above too, so a stretch of chrome must also hold one of these, or a menu item.
+_SURE_WEB_WORDS = re.compile(
+    r"©|https?://|\bwww\.|\b(?:log(?:ged)? ?(?:in|out)|sign (?:in|up)|privacy|terms of|copyright|rights reserved"
+    r"|newsletter|(?:jump|skip|back) to|(?:this|our) (?:web)?site|this page|last (?:edited|updated|modified)"
+    r"|powered by|cookies|ads|e-?mail address)\b",
+    re.IGNORECASE,
+)
 # Markup, or words that only rule text has: the content has begun.
 _CONTENT = re.compile(
     r"^(?:[;:*#|•]|=+[^=]|\{\||- )|\b(?:this (?:special )?rule|models?|(?:re-?)?rolls?|dice|\d*[dD]6)\b|\d(?:\+|[\"”])"
 )
+_NAMED_RULE = re.compile(r"[A-Z][\w'’ -]{1,40}: \S")
 # No notice is this long; a paragraph that is belongs to the content.
 _LONGEST_NOTICE = 400
+# Two bare lines may be a rule's name and its text.
+_SHORTEST_MENU = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,8 @@ class _Line:
     def is_web(self) -> bool:
         if _MENU_ITEM.fullmatch(self.text):
             return True
-        return bool(_WEB_WORDS.search(self.text))
+        named_rule = _NAMED_RULE.match(self.text) and not _SURE_WEB_WORDS.search(self.text)
+        return not named_rule and bool(_WEB_WORDS.search(self.text))
 
     @property
     def is_content(self) -> bool:
@@ -67,6 +78,8 @@ def _edge_length(lines: list[_Line], from_top: bool) -> int:
                 best, length = balance, index + 1
         elif not is_bare(line.text):
             balance -= 1 if len(line.text) < 40 else 3
+    if not any(_SURE_WEB_WORDS.search(line.text) or is_bare(line.text) for line in lines[:length] if line.is_web):
+        return 0
     if best <= 2 and length and not is_bare(lines[length - 1].text) and "©" not in lines[length - 1].text:
         return 0  # one web word in one sentence may be chance
     return length + _menu_beside(lines[length:], from_top) if length else 0
@@ -75,7 +88,11 @@ def _edge_length(lines: list[_Line], from_top: bool) -> int:
 def _heads_a_sentence(lines: list[_Line], index: int, from_top: bool) -> bool:
     """A rule may be called Help or Search."""
     below = index + 1 if from_top else index - 1
-    if not 0 <= below < len(lines) or not _MENU_ITEM.fullmatch(lines[index].text) or "ontents" in lines[index].text:
+    if (
+        not 0 <= below < len(lines)
+        or not _MENU_ITEM.fullmatch(lines[index].text)
+        or lines[index].text.casefold().endswith(("contents", "comments"))
+    ):
         return False
     return not is_bare(lines[below].text) and not lines[below].is_web
 
@@ -87,4 +104,4 @@ def _menu_beside(lines: list[_Line], from_top: bool) -> int:
         return count if count and len(lines[count].text) > _LONGEST_NOTICE and lines[count].text[0] in "=;" else 0
     menu = all(re.fullmatch(r"[A-Z][a-z]+(?: [A-Za-z][a-z]*)*", line.text) for line in lines[:count])
     repeated = {line.text for line in lines[:count]} & {line.text for line in lines[count:]}
-    return count if menu and not repeated and not lines[count].text.endswith(":") else 0
+    return count if count >= _SHORTEST_MENU and menu and not repeated and not lines[count].text.endswith(":") else 0

@@ -53,4 +53,5 @@ class Document:
     # Data files need no segmenter, and hold more than text.
     entries: list[Entry] = field(default_factory=list)
     uses: list[Use] = field(default_factory=list)
+    ragged_rows: list[Text] = field(default_factory=list)  # the first surplus cell of each
     books: dict[str, str] = field(default_factory=dict)

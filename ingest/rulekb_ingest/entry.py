@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from .blocks import Block, map_passages, passages
+from .blocks import Block, map_passages, passages, plain_text
 from .source import Place
 from .text import Text
 
@@ -38,6 +38,7 @@ class Entry:
     summary: Text | None = None
     tags: tuple[Text, ...] = ()
     aliases: tuple[Text, ...] = ()
+    groups: tuple[Text, ...] = ()  # the chapters or the catalogue that it stands in, published as tags
     book: str | None = None
     book_id: str = ""  # a publication that may be declared in another file
     link_id: str = ""  # what a `Use` points at
@@ -52,9 +53,15 @@ class Entry:
 
     def all_passages(self) -> Iterator[Text]:
         yield from filter(
-            None, (self.heading, self.flavour, *self.tags, *self.aliases, *(s.heading for s in self.sections))
+            None,
+            (self.heading, self.flavour, *self.tags, *self.aliases, *self.groups, *(s.heading for s in self.sections)),
         )
         yield from self.rule_passages()
+
+    def whole_text(self, flavour: bool = True) -> str:
+        lead = [str(text) for text in (self.flavour if flavour else None, self.summary) if text]
+        sections = [part for section in self.sections for part in (str(section.heading), plain_text(section.body))]
+        return "\n\n".join(filter(None, [*lead, plain_text(self.body), *sections]))
 
     def map_passages(self, change: Callable[[Text], Text]) -> "Entry":
         """The entry with everything but its heading and tags passed through `change`."""

@@ -46,11 +46,13 @@ def with_glossaries(document: Document) -> Document:
     if _is_all_glossary(document.parts):
         return Document(list(_expand(document.parts, dropped)), dropped, _LEVEL)
     starts = [index for index, part in enumerate(document.parts) if isinstance(part, Heading)]
+    lone_title = sum(isinstance(part, Heading) and part.level == 1 for part in document.parts) == 1
     parts = document.parts[: starts[0]] if starts else list(document.parts)
     for start, end in pairwise([*starts, len(document.parts)]):
         heading, *body = document.parts[start:end]
         is_chapter = isinstance(heading, Heading) and heading.level <= 2 and names_a_collection(str(heading.text))
-        if is_chapter and _count_rules(body) >= _FEWEST_IN_CHAPTER:
+        is_title = start == starts[0] and isinstance(heading, Heading) and heading.level == 1 and lone_title
+        if (is_chapter or is_title) and _count_rules(body) >= (len(body) if is_title else _FEWEST_IN_CHAPTER) > 1:
             body = list(_expand(body, dropped))
         parts += [heading, *body]
     return Document(parts, dropped)

@@ -10,7 +10,7 @@ from .fused import fused_table_length, restore_table
 from .source import Source
 from .text import Text
 
-_BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|[-*–]\s+|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
+_BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
 _FLATTENED_BULLET = "[•◦▪‣●]"
 # Editors and mail programs wrap at 60 to 132 columns.
 _WRAP_WIDTHS = range(55, 133)

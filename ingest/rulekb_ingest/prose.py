@@ -16,12 +16,16 @@ _SENTENCE_END = re.compile(r"[.:;,…。][\"'”’)\]]*$")
 _MECHANICS = re.compile(
     r"\d|\b(?:rules?|models?|(?:re-?)?roll(?:s|ed)?|dice|tests?|phases?|players?|your opponent|saving throws?|number of"
     r"|characteristics?|modifiers?|profiles?|inch(?:es)?"
-    r"|(?:the|this|that|a|any|each) unit|(?:per|this) turn|example)\b",
+    r"|(?:the|this|that|a|any|each) unit|(?:per|this) turn|example"
+    r"|(?:is|are) (?:forbidden|allowed|ignored)|may not|counts? as|immune to)\b",
     re.IGNORECASE,
 )
 # A quoted sentence, a table's row or a formula.
 _NO_NAME = re.compile(r"^[\"“].* .* .* .* .* |^\d[\d+-]*:? ?[:=] | = ")
 _SELF = re.compile(r"\bthis (?:special )?(?:rule|ability|trait|keyword)\b", re.IGNORECASE)
+_RULE_TEXT = re.compile(
+    r"\b\d*d\d+\b|\d[+\"”]|(?<![\w-])[+-]\d|\b(?:re-?)?roll\b|\bthis (?:model|unit|weapon)\b", re.IGNORECASE
+)
 _COLLECTION = re.compile(
     r"\b(?:rules|abilities|glossary|keywords|conditions|introduction|overview|contents|appendix|chapter|index of"
     r"|rulebook|edition|reference|about this|how to use)\b|\?$",
@@ -54,6 +58,11 @@ def speaks_of_play(line: str) -> bool:
 
 def speaks_of_itself(line: str) -> bool:
     return bool(_SELF.search(line))
+
+
+def reads_as_a_rule(line: str) -> bool:
+    """Stricter than `speaks_of_play`: an introduction has models and numbers too, but no dice or modifiers."""
+    return speaks_of_itself(line) or bool(_RULE_TEXT.search(line))
 
 
 def names_a_collection(heading: str) -> bool:

@@ -1,12 +1,12 @@
 """Cuts any reader's blocks into entries."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .blocks import Block, passages
 from .document import INTRODUCTION, Document, Dropped, Field, Heading, Part
 from .entry import Entry, Section
-from .prose import names_a_collection, speaks_of_itself
+from .prose import names_a_collection, reads_as_a_rule, speaks_of_itself
 from .text import Text
 
 # Rules may have up to this many times as many differently named sub-sections as there are rules.
@@ -34,6 +34,11 @@ class _Node:
         return any(speaks_of_itself(text.plain) for text in self.own_passages())
 
     @property
+    def is_playable(self) -> bool:
+        """A heading over a group may be a rule itself, with its variants below it."""
+        return any(reads_as_a_rule(text.plain) for text in self.own_passages())
+
+    @property
     def is_collection(self) -> bool:
         return bool(self.heading and names_a_collection(self.heading.plain)) and not self.is_self_described
 
@@ -48,6 +53,9 @@ def segment(document: Document, level: int | None = None) -> tuple[list[Entry], 
     def visit(node: _Node, tags: tuple[Text, ...], is_title: bool) -> None:
         if node.level < rule_level and (node.children or is_title or (node.is_collection and not entries)):
             count = len(entries)
+            if not (level or is_title or node.is_collection) and node.is_playable:
+                entries.append(_entry(replace(node, children=[]), tags))
+                node.body = []
             for child in node.children:
                 visit(child, tags if is_title or not node.heading else (*tags, node.heading), False)
             if node.heading and (is_title or count == len(entries)):
@@ -120,5 +128,6 @@ def _entry(node: _Node, group_tags: tuple[Text, ...]) -> Entry:
         sections=tuple(sections),
         flavour=Text.join(fields["flavour"]) or None,
         summary=Text.join(fields["summary"]) or None,
-        tags=(*group_tags, *fields["tag"]),
+        tags=tuple(fields["tag"]),
+        groups=group_tags,
     )

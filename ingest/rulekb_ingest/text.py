@@ -9,7 +9,7 @@ from typing import Literal
 
 from .source import Place, Source
 
-Style = Literal["bold", "italic", "marked", "struck", "caps"]
+Style = Literal["bold", "italic", "marked", "struck", "caps", "raised", "lowered"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,11 @@ class Run:
     styles: frozenset[Style] = frozenset()
     target: str | None = None  # what the source itself links these words to
     was: str | None = None  # the source's wording, where a correction replaced it
+
+    @property
+    def unfused(self) -> str:
+        """A raised digit must not join the number before it."""
+        return f"^{self.text}" if "raised" in self.styles and self.text[:1].isdigit() else self.text
 
     def offset(self, index: int) -> int:
         # An entity or a correction is longer or shorter than what it stands for.
@@ -66,7 +71,12 @@ class Text:
         return Text(self.runs + other.runs)
 
     def __str__(self) -> str:
-        return " ".join(self.plain.split())
+        """As plain text, in which struck words must still look struck."""
+        return " ".join("".join([f"~~{r.text}~~" if "struck" in r.styles else r.unfused for r in self.runs]).split())
+
+    @property
+    def in_force(self) -> str:
+        return "".join([run.unfused for run in self.runs if "struck" not in run.styles])
 
     def cut(self, start: int, end: int | None = None) -> "Text":
         end = len(self.plain) if end is None else end

@@ -6,17 +6,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise, zip_longest
 
-from rulekb_ingest import Reading
-from rulekb_ingest.accounting import UNREAD
 from rulekb_ingest.blocks import Block, FusedTable, Paragraph, Table, passages, walk
 from rulekb_ingest.entry import Entry, Section
 from rulekb_ingest.text import Text
 
-from .catalogues import Catalogues
 from .codes import CODES
 from .model import Finding, Lineage, Reference, Rule
 from .names import fold, nearest_name
-from .project import Edition
 from .wording import PAGE_REFERENCE, cosmetic_key, sentences
 
 _FIGURE = re.compile(
@@ -119,36 +115,6 @@ def rule_findings(rules: list[Rule], wiki_files: set[str]) -> Iterator[Finding]:
         for entry in (rule._entry, *rule._conflicts):
             yield from _damage(rule, entry, wiki_files)
     yield from _shared_sections(rules)
-
-
-def source_findings(edition: Edition, readings: list[Reading]) -> Iterator[Finding]:
-    # An army-list catalogue may well hold only units.
-    any_rules = any(reading.entries for reading in readings)
-    for reading in readings:
-        yield from _unread(reading)
-        if not reading.entries and not (any_rules and reading.format == "battlescribe"):
-            message, hint = (
-                f"no rule was found in this file, read as {reading.format}",
-                "`rulekb read` shows what became of it",
-            )
-            yield Finding("no-rules", "warning", message, reading.source.place(0), name=reading.source.name, hint=hint)
-    for use in Catalogues(readings).dangling() if edition.complete else ():
-        message = f'{use.user} links to "{use.written}" by the id {use.target}, which no rule of {edition.id} has'
-        if use.written:
-            yield finding_at(
-                "broken-reference", message, None, use.written, (0, len(use.written.plain)), str(use.written)
-            )
-
-
-def _unread(reading: Reading) -> Iterator[Finding]:
-    for piece in reading.dropped:
-        if piece.reason == UNREAD:
-            text = Text.at(reading.source, piece.start, piece.end)
-            span = opening_words(text)
-            hint = "set the source's format in rulekb.toml, or mend its markup"
-            yield finding_at(
-                "unread-text", "these words are in no rule", None, text, span, text.plain[: span[1]], hint=hint
-            )
 
 
 def _conflict(rule: Rule, first: Entry, other: Entry) -> Finding:

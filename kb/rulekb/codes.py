@@ -10,6 +10,8 @@ CODES: dict[str, tuple[Severity, str]] = {
     "unnamed-entry": ("warning", "An entry has no name."),
     "fused-table": ("warning", "A table's cells ran together, and the split is not certain."),
     "no-rules": ("warning", "A source yields no rule."),
+    "dropped-rule": ("warning", "Text left out as an introduction or as site chrome reads like a rule."),
+    "ragged-row": ("warning", "A spreadsheet row has more cells than the header."),
     "unread-text": ("warning", "Some words of a source are in no rule, for no known reason."),
     "unused-acceptance": ("warning", "An accepted finding no longer occurs."),
     "page-reference": ("note", "A page number points into a book that is not here."),

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from rulekb_ingest.blocks import Table, plain_text, walk
-from rulekb_ingest.entry import Entry
+from rulekb_ingest.blocks import Table, walk
 
 from .model import Lineage, Reference, Rule
 from .project import Edition
@@ -57,12 +56,12 @@ def rule_json(rule: Rule) -> dict[str, Any]:
         "aliases": list(rule.aliases),
         "formerly": list(rule.formerly),
         "tags": list(rule.tags),
-        "flavour": str(entry.flavour) if entry.flavour else None,
-        "summary": str(entry.summary) if entry.summary else None,
+        "flavour": rule.flavour,
+        "summary": rule.summary,
         "text": rule.text,
-        "sections": [{"name": str(section.heading), "text": plain_text(section.body)} for section in entry.sections],
+        "sections": [{"name": name, "text": text} for name, text in rule.sections],
         "tables": [[list(map(str, row)) for row in block.rows] for block in blocks if isinstance(block, Table)],
-        "conflicts": [{"text": whole_text(conflict)} for conflict in rule._conflicts],
+        "conflicts": [{"text": text} for text in rule.conflicts],
         "corrections": [
             {"old": run.was, "new": run.text.strip()} for text in entry.all_passages() for run in text.runs if run.was
         ],
@@ -75,10 +74,3 @@ def rule_json(rule: Rule) -> dict[str, Any]:
             {"file": file, "line": line} for file, line in dict.fromkeys((p.file, p.line) for p in rule.sources)
         ],
     }
-
-
-def whole_text(entry: Entry, flavour: bool = True) -> str:
-    """Everything that an entry says, as plain text."""
-    lead = [str(text) for text in (entry.flavour if flavour else None, entry.summary) if text]
-    sections = [part for section in entry.sections for part in (str(section.heading), plain_text(section.body))]
-    return "\n\n".join(filter(None, [*lead, plain_text(entry.body), *sections]))

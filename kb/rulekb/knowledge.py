@@ -11,7 +11,7 @@ from rulekb_ingest import Reading
 from rulekb_ingest.entry import Entry
 from rulekb_ingest.errors import InputError, did_you_mean
 
-from .checks import reference_findings, rule_findings, source_findings
+from .checks import reference_findings, rule_findings
 from .corrections.accepting import mark_accepted
 from .corrections.schema import Correction
 from .diffing.editions import Side, diff_editions
@@ -21,6 +21,7 @@ from .export import export_json
 from .model import Finding, Lineage, Reference, Rule
 from .names import fold, split_qualifier
 from .project import Edition, Project
+from .source_checks import source_findings
 from .written_pages import WrittenPage
 
 if TYPE_CHECKING:
@@ -86,7 +87,8 @@ class KnowledgeBase:
         """The rules that go by a name, an alias, a former name or an id, in any spelling."""
         found = self._by_name.get(fold(name)) or self._by_name.get(fold(split_qualifier(name)[0]), [])
         found = [self._by_id[name]] if name in self._by_id else found
-        return tuple(rule for rule in found if edition is None or rule.edition == self.edition(edition).id)
+        wanted = self.editions if edition is None else [self.edition(edition)]
+        return tuple(rule for rule in found if any(rule.edition == chosen.id for chosen in wanted))
 
     def references_from(self, rule: Rule | str) -> tuple[Reference, ...]:
         return tuple(self._outgoing.get(self._id(rule), ()))
@@ -177,6 +179,8 @@ class KnowledgeBase:
             *(finding for rules in self._by_edition.values() for finding in rule_findings(rules, wiki_files)),
             *(finding for edition in self.editions for finding in source_findings(edition, made.readings[edition.id])),
         ]
+        pages = {page.id for page in self._pages}
+        findings = [replace(f, rule=None, _page=f.rule) if f.rule in pages else f for f in findings]
         marked = mark_accepted(findings, self._by_edition, made.corrections)
         return tuple(sorted(_with_severities(marked, made.project), key=lambda finding: (finding.place, finding.code)))
 

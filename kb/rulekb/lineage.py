@@ -7,11 +7,14 @@ from itertools import combinations, product
 
 from .linking.mentions import CARRIERS
 from .model import Basis, Lineage, Reference, Rule
-from .names import fold, split_qualifier
+from .names import fold, same_but_for_bracket, split_qualifier
 from .similarity import PhraseIndex, full_text, stems
 
 # Different rules cut from one template reach 0.9, so a rename must be closer than that, and have no rival.
 _SAME_TEXT = 0.93
+# In a short text one other word makes another rule: Fire Ward and Frost Ward.
+_LONG_TEXT = 40
+_SAME_SHORT_TEXT = 0.98
 _CLEAR_MARGIN = 0.08
 _FEWEST_WORDS = 10
 
@@ -86,12 +89,12 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
     join(old_names, index(new, former), "formerly")
     join(index(old, former), new_names, "formerly")
     join(old_names, new_names, "alias")
-    # A bracket is ignored only where one side has none, and that leaves one candidate.
+    # A bracket is ignored only where one side has none or both hold a value, and that leaves one candidate.
     right = index(new, unqualified)
     for key, rules in index(old, unqualified).items():
         both = [*rules, *right.get(key, ())]
         one_each = len(rules) == 1 and len(both) == 2 and not any(rule.id in same_name for rule in both)
-        if one_each and any(fold(own(rule)[0]) == key for rule in both):
+        if one_each and same_but_for_bracket(own(both[0])[0], own(both[1])[0]):
             pairs.setdefault((both[0].id, both[1].id), "name")
     return (Lineage(*pair, basis) for pair, basis in pairs.items())
 
@@ -128,7 +131,11 @@ def pair_by_text(old: list[Rule], new: list[Rule], direct: Iterable[Pair]) -> It
             continue
         best, match = scored[0]
         alone = len(scored) == 1 or scored[1][0] < best - _CLEAR_MARGIN
-        if alone and match in candidates:
+        if (
+            alone
+            and match in candidates
+            and best >= (_SAME_TEXT if len(words[rule]) >= _LONG_TEXT else _SAME_SHORT_TEXT)
+        ):
             yield Lineage(rule.id, match.id, "text")
 
 

@@ -94,7 +94,7 @@ def _merge(kept: Draft, repeat: Draft) -> bool:
     kept.sources += repeat.sources
     kept.records += repeat.records
     kept.replaced_names += repeat.replaced_names
-    kept.old_slugs += repeat.old_slugs
+    kept.old_slugs += [*repeat.old_slugs, *[repeat.slug] * bool(repeat.name)]
     if kept.name and repeat.name:
         kept.name = replace(
             kept.name,
@@ -113,8 +113,14 @@ def _holds(full: Entry, part: Entry) -> bool:
         return False
     if part.summary and full.summary and not _within(_text_keys(part.summary), everything):
         return False
-    names = {fold(str(section.heading)) for section in full.sections}
-    return all(fold(str(s.heading)) not in names or _within(_keys(s.body), everything) for s in part.sections)
+    same_name: dict[str, list[Section]] = defaultdict(list)
+    for section in full.sections:
+        same_name[fold(str(section.heading))].append(section)
+    return all(
+        not (twins := same_name.get(fold(str(section.heading))))
+        or any(_within(_keys(section.body), _keys(twin.body)) for twin in twins)
+        for section in part.sections
+    )
 
 
 def _with_extras(full: Entry, part: Entry) -> Entry:
@@ -131,6 +137,7 @@ def _with_extras(full: Entry, part: Entry) -> Entry:
         summary=full.summary or (part.summary if is_new(part.summary) else None),
         sections=full.sections + tuple(s for s in part.sections if not _within(_section_keys(s), everything)),
         tags=full.tags + part.tags,
+        groups=full.groups + part.groups,
     )
     return _with_page_references(merged, part)
 
@@ -159,7 +166,7 @@ def _keys(blocks: Iterable[Block]) -> list[str]:
 
 
 def _text_keys(text: Text | None) -> list[str]:
-    return [cosmetic_key(sentence) for sentence in split_sentences(text.plain)] if text else []
+    return [cosmetic_key(sentence) for sentence in split_sentences(text.in_force)] if text else []
 
 
 def _lead(entry: Entry) -> list[str]:

@@ -40,6 +40,7 @@ class Rule:
     _conflicts: tuple[Entry, ...] = field(default=(), repr=False)
     _replaced_names: tuple[str, ...] = field(default=(), repr=False)
     _old_ids: tuple[str, ...] = field(default=(), repr=False)
+    _own_tags: tuple[str, ...] = field(default=(), repr=False)  # without those of its chapter or catalogue
     _books: tuple[str, ...] = field(default=(), repr=False)
     _users: tuple[User, ...] = field(default=(), repr=False)
 
@@ -59,6 +60,24 @@ class Rule:
     def text(self) -> str:
         """The rule's own words as plain text, without flavour, summary or sections."""
         return plain_text(self._entry.body)
+
+    @property
+    def flavour(self) -> str | None:
+        return str(self._entry.flavour) if self._entry.flavour else None
+
+    @property
+    def summary(self) -> str | None:
+        return str(self._entry.summary) if self._entry.summary else None
+
+    @property
+    def sections(self) -> tuple[tuple[str, str], ...]:
+        """Each section's name and plain text."""
+        return tuple((str(section.heading), plain_text(section.body)) for section in self._entry.sections)
+
+    @property
+    def conflicts(self) -> tuple[str, ...]:
+        """The other texts that the sources give under this name."""
+        return tuple(entry.whole_text() for entry in self._conflicts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,3 +128,4 @@ class Finding:
     accepted: bool = False
     reason: str | None = None
     _excerpt: tuple[str, str, str] = field(default=("", "", ""), repr=False)  # before, at and after the place
+    _page: str | None = field(default=None, repr=False)  # the id of the written page that it is on

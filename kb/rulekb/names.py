@@ -15,8 +15,9 @@ _FORMERLY = re.compile(
 _FORMERLY_AFTER_COMMA = re.compile(r",? [-–—]? ?formerly (?P<names>.+)$")
 _TAG = re.compile(r"(?<=\S)\s*\[(?P<tags>[^\W\d_][\w ,-]+)\]$")
 _QUALIFIER = re.compile(r"(?P<base>.*\S)\s*\((?P<qualifier>[^()]+)\)")
+_PLURAL_TRACE = re.compile(r"ie$|(?<=\w\wu)se$|(?:(?<=ss|sh|ch)|(?<=x))e$")
 # Addresses that the site or Windows has taken.
-_RESERVED_SLUG = re.compile(r"index|con|prn|aux|nul|(?:com|lpt)\d")
+RESERVED_SLUG = re.compile(r"index|con|prn|aux|nul|(?:com|lpt)\d")
 _LONGEST_SLUG_BYTES = 100
 
 
@@ -68,17 +69,30 @@ def split_qualifier(name: str) -> tuple[str, str | None]:
     return (match["base"], match["qualifier"]) if match else (name, None)
 
 
+def heading_value(name: str) -> str | None:
+    """A bracket with a figure in it, as in "Ward (4+)"."""
+    qualifier = split_qualifier(name)[1]
+    return qualifier if qualifier and re.search(r"\d", qualifier) else None
+
+
+def same_but_for_bracket(a: str, b: str) -> bool:
+    """One has no bracket, or the brackets hold values rather than tell two rules apart."""
+    (base_a, bracket_a), (base_b, bracket_b) = split_qualifier(a), split_qualifier(b)
+    return fold(base_a) == fold(base_b) and bool(
+        not bracket_a or not bracket_b or (heading_value(a) and heading_value(b))
+    )
+
+
 @lru_cache(maxsize=1 << 16)
 def fold_word(word: str) -> str:
     word = re.sub("['’ʼ]", "", unicodedata.normalize("NFKC", word).casefold())
     if word.isdigit():
         return word + "."
     word = {"&": "and", "−": "-", "–": "-"}.get(word, word)
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "shes", "ches", "xes")) and len(word) > 4:
-        return word[:-2]
-    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        word = word[:-1]
+    # What is left of a plural and its singular may still differ: "torche", "bonuse", "furie".
+    return _PLURAL_TRACE.sub(lambda end: "y" if end[0] == "ie" else "", word) if len(word) > 3 else word
 
 
 @lru_cache(maxsize=1 << 16)
@@ -96,7 +110,7 @@ def slug(name: str) -> str:
     text = "-".join(words)
     if not text or len(text.encode()) > _LONGEST_SLUG_BYTES:
         return f"{text.encode()[:_LONGEST_SLUG_BYTES].decode(errors='ignore').rstrip('-') or 'rule'}-{digest(name)}"
-    return f"{text}-rule" if _RESERVED_SLUG.fullmatch(text) else text
+    return f"{text}-rule" if RESERVED_SLUG.fullmatch(text) else text
 
 
 def digest(text: str, length: int = 4) -> str:

@@ -39,6 +39,10 @@ _DEFINES = re.compile(
 )
 _WORKED_EXAMPLE = re.compile(r"^(?:for example|example)\b.{0,60}$", re.IGNORECASE)
 _HAS_A_VARIABLE = re.compile(r"\bin brackets\b|\bvalue of X\b|\bvalue (?:listed|indicated)\b")
+# "...cannot be targeted by this weapon": the sentence is about something other than the cited rule's bearer.
+_THIS_THING = re.compile(
+    r"\b(?:by|against|from|with|on|of|near) (?:this|these) (?:weapon|attack|model|unit|vehicle)", re.IGNORECASE
+)
 _CLAUSE_START = re.compile(r"[.!?:;] |\n")
 # Of the entries that surely name themselves, this share must be in A-Z order before position counts as evidence.
 _SORTED_SHARE = 0.8
@@ -116,7 +120,11 @@ def claims_of(draft: Draft, cites: tuple[str, ...], known: Lexicon) -> list[Clai
         spellings[key][citation.name] += 1
         claim.name = spellings[key].most_common(1)[0][0]
         claim.has_variable |= citation.value == "X"
-        is_first = citation is citations[0] and citation.end <= len(opening) and not speaks_of_itself(opening)
+        is_first = (
+            citation is citations[0]
+            and citation.end <= len(opening)
+            and not (speaks_of_itself(opening) or _THIS_THING.search(opening))
+        )
         _weigh(claim, text, citation, [citations[0], *citations[max(index - 1, 0) : index + 2]], is_first)
     return list(claims.values())
 

@@ -8,6 +8,7 @@ from rulekb_ingest.files import open_source
 
 from .catalogues import Catalogues
 from .corrections.entries import Corrected, correct_entries
+from .corrections.keeping import keep_dropped
 from .corrections.lineage import stated_lineage
 from .corrections.links import correct_links
 from .corrections.schema import Correction, read_corrections
@@ -45,10 +46,12 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
     pages = read_pages(project)
 
     progress("naming and merging")
-    settled = {
-        edition: _settle(found, project.cites, [c for c in corrections if c.edition == edition])
-        for edition, found in readings.items()
-    }
+    settled, stale = {}, []
+    for edition, found in readings.items():
+        own = [correction for correction in corrections if correction.edition == edition]
+        readings[edition], not_kept = keep_dropped(found, own)
+        settled[edition] = _settle(readings[edition], project.cites, own)
+        stale += not_kept + settled[edition].stale
     rules = {
         edition: publish(edition, result.drafts, Catalogues(readings[edition])) for edition, result in settled.items()
     }
@@ -65,7 +68,7 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
     lineage = find_lineage(rules, references, stated, unrelated)
 
     dropped = [piece for result in settled.values() for piece in result.dropped]
-    stale = [finding for result in settled.values() for finding in result.stale] + stale_links + stale_lineage
+    stale += stale_links + stale_lineage
     return KnowledgeBase(Provenance(project, readings, corrections, dropped, stale), rules, references, lineage, pages)
 
 

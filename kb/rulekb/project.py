@@ -12,11 +12,13 @@ from rulekb_ingest.readers.records import USUAL_NAMES
 
 from .codes import CODES
 from .model import Severity
+from .names import RESERVED_SLUG
 from .toml_table import TomlTable
 
 GAMES = Path(__file__).parent / "games"
-DEFAULT_CITES = ("special rule", "rule", "ability", "condition", "keyword")
+DEFAULT_CITES = ("special rule", "rule", "ability", "condition")
 _EDITION_ID = re.compile(r"[^\W_](?:[\w.-]*\w)?")
+_SITE_FILE = re.compile(r"\.(?:html|js|webmanifest)$", re.IGNORECASE)
 SITE_FOLDERS = ("assets", "changes", "pages")
 
 
@@ -131,7 +133,8 @@ def _nearest_folder(path: Path, others: list[str]) -> str:
 def _edition(table: TomlTable) -> Edition:
     table.allow("id", "title", "sources", "complete", "badge", "about", "marked")
     id_ = table.text("id")
-    if not _EDITION_ID.fullmatch(id_) or id_.casefold() in SITE_FOLDERS or len(id_) > 50:
+    taken = id_.casefold() in SITE_FOLDERS or RESERVED_SLUG.fullmatch(id_.casefold()) or _SITE_FILE.search(id_)
+    if not _EDITION_ID.fullmatch(id_) or taken or len(id_) > 50:
         table.fail(
             f'the id "{id_}" cannot name a folder of the site. '
             f"Use up to 50 letters, digits, dots and hyphens, and none of: {', '.join(SITE_FOLDERS)}."

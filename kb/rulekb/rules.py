@@ -39,6 +39,7 @@ def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft], cat
     first = group[0]
     names = [draft.name for draft in group if draft.name]
     tags = [str(tag) for draft in group for tag in draft.entry.tags] + [tag for name in names for tag in name.tags]
+    groups = [str(name) for draft in group for name in draft.entry.groups]
     records = [entry for draft in group for entry in draft.records]
     return Rule(
         id=f"{edition}/{slug}",
@@ -49,7 +50,8 @@ def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft], cat
         qualifier=first.qualifier,
         aliases=_distinct(alias for name in names for alias in name.aliases),
         formerly=_distinct(former for name in names for former in name.formerly),
-        tags=_distinct(tags),
+        tags=_distinct(groups + tags),
+        _own_tags=_distinct(tags),
         sources=tuple(dict.fromkeys(place for draft in group for place in draft.sources)),
         _entry=first.entry,
         _conflicts=tuple(draft.entry for draft in group[1:]),

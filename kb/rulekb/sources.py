@@ -13,6 +13,8 @@ from rulekb_ingest.files import open_source, to_disk
 
 from .project import Project, SourceSpec
 
+# Lists what rulekb wrote into a folder, which is all that it will ever replace or delete there.
+OUTPUT_MARKER = ".rulekb-files"
 _PROJECT_FILES = ("rulekb.toml", "corrections.toml")
 
 
@@ -28,7 +30,16 @@ def matching_files(pattern: str, folder: Path) -> list[str]:
             r"\.[A-Za-z]+$", lambda end: "." + "".join(f"[{c.lower()}{c.upper()}]" for c in end[0][1:]), spelling
         )
         found.update(glob.glob(any_case, root_dir=folder, recursive=True))  # noqa: PTH207 - Path.glob refuses absolute patterns
-    return sorted(Path(name).as_posix() for name in found if (folder / name).is_file() and name not in _PROJECT_FILES)
+    return sorted(
+        Path(name).as_posix() for name in found if (folder / name).is_file() and not _is_our_own(Path(name), folder)
+    )
+
+
+def _is_our_own(name: Path, folder: Path) -> bool:
+    """A wide glob must not read the project's settings, or a site that rulekb built."""
+    return str(name) in _PROJECT_FILES or any(
+        (folder / parent / OUTPUT_MARKER).exists() for parent in name.parents[:-1]
+    )
 
 
 def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str, list[Reading]]:

@@ -9,12 +9,13 @@ from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 
 PAGE_REFERENCE = re.compile(
     r" ?\(\s*(?:[Ss]ee )?(?:[Pp]ages?|pp?\.|pg\.?) ?\d+(?:\s*(?:[-–,&]|and|to)\s*\d+)*\s*\)"
-    r"|\b(?:[Pp]ages?|pp?\.|pg\.?) ?(?P<numbers>\d+(?:\s*(?:[-–&]|and)\s*\d+(?![\d+\"”]| ?(?:inch|point|[dD]\d)))*)"
+    # Outside brackets, "page 12 and 3 models" is one page.
+    r"|\b(?:[Pp]ages?|pp?\.|pg\.?) ?(?P<numbers>\d++(?! times\b)(?:[-–]\d+| (?:and|&) \d+(?= ?[).,;]| for\b|$))*)"
 )
 # A number keeps its sign, its dice and its mark. Quotes around a number are not inches.
 _WORD = re.compile(
     r"(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
-    r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|\d+(?:[.,]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
+    r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|(?:(?<![\w.)])\.)?\d+(?:[.,]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
     r"|[^\W_]+(?:['’ʼ\-‐‑][^\W\d_]+)*"
     r"|[^\s\"“”'‘’`]"
 )
@@ -66,7 +67,9 @@ def cosmetic_key(sentence: str) -> str:
 
 
 def key_of(found: list[Word]) -> str:
-    return "".join([word if word.isalpha() else f"<{word}>" for word, _, _ in found if word != "."])
+    """Where a sentence ends counts, whether or not it has its full stop."""
+    key = "".join([word if word.isalpha() else f"<{word}>" for word, _, _ in found])
+    return key if not found or found[-1][0] in ":;,-" else f"{key}<.>"
 
 
 def split_sentences(text: str) -> list[str]:
@@ -74,15 +77,23 @@ def split_sentences(text: str) -> list[str]:
     return [sentence for start, end in pairwise(ends) if (sentence := " ".join(text[start:end].split()))]
 
 
-def sentences(blocks: Iterable[Block]) -> Iterator[str]:
+def item_mark(block: ListBlock, index: int, depth: int) -> str:
+    """What an item's place adds to its meaning. Numbers that only count from 1 add nothing."""
+    number = "" if block.first_number in (None, 1) else f"{(block.first_number or 0) + index}) "
+    return "› " * depth + number
+
+
+def sentences(blocks: Iterable[Block], depth: int = 0) -> Iterator[str]:
     """A table's row counts as one sentence."""
     for block in blocks:
         match block:
             case Paragraph(text):
-                yield from split_sentences(text.plain)
+                yield from split_sentences(text.in_force)
             case ListBlock(items):
-                yield from (sentence for item in items for sentence in sentences(item))
+                for index, item in enumerate(items):
+                    for position, sentence in enumerate(sentences(item, depth + 1)):
+                        yield sentence if position else item_mark(block, index, depth) + sentence
             case Table(rows):
-                yield from (" | ".join(map(str, row)) for row in rows if any(row))
+                yield from (" | ".join(" ".join(cell.in_force.split()) for cell in row) for row in rows if any(row))
             case FusedTable(lines):
                 yield from map(str, lines)

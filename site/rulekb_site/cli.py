@@ -69,14 +69,23 @@ def _load(project: str | None, sources: Path | None) -> "KnowledgeBase":
     from rulekb.pipeline import assemble
     from rulekb.project import open_project
 
-    return assemble(open_project(project or ".", sources), console.progress)
+    return _sparing_inputs(assemble(open_project(project or ".", sources), console.progress))
 
 
 def _load_files(files: dict[str, Path], complete: bool = False) -> "KnowledgeBase":
     from rulekb.pipeline import assemble
     from rulekb.project import loose_project
 
-    return assemble(loose_project(files, complete), console.progress)
+    return _sparing_inputs(assemble(loose_project(files, complete), console.progress))
+
+
+def _sparing_inputs(kb: "KnowledgeBase") -> "KnowledgeBase":
+    made, output = kb._provenance, click.get_current_context().params.get("output")
+    inputs = [made.project.folder / "rulekb.toml", made.project.corrections_path]
+    inputs += [made.project.sources / reading.source.name for group in made.readings.values() for reading in group]
+    if output and output.is_file() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
+    return kb
 
 
 def _named(kb: "KnowledgeBase", name: str, editions: Iterable[str]) -> list["Rule"]:
@@ -145,10 +154,15 @@ def diff(
     output: Path | None,
 ) -> None:
     """Show what changed between two editions, or two files."""
+    from rulekb.names import fold
+
     from .reports.diff_data import diff_html, diff_json
     from .reports.diff_markdown import COMMENT_LIMIT, diff_markdown
     from .reports.diff_text import diff_text
 
+    two_files = not since and project is None and len(arguments) > 1 and _are_files(*arguments[:2])
+    if complete and not two_files:
+        raise click.UsageError("--complete is for two files. In a project, set complete = true in rulekb.toml.")
     if since:
         kb, names = _load(project, sources), arguments
         diffs = list(kb.diff_since(since))
@@ -156,14 +170,20 @@ def diff(
         raise click.UsageError("Name two editions or two files, or pass --since EXPORT.json.")
     else:
         old, new, names = arguments[0], arguments[1], arguments[2:]
-        if project is None and _are_files(old, new):
+        if two_files:
             kb, old, new = _load_files({"old": Path(old), "new": Path(new)}, complete), "old", "new"
         else:
             kb = _load(project, sources)
         diffs = [kb.diff(old, new)]
     if names:
         editions = [edition.id for report in diffs for edition in (report.old, report.new)]
-        wanted = {rule.id for name in names for rule in _named(kb, name, editions)}
+        # A rule that is gone since an export is only in the diff.
+        gone = {fold(c.old.name): c.old for d in diffs for c in d.changes if since and c.old and c.old.name}
+        wanted = {
+            rule.id
+            for name in names
+            for rule in ([gone[fold(name)]] if fold(name) in gone else _named(kb, name, editions))
+        }
         diffs = [
             replace(d, changes=tuple(c for c in d.changes if wanted & {r.id for r in (c.old, c.new) if r}))
             for d in diffs
@@ -212,6 +232,8 @@ def check(
     from .labels import plural
     from .reports import findings as report
 
+    if reason and not accept:
+        raise click.UsageError("--reason goes with --accept.")
     kb = _load(project, sources)
     settings = kb._provenance.project
     if accept:

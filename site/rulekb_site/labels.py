@@ -40,7 +40,18 @@ def by_status(diff: Diff) -> list[tuple[Status, list[Change]]]:
 
 def is_worth_a_paragraph(change: Change) -> bool:
     return bool(change.old and change.new) and bool(
-        change._rows or change.renamed or change.indirect or (change.lineage and change.lineage.note)
+        change._rows
+        or conflict_note(change)
+        or change.renamed
+        or change.indirect
+        or (change.lineage and change.lineage.note)
+    )
+
+
+def conflict_note(change: Change) -> str | None:
+    editions = [rule.edition for rule in (change.old, change.new) if rule and rule._conflicts]
+    return (
+        f"The sources of {' and '.join(editions)} give conflicting texts. The first is compared." if editions else None
     )
 
 

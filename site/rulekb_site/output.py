@@ -7,10 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rulekb import InputError
+from rulekb.sources import OUTPUT_MARKER
 from rulekb_ingest.files import to_disk
 
-# Lists what rulekb wrote, which is all that it will ever delete.
-MARKER = ".rulekb-files"
 _STAGING = ".rulekb-staging"
 
 
@@ -46,10 +45,15 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> int:
         try:
             paths = _stage(staging, files)
             _refuse_links(folder, paths)
-            (folder / MARKER).write_text(marker_text({*old, *paths}), "utf-8", "surrogateescape")
+            for path in set(paths).difference(old) if not created else ():
+                if os.path.lexists(folder / path):
+                    raise InputError(
+                        f"{folder / path}: rulekb did not write this file, and will not replace it. Move it away."
+                    )
+            (folder / OUTPUT_MARKER).write_text(marker_text({*old, *paths}), "utf-8", "surrogateescape")
             _move_in(staging, folder)
             _remove(folder, set(old) - set(paths))
-            (folder / MARKER).write_text(marker_text(paths), "utf-8", "surrogateescape")
+            (folder / OUTPUT_MARKER).write_text(marker_text(paths), "utf-8", "surrogateescape")
         finally:
             shutil.rmtree(staging, ignore_errors=True)
             if created:
@@ -63,8 +67,8 @@ def marker_text(paths: Iterable[str]) -> str:
 
 
 def _own_files(folder: Path) -> list[str]:
-    if (folder / MARKER).is_file():
-        return to_disk((folder / MARKER).read_text("utf-8", "surrogateescape")).split("\n")
+    if (folder / OUTPUT_MARKER).is_file():
+        return to_disk((folder / OUTPUT_MARKER).read_text("utf-8", "surrogateescape")).split("\n")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file; the output must be a folder.")
     if folder.exists() and any(not item.name.startswith(".") for item in folder.iterdir()):

@@ -16,8 +16,9 @@ from mkdocs.utils import write_file
 from rulekb import InputError
 from rulekb.pipeline import assemble
 from rulekb.project import open_project
+from rulekb.sources import OUTPUT_MARKER
 
-from .output import MARKER, marker_text
+from .output import marker_text
 from .pages import addresses
 from .pages.site import Site
 from .pages.templating import Page
@@ -100,7 +101,7 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
                 paths.append(path)
         except InputError as error:
             raise PluginError(f"rulekb: {error}") from None
-        (top / MARKER).write_text(marker_text(paths), encoding="utf-8")
+        (top / OUTPUT_MARKER).write_text(marker_text(paths), encoding="utf-8")
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
         watch_project(server, self._project)

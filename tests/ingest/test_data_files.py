@@ -72,7 +72,7 @@ def test_battlescribe(text):
     found = reading(text)
     assert texts(found) == {"Glide & Dive (X)": "Fall very slowly, é <3.", "Empty": ""}
     entry = found.entries[0]
-    assert [str(part) for part in (entry.summary, *entry.tags, *entry.aliases, entry.book)] == [
+    assert [str(part) for part in (entry.summary, *entry.groups, *entry.aliases, entry.book)] == [
         '"It flies a little."',
         "Sky Clans",
         "Soar",
@@ -104,3 +104,11 @@ def test_battlescribe(text):
 def test_damage_and_limits_name_the_place_or_the_limit(text, message):
     with pytest.raises(InputError, match=message):
         reading(text)
+
+
+def test_nothing_is_taken_for_markup_or_an_id_by_mistake():
+    text = "If A<B and C>D, a model with <I> 4 wins."
+    (entry,) = reading(
+        json.dumps([{"id": 7, "name": "Duel", "text": text, "key": "Major", "stats": {"cost": 3}}])
+    ).entries
+    assert entry.whole_text() == f"{text}\n\nkey\n\nMajor\n\nstats\n\ncost: 3"

@@ -34,7 +34,8 @@ def test_wikitext_reads_the_same_on_one_line(flatten):
 
 def test_wiki_headings_tables_templates_and_unclosed_tags():
     found = reading(
-        "== Burn ==\nRoll {{die|6}} or {{ more &amp; <code>less.\n{|\n! D6 !! Result\n|-\n| 1 || Ash\n|}\n<!-- hidden -->\n"
+        "== Burn ==\nRoll {{die|6}} or {{ more &amp; <code>less.\n"
+        "{|\n! D6 !! Result\n|-\n| 1 || Ash\n|}\n<!-- hidden -->\n"
         "== Glide ==\n[[File:Kite.png]] Fall '''slowly'''."
     )
     assert texts(found) == {"Burn": "Roll {{die|6}} or {{ more & less.\n\nD6\tResult\n1\tAsh", "Glide": "Fall slowly."}
@@ -42,9 +43,12 @@ def test_wiki_headings_tables_templates_and_unclosed_tags():
 
 
 def test_markdown_finds_the_level_of_the_rules():
-    text = "# Spells\n\nAll of them.\n\n## Fire\n\n### Spark\n\nBurns.\n\n#### Higher Levels\n\nMore.\n\n### Blaze\n\nBurns well.\n\n## Ice\n\n### Chill\n\nCools.\n"
+    text = (
+        "# Spells\n\nAll of them.\n\n## Fire\n\n### Spark\n\nBurns.\n\n#### Higher Levels\n\nMore.\n\n"
+        "### Blaze\n\nBurns well.\n\n## Ice\n\n### Chill\n\nCools.\n"
+    )
     found = reading(text)
-    assert [(str(e.heading), list(map(str, e.tags)), len(e.sections)) for e in found.entries] == [
+    assert [(str(e.heading), list(map(str, e.groups)), len(e.sections)) for e in found.entries] == [
         ("Spark", ["Fire"], 1),
         ("Blaze", ["Fire"], 0),
         ("Chill", ["Ice"], 0),
@@ -78,6 +82,8 @@ def test_glossaries(text):
         ("<script>go()</script> [a](javascript:b) {{ x }}", "<script>go()</script> [a](javascript:b) {{ x }}"),
         ("3. three\n4. 4 more", "3. three\n4. 4 more"),
         ("| a | b |\n|---|---|\n| 1 \\| 2 | 3 | extra |", "a\tb\n1 | 2\t3\textra"),
+        ("Any <Mark> model.", "Any <Mark> model."),
+        ("`a\nb[c](d) ` e", "a b[c](d) e"),
         ("[Glide]: keeps this", "[Glide]: keeps this"),
     ],
 )
@@ -101,3 +107,24 @@ def test_a_saved_page_without_its_navigation_scripts_and_popups():
     assert isinstance(found.entries[1].body[1], Table)
     assert "A pop-up." in dropped(found, "hidden on the page")
     assert found.entries[1].place.line == 5
+
+
+def test_a_heading_over_variants_keeps_its_own_rule_text():
+    variants = "".join(f"### {size} Blast\n\nUse it.\n\n" for size in ("Small", "Large", "Huge", "Vast"))
+    assert texts(reading(f"# Game\n\n## Blast\n\nRoll 2D6.\n\n{variants}"))["Blast"] == "Roll 2D6."
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("<h2>A</h2><p>Move <del>6</del><ins>8</ins> or 1<sup>1</sup>/<sub>2</sub>.", "Move ~~6~~8 or 1^1/2."),
+        ('<h2>A</h2><p>Pay <img src="m.png" alt="3 mana">.', "Pay 3 mana."),
+        ("## A\n\nDeal 2*D6*2.", "Deal 2*D6*2."),
+        ("=R= ;A: Choose: *Run. *Move 2 * Speed. ;B: Rest.", "Choose:\n\n• Run.\n• Move 2 * Speed."),
+        ("<h2>A</h2><p>Roll.<table><tr><td rowspan=2>1<td>x<tr><td>z</table>", "Roll.\n\n1\tx\n1\tz"),
+        (';A: Roll.\n{|\n|-\n| rowspan="2" | 1 || x\n|-\n| z\n|}', "Roll.\n\n1\tx\n1\tz"),
+        ("# Spells\n\n**A.** Burn it.\n\n**B.** Mend it.\n\n## Casting\n\nRoll.\n\n## Miscast\n\nSuffer.", "Burn it."),
+    ],
+)
+def test_markup_changes_no_number_and_hides_no_rule(text, shown):
+    assert texts(reading(text))["A"] == shown

@@ -16,10 +16,11 @@ from rulekb_ingest.source import Source
 from support import assert_accounted_for, reading
 
 PIECES = [
-    "\n", "\n\n", " ", "\t", "Glide", "Ember Ward (X)", "A model rolls 2D6.", "weapon core", "é不屈", "Log in", "D6Result", "1Ash",
-    *"• - 1. # ## | |---| * ** _ ` ``` > \\ [ ] ( ) ![ ; : :; :* = == {| |- |} || ! {{ }} [[ ]] '' ''' , \" &amp; &#x41;".split(),
-    *"<code> </code> <br> <nowiki> </nowiki> <!-- --> <h2> </h2> <p> <ul> <li> <table> <tr> <td> </table> <dt> <dd> <b> <nav>".split(),
-]  # fmt: skip
+    *["\n", "\n\n", " ", "\t", "Glide", "Ember Ward (X)", "A model rolls 2D6.", "weapon core", "é不屈", "Log in"],
+    *'D6Result 1Ash • - 1. # ## | |---| * ** _ ` ``` > \\ [ ] ( ) ![ , " &amp; &#x41;'.split(),
+    *"; : :; :* = == {| |- |} || ! {{ }} [[ ]] '' ''' <code> </code> <br> <nowiki> </nowiki> <!-- -->".split(),
+    *"<h2> </h2> <p> <ul> <li> <table> <tr> <td> </table> <dt> <dd> <b> <nav>".split(),
+]
 SOUP = st.lists(st.sampled_from(PIECES), min_size=1, max_size=40).map("".join)
 FRAMES = {
     "csv": lambda soup: f"name,text\nGlide,{soup}",

@@ -146,3 +146,32 @@ def test_wrapped_lines_are_joined():
         "point of armour against all attacks from its front until it moves or\nfalls.\n\nGlide\n\nIt falls slowly.\n"
     )
     assert "gains one point of armour" in texts(reading(wrapped))["Brace"]
+
+
+def test_web_words_in_a_rule_are_not_chrome():
+    rules = {"Advertise": "Draw a card.", "Button Mash": "Click the dial twice.", "Heal": "Turn it back one click."}
+    assert texts(reading("".join(f"{name}: {text}\n" for name, text in rules.items()))) == rules
+
+
+SORTED = "".join(f"{name}\nIt is good at this.\n\n" for name in ("Brace", "Cower", "Dig", "Fury", "Glide"))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "body"),
+    [
+        ("Brace: Gain 1.\nGlide: Ignores terrain\nSentry: May shoot.", "Glide", "Ignores terrain"),
+        ('Spark: Burn it.\nRange: 12"\n\nHeal: Mend it.\nRange: 6"', "Spark", 'Burn it.\n\nRange: 12"'),
+        (f"Zealot\nIt never flees.\n\n{SORTED}", "Zealot", "It never flees."),
+        (f"Ambush\nDeploy last\n\n{SORTED}", "Ambush", "Deploy last"),
+        (f"{SORTED}Zeal\nImmune to Fear\nPrivacy Policy\nContact us", "Zeal", "Immune to Fear"),
+        (
+            f"{SORTED}Comments\nBob says: nice.\nLeave a Reply\nYour email address is safe.",
+            "Glide",
+            "It is good at this.",
+        ),
+    ],
+)
+def test_rules_at_the_edges_are_kept(text, name, body):
+    found = reading(text)
+    assert texts(found)[name] == body
+    assert not dropped(found, "introduction")

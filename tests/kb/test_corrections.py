@@ -117,3 +117,35 @@ def test_an_acceptance_covers_its_own_finding_only(project):
 def test_a_mistyped_correction_is_refused(project, correction, message):
     with pytest.raises(InputError, match=message):
         project(e=markdown(RULES), corrections=correction)
+
+
+@pytest.mark.parametrize(
+    "correction",
+    ['[[drop]]\nrule = "Sunder"', """[[wording]]\nrule = "Sunder (Melee)"\nold = '5"'\nnew = '6"'"""],
+)
+def test_a_near_miss_is_never_taken_for_a_match(project, correction):
+    kb = project(e=markdown({"Sunder (Melee)": 'Reach 1.5".'}), corrections=correction)
+    assert ([rule.text for rule in kb.rules], [f.code for f in kb.check()]) == (['Reach 1.5".'], ["stale-correction"])
+
+
+def test_nesting_works_in_either_order(corrected):
+    nests = ['[[nest]]\nrule = "Glide"\nunder = "Brace"', '[[nest]]\nrule = "Sling"\nunder = "Glide"']
+    for order in (nests, nests[::-1]):
+        kb, _ = corrected("\n".join(order))
+        assert [(str(s.heading), s.depth) for s in kb.rule("e/brace")._entry.sections] == [
+            ("Glide", 1),
+            ("Roofs", 2),
+            ("Sling", 2),
+        ]
+
+
+def test_dropped_rule_text_is_reported_and_can_be_kept(project):
+    text = "# Game\n\nWelcome.\n\nZeal\n\nThis model gains +1.\n\n" + markdown({"Brace": "Dig.", "Glide": "Fall."})
+    assert [(f.code, f.place.line) for f in project(e=text).check()] == [("dropped-rule", 7)]
+    kb = project(e=text, corrections='[[keep]]\nquote = "Zeal"')
+    assert (kb.rule("e/zeal").text, kb.check()) == ("This model gains +1.", ())
+
+
+def test_a_row_with_too_many_cells_is_reported(project):
+    kb = project(e="Name,Text,Cost\nBrace,Dig in, unless prone.,5\n")
+    assert [(f.code, f.place.line) for f in kb.check()] == [("ragged-row", 2)]

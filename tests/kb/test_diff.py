@@ -10,7 +10,7 @@ def change(project):
     def compare(old, new, old_name="Rule", new_name="Rule"):
         others = {"Brace": "Dig in.", "Glide": "Fall."}
         kb = project(a=markdown({old_name: old, **others}), b=markdown({new_name: new, **others}))
-        return next(c for c in kb.diff("a", "b").changes if c.rule.name == "Rule")
+        return next(c for c in kb.diff("a", "b").changes if c.rule.name.startswith("Rule"))
 
     return compare
 
@@ -25,6 +25,11 @@ def values(change):
         ("It costs 100 points.", "It costs 150 points.", [("100", "150")]),
         ("It may re-roll a die.", "It may not re-roll a die.", [("may", "may not")]),
         ("It may re-roll a die.", "It must re-roll a die.", [("may", "must")]),
+        ("It gains 1 Wound.", "It loses 1 Wound.", [("gains", "loses")]),
+        ("Use it once per turn.", "Use it once per battle.", [("per turn", "per battle")]),
+        ("Halve it, rounding up.", "Halve it, rounding down.", [("rounding up", "rounding down")]),
+        ("Burn a page 3 times.", "Burn a page 5 times.", [("3", "5")]),
+        ("It may move (see page 4).", "It may move (see page 4, but not in turn 1).", [(None, "1")]),
         ("It can charge.", "It cannot charge.", [("can", "cannot")]),
         ("It gains +1 to hit.", "It gains -1 to hit.", [("+1", "-1")]),
         ("It saves on a 4+.", "It saves on a 4.", [("4+", "4")]),
@@ -45,13 +50,37 @@ def test_one_change_is_one_value(change, old, new, expected):
     assert (found.status, values(found)) == ("edited", expected)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("It may not charge.", "It may ~~not~~ charge."),
+        ("Roll:\n\n1. It flees.\n2. It stays.", "Roll:\n\n5. It flees.\n6. It stays."),
+        ("- If charged:\n  - It shoots.", "- If charged:\n- It shoots."),
+        ("It may shoot. If it is prone it hides.", "It may shoot if it is prone. It hides."),
+        ("Multiply it by .5 each time.", "Multiply it by 5 each time."),
+        ("See page 12 - 2 models are slain.", "See page 12 - 5 models are slain."),
+    ],
+)
+def test_small_marks_can_change_the_meaning(change, old, new):
+    assert change(old, new).status == "edited"
+
+
 def test_a_value_has_its_context(change):
     found = change('Stay more than 9" away.', 'Stay more than 12" away.')
     assert found.values[0].context == "Stay more than ... away."
 
 
-def test_a_gained_variable_is_a_value(change):
-    assert values(change("Roll.", "Roll.", new_name="Rule (X)")) == [(None, "(X)")]
+@pytest.mark.parametrize(
+    ("old", "new", "value"),
+    [
+        ("Rule", "Rule (X)", (None, "(X)")),
+        ("Rule (4+)", "Rule (5+)", ("(4+)", "(5+)")),
+        ("Rule [Action]", "Rule [Free]", ("Action", "Free")),
+    ],
+)
+def test_a_heading_can_change_play(change, old, new, value):
+    found = change("Roll.", "Roll.", old, new)
+    assert (found.status, values(found)) == ("edited", [value])
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from rulekb.suggest import suggest_names, suggest_successors
 from support import markdown
 
-LONG = "When this weapon hits a unit, that unit must pass a {} check in the next phase or {} all of the salvage that it carries."
+LONG = "When it hits a unit, that unit must pass a {} check in the next phase or {} all the salvage that it carries."
 
 
 def pairs(kb, old="a", new="b"):
@@ -17,6 +17,7 @@ def pairs(kb, old="a", new="b"):
         ("Imp (Devil)", "Imp", (False, "name")),
         ("Iron Nerve", "Steadfast (formerly Iron Nerve)", (True, "formerly")),
         ("Glide", "Soar/Glide", (True, "alias")),
+        ("Ward (4+)", "Ward (5+)", (False, "name")),
         ("Frost Bolt", "Frost Bite", None),
         ("Aim (Bows)", "Aim (Guns)", None),
     ],
@@ -43,7 +44,7 @@ def test_text_pairs_only_what_is_unmistakable(project):
         ("Rattle", "Shake", True, "text")
     ]
     assert not pairs(project(a=markdown({"Rattle": rattle}), b=markdown({"Shake": rattle, "Jolt": rattle})))
-    assert not pairs(project(a=markdown({"Rattle": rattle}), b=markdown({"Shake": LONG.format("Wits", "eat")})))
+    assert not pairs(project(a=markdown({"Rattle": rattle}), b=markdown({"Shake": LONG.format("Wits", "drop")})))
 
 
 def test_corrections_merge_rules_and_deny_a_pair(project):

@@ -49,6 +49,7 @@ def names(kb):
         ("Roll a D6, and add the value of X attached to the Glide(X) special rule.", "Glide"),
         ("An attack with this special rule also has the Glide special rule.", None),
         ("Models with the Glide special rule cannot board a model with this special rule.", None),
+        ("Models with the Glide special rule cannot be targeted by this weapon.", None),
         ("This unit gains the Glide special rule.", None),
         ("All models with the Glide special rule in this army move 1 more.", None),
         ("A model with the Glide or Brace special rules is immune.", None),
@@ -78,7 +79,7 @@ def test_in_a_sorted_file_a_name_must_fit_its_slot(project):
     ]
 
 
-TEMPLATE = "When this weapon hits a unit, that unit must pass a {} check in the next phase or drop all of the salvage that it carries."
+TEMPLATE = "When it hits a unit, that unit must pass a {} check in the next phase or drop the salvage that it has."
 
 
 def test_a_twin_in_another_file_gives_its_name(here):
@@ -93,7 +94,8 @@ CATALOGUE = """<catalogue name="Clans"><publications><publication id="b" name="S
 <sharedRules><rule id="r" name="Glide (X)" publicationId="b" page="7"><alias>Soar</alias><alias>a</alias>
 <description>Fall slowly.</description></rule></sharedRules>
 <selectionEntries><selectionEntry name="Kite Patrol" type="unit"><infoLinks>
-<infoLink name="Stale Name" type="rule" targetId="r"><modifiers><modifier field="name" value="Glide (3)"/></modifiers></infoLink>
+<infoLink name="Stale Name" type="rule" targetId="r">
+<modifiers><modifier field="name" value="Glide (3)"/></modifiers></infoLink>
 <infoLink name="Lost" type="rule" targetId="gone"/></infoLinks></selectionEntry></selectionEntries></catalogue>"""
 
 
@@ -103,4 +105,9 @@ def test_a_catalogue_gives_books_users_and_dangling_links(project, complete):
     (rule,) = kb.export()["rules"]
     assert (rule["aliases"], rule["tags"], rule["books"]) == (["Soar"], ["Clans"], ["Sky Book, page 7"])
     assert rule["used_by"] == [{"name": "Kite Patrol", "kind": "unit", "value": "3"}]
-    assert [(f.code, f.name, f.place.line) for f in kb.check()] == [("broken-reference", "Lost", 6)] * complete
+    assert [(f.code, f.name, f.place.line) for f in kb.check()] == [("broken-reference", "Lost", 7)] * complete
+
+
+def test_sections_that_swap_their_texts_conflict(project):
+    ward = "## Ward\n\nThis rule saves.\n\n### In Cover\n\nOn {}+.\n\n### In the Open\n\nOn {}+.\n\n"
+    assert len(project(e=ward.format(4, 6) + ward.format(6, 4)).rule("e/ward").conflicts) == 1

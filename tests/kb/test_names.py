@@ -26,6 +26,8 @@ def test_a_heading_has_fields(heading, name):
         ("Back-draft", "Backdraft"),
         ("Hit & Run", "Hit and Run"),
         ("Ward (X)", "Wards"),
+        ("Zombie Bonus", "Zombies Bonuses"),
+        ("Fury Torch House", "Furies Torches Houses"),
     ],
 )
 def test_spellings_of_one_name(a, b):

@@ -26,8 +26,8 @@ from support import assert_accounted_for
         ("corpus/csv/2025-11/*", 90, ["Waaagh!", "Feel No Pain"]),
         ("corpus/html/[fs]*", 186, ["Cleave [General]", "Blinded", "Antimagic"]),
         ("corpus/wikitext/[GW]*", 70, ["ctf", "Deathmatch"]),
-        ("corpus/srd/5.1/1*", 923, ["Fireball", "Aboleth", "Blinded", "Bag of Holding"]),
-        ("corpus/srd/5.2.1/[01][0-9]_[!L]*", 1122, ["Fireball", "Blinded [Condition]", "Goblin Warrior"]),
+        ("corpus/srd/5.1/1*", 924, ["Fireball", "Aboleth", "Blinded", "Bag of Holding"]),
+        ("corpus/srd/5.2.1/[01][0-9]_[!L]*", 1123, ["Fireball", "Blinded [Condition]", "Goblin Warrior"]),
     ],
 )
 def test_every_file_is_read_whole(shared, pattern, count, names):

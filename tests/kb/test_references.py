@@ -40,6 +40,7 @@ def links(project, text, **options):
         ),
         ("It has the Slow and Steady special rule.", [("Slow and Steady", "slow-and-steady", None)]),
         ("It has the Hot Fury special rule.", [("Hot Fury", None, None)]),
+        ("It gains the Immune to Fury special rule.", [("Immune to Fury", None, None)]),
         ("It has the Eye of the Storm special rule.", [("Eye of the Storm", None, None)]),
         ("It has the ‘brace’ special rule.", [("brace", "brace", None)]),
         ("It gains Thorns(2).", [("Thorns(2)", None, "2")]),

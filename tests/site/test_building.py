@@ -46,7 +46,7 @@ def test_an_interrupted_build_leaves_the_last_site_whole(here):
 def test_a_build_touches_nothing_outside_its_folder(project, run):
     project(e="Glide: Fall.\n")
     run("build")
-    Path("_site/.rulekb-files").write_text("../e.txt\n")
+    Path("_site/.rulekb-files").write_text(page(".rulekb-files") + "../e.txt\n")
     run("build")
     Path("_site/e").rename("elsewhere")
     Path("_site/e").symlink_to("../elsewhere")
@@ -121,3 +121,13 @@ def test_the_plugin_joins_an_existing_site(project):
     assert mkdocs().returncode == 0
     assert "Our club" in page("index.html")
     assert "Fall." in page("rules/e/glide.html")
+
+
+def test_output_is_never_read_as_a_source_or_written_over_one(run):
+    Path("rules.html").write_text("<h2>Glide</h2><p>Fall.")
+    Path("rulekb.toml").write_text('[[edition]]\nid = "e"\nsources = ["**/*.html"]')
+    assert run("build").stdout == run("build").stdout
+    run("export", "-o", "rules.html", code=2)
+    Path("_site/e/brace.html").write_text("mine")
+    Path("more.html").write_text("<h2>Brace</h2><p>Dig.")
+    assert "will not replace" in run("build", code=2).stderr

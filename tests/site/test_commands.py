@@ -40,7 +40,8 @@ def test_the_maintainers_loop(run):
     assert "did you mean Braced?" in report
 
     rules.write_bytes(
-        b"\r\nAgile: Run.\r\nSentry: It has the Brace and Thorns special rules.\r\nBrace: Dig in, and gain 2 Armour.\r\n"
+        b"\r\nAgile: Run.\r\n"
+        b"Sentry: It has the Brace and Thorns special rules.\r\nBrace: Dig in, and gain 2 Armour.\r\n"
     )
     run("check", "--strict")
     assert "Also: Entrench" in run("show", "entrench").stdout
@@ -123,7 +124,8 @@ def test_annotations_are_escaped_and_relative_to_the_caller(run):
     Path("my, game/a.txt").write_text("## 100% Sure\n\nIt has the Thorns special rule.\n")
     Path("my, game/rulekb.toml").write_text('[[edition]]\nid = "e"\nsources = ["a.txt"]')
     assert run("check", "-p", "my, game", "--format", "github", code=1).stdout == (
-        '::error file=my%2C game/a.txt,line=3,col=12,title=broken-reference::100%25 Sure cites "Thorns", which e does not define\n'
+        "::error file=my%2C game/a.txt,line=3,col=12,title=broken-reference::"
+        '100%25 Sure cites "Thorns", which e does not define\n'
     )
     (result,) = json.loads(run("check", "-p", "my, game", "--format", "sarif", code=1).stdout)["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"] == {

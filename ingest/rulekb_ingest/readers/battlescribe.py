@@ -60,7 +60,7 @@ def _entry(rule: Node, tags: tuple[Text, ...]) -> Entry | None:
         return None
     # The data's authors put a rule's one-line summary first, in quotes.
     summary = lines.pop(0).text if len(lines) > 1 and _QUOTED.fullmatch(lines[0].plain) else None
-    entry = Entry((name or lines[0].text).place(), name or None, tuple(blocks_of(lines)), summary=summary, tags=tags)
+    entry = Entry((name or lines[0].text).place(), name or None, tuple(blocks_of(lines)), summary=summary, groups=tags)
     page = rule.get("page") if rule.get("page") != "0" else ""
     return replace(
         entry,

@@ -99,7 +99,7 @@ def _content(raw: Text) -> Text:
 
 
 def from_json(source: Source) -> Node:
-    tree = JsonTree(source)
+    tree = JsonTree(source, with_keys=False)
 
     def node(tag: str, value: Value) -> Node:
         if not isinstance(value, dict):

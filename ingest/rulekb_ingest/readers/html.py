@@ -16,6 +16,7 @@ from ..source import Source
 from ..text import Style, Text
 from . import html_tags
 from .html_chrome import reason_to_skip
+from .spans import Cell, grid
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -35,8 +36,11 @@ _FRAGMENT_TAGS = {
     *html_tags.LAYOUT_TAGS,
     *"a br img table dt sup sub h1 h2 h3 h4 h5 h6".split(),
 }
-# In a cell, an unknown word in angle brackets is text, unless the cell also closes it.
+# In a cell, any other word in angle brackets is text, unless the cell also closes it.
+_NEED_NO_END = frozenset("br BR hr img p li ul ol table tr td th dt dd div".split())
 _ANY_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[a-z][a-z\d]*)(?:[\s/]{_ATTRIBUTES})?>", re.IGNORECASE)
+# A picture that is described with a number stands for a cost or a value.
+_ICON = re.compile(r"""<img\b[^<>]*?\balt=["'](?P<alt>[^"'<>.]{0,20}\d[^"'<>.]{0,20})["']""", re.IGNORECASE)
 _NUMBER = re.compile(r"\[(\d+)\]")
 _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
 
@@ -50,18 +54,13 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
 
 def fragment_parts(cell: Text, dropped: list[Dropped]) -> list[Part] | None:
     """None if the cell holds no HTML."""
-    found = list(_ANY_TAG.finditer(cell.plain))
-    if not any(tag["name"].lower() in _FRAGMENT_TAGS for tag in found):
+    closed = html_tags.closed_in(cell.plain) - {"script", "style", "iframe", "textarea", "title"}
+    tags = [
+        tag for tag in _ANY_TAG.finditer(cell.plain) if tag["name"].lower() in closed or tag["name"] in _NEED_NO_END
+    ]
+    if not any(tag["name"].lower() in _FRAGMENT_TAGS for tag in tags):
         return None
-    closed = {tag["name"].lower() for tag in found if tag["closing"]} - {
-        "script",
-        "style",
-        "iframe",
-        "textarea",
-        "title",
-    }
-    tags = (tag for tag in found if tag["name"].lower() in _FRAGMENT_TAGS or tag["name"].lower() in closed)
-    return _Walker(cell, tags, dropped).parts(is_page=False)
+    return _Walker(cell, iter(tags), dropped).parts(is_page=False)
 
 
 class _Walker:
@@ -78,6 +77,8 @@ class _Walker:
             self._skeleton.append(
                 "" if re.match("<[!?]|<script|<style|</(?:body|html)", tag[0], re.IGNORECASE) else tag[0]
             )
+            if icon := _ICON.match(tag[0]):
+                self._add_text(text, tag.start() + icon.start("alt"), tag.start() + icon.end("alt"))
             position = tag.end()
         self._add_text(text, position, len(text.plain))
 
@@ -171,19 +172,15 @@ class _Walker:
         )
         if not inside or stray or max(map(len, rows)) < 2 or element.find(("table", "h1", "h2", "h3", "h4")):
             return self._blocks(element, styles, depth)  # only layout
-        grid = [self._row(row, styles, depth) for row in rows]
-        table = Table(
-            tuple(row for row in grid if any(row)), has_header=any(cell.name == "th" for cell in rows[0][-1:])
-        )
+        cells: list[list[Cell]] = [
+            [
+                (_as_text(self._blocks(cell, styles, depth + 1), "\n"), cell.get("colspan"), cell.get("rowspan"))
+                for cell in row
+            ]
+            for row in rows
+        ]
+        table = Table(grid(cells), has_header=any(cell.name == "th" for cell in rows[0][-1:]))
         return [*(self._blocks(caption, styles, depth) if caption else ()), *[table] * bool(table.rows)]
-
-    def _row(self, cells: "list[Tag]", styles: frozenset[Style], depth: int) -> tuple[Text, ...]:
-        row: list[Text] = []
-        for cell in cells:
-            span = str(cell.get("colspan") or "1")
-            row.append(_as_text(self._blocks(cell, styles, depth + 1), "\n"))
-            row += [Text()] * (int(span) - 1 if re.fullmatch("[1-9]", span) and cell is not cells[-1] else 0)
-        return tuple(row)
 
 
 def _as_block(part: Part) -> Block:

@@ -14,6 +14,8 @@ STYLE_TAGS: dict[str, Style] = {
     "tt": "marked",
     "mark": "marked",
     "ins": "marked",
+    "sup": "raised",
+    "sub": "lowered",
     "s": "struck",
     "del": "struck",
     "strike": "struck",
@@ -26,3 +28,12 @@ LAYOUT_TAGS = frozenset(
 
 def is_known(name: str) -> bool:
     return name in STYLE_TAGS or name in BREAK_TAGS or name in LAYOUT_TAGS
+
+
+def closed_in(text: str) -> set[str]:
+    return {name.lower() for name in re.findall(r"</([A-Za-z][A-Za-z\d]*)\s*>", text)}
+
+
+def is_markup(name: str, closed: set[str]) -> bool:
+    """A style tag that is never closed is a placeholder such as <Mark>, or a comparison."""
+    return name in BREAK_TAGS or (is_known(name) and name in closed)

@@ -12,7 +12,7 @@ from .records import USUAL_NAMES, add_entry, choose_columns
 
 
 def read(source: Source, columns: Mapping[str, str]) -> Document:
-    tree = JsonTree(source)
+    tree = JsonTree(source, with_keys=True)
     document = Document(rest=DATA)
     root = tree.root
     if (

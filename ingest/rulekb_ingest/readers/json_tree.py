@@ -19,8 +19,8 @@ Value = dict[str, "Value"] | list["Value"] | Span | None
 class JsonTree:
     """Objects and lists are Python's own. Strings, numbers and booleans are spans, decoded on demand."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, with_keys: bool) -> None:
+        self.source, self._with_keys = source, with_keys
         self.key_spans: dict[tuple[int, str], Span] = {}
         limits.check_pieces(source.name, source.text.count(",") // 4, "objects")
         try:
@@ -48,18 +48,19 @@ class JsonTree:
                 while name in members:
                     name += " "  # a repeated key loses nothing
                 members[name] = self._value(next(self._tokens), depth + 1)
-                if depth <= 4:
+                if self._with_keys:
                     self.key_spans[id(members), name] = (key.start() + 1, key.end() - 1)
             return members
         quoted = token[0].startswith('"')
         return None if token[0] == "null" else (token.start() + quoted, token.end() - quoted)
 
     def text(self, value: Value) -> Text:
-        """A list's items become lines."""
+        """A list's items become lines, and an object's become "key: value" lines."""
         if isinstance(value, tuple):
             return unescape(Text.at(self.source, *value), _ESCAPE, _meaning)
-        members = value.values() if isinstance(value, dict) else value or ()
-        return Text.join(map(self.text, members), "\n")
+        if isinstance(value, dict) and self._with_keys:
+            return Text.join((Text.join([self.key(value, name), self.text(value[name])], ": ") for name in value), "\n")
+        return Text.join(map(self.text, value.values() if isinstance(value, dict) else value or ()), "\n")
 
     def key(self, owner: dict[str, Value], name: str) -> Text:
         return self.text(self.key_spans[id(owner), name])

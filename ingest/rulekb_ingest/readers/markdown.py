@@ -18,8 +18,11 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-# Stands in for a line end inside a table cell. Decoding leaves none in a source.
+# Stands in for a line end inside a table cell. Decoding leaves neither stand-in in a source.
 _CELL_BREAK = "\u2028"
+# Stands in for the stars of "2*D6*2", which would become emphasis.
+_STAR = "\u2060"
+_MULTIPLICATION = re.compile(r"(?<=\d)\*(?=\w)|(?<=\w)\*(?=\d)")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?|>")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
@@ -45,6 +48,7 @@ def read(source: Source, start: int, end: int) -> Document:
         start = front.end()
     # The parser would read a cell that spans lines as several rows.
     repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
+    repaired = _MULTIPLICATION.sub(_STAR, repaired)
     walker = _Walker(source, " " * start + repaired, start, document.dropped)
     limits.check_rules(source.name, max(Counter(re.findall(r"(?m)^#{1,6}(?= )", repaired)).values(), default=0))
     tokens = _parser().parse(repaired)
@@ -113,6 +117,7 @@ class _Walker:
         runs: list[Run] = []
         styles: frozenset[Style] = frozenset()
         target = None
+        closed = html_tags.closed_in(token.content)
         for child in token.children or ():
             kind, _, edge = child.type.partition("_")
             tag = html_tags.TAG.fullmatch(child.content) if kind == "html" else None
@@ -128,7 +133,7 @@ class _Walker:
                     self.cursor = closing.end()
             elif kind in ("softbreak", "hardbreak"):
                 runs.append(Run(" " if kind == "softbreak" else "\n", self.source, self.cursor, self.cursor, styles))
-            elif tag and html_tags.is_known(name := tag["name"].lower()):
+            elif tag and html_tags.is_markup(name := tag["name"].lower(), closed):
                 self._skip(child.content)
                 if style := html_tags.STYLE_TAGS.get(name):
                     styles = styles - {style} if tag["closing"] else styles | {style}
@@ -148,6 +153,8 @@ class _Walker:
 
     def _find(self, content: str, styles: frozenset[Style] = frozenset(), target: str | None = None) -> list[Run]:
         start = self.text.find(content, self.cursor, self.limit)
+        if content.isspace() and start != self.cursor:
+            start = -1 if len(content) == 1 else start  # it stands for a line end, and must not skip ahead
         if not content or (start < 0 and len(content) == 1):
             return [Run(content, self.source, self.cursor, self.cursor, styles)] if content else []
         if start < 0:
@@ -157,7 +164,9 @@ class _Walker:
                 run for piece in (pieces if len(pieces) > 1 else content) for run in self._find(piece, styles, target)
             ]
         self.cursor = start + len(content)
-        return [Run(content.replace(_CELL_BREAK, "\n"), self.source, start, self.cursor, styles, target)]
+        return [
+            Run(content.replace(_CELL_BREAK, "\n").replace(_STAR, "*"), self.source, start, self.cursor, styles, target)
+        ]
 
 
 def _as_block(part: Part) -> Block | None:

@@ -17,6 +17,8 @@ _LINES_PER_HEADING = 25
 def recognises(lines: list[Line]) -> bool:
     headings = _headings(lines)
     run_in = sum(run_in_name(line.text) is not None for line in lines)
+    if run_in * 2 >= len(lines) and all(": " in lines[index].plain for index in headings):
+        return False  # "Name: text" lines, some without a full stop
     if headings == [0]:
         # One rule, or a title over a rule a paragraph.
         return len(lines) == 2 or (not run_in and not names_a_collection(lines[0].plain))
@@ -57,8 +59,19 @@ def _headings(lines: list[Line]) -> list[int]:
         return index not in in_table and not lines[index].is_bullet and is_name(lines[index].plain)
 
     candidates = list(filter(is_candidate, range(len(lines))))
-    in_order = {candidates[i] for i in in_alphabetical_order([lines[index].plain for index in candidates])}
     uses = Counter(lines[index].plain for index in candidates)
+    openers = {index for index in candidates if lines[index].after_blank and len(lines[index].plain) > 1}
+
+    def is_short_text(index: int) -> bool:
+        """Right under a heading, a line without a full stop is its text."""
+        under_heading = index - 1 in openers and not names_a_collection(lines[index - 1].plain)
+        ends_group = index + 1 == len(lines) or lines[index + 1].after_blank or not is_title_case(lines[index].plain)
+        return (
+            under_heading and ends_group and not lines[index].after_blank and uses[lines[index].plain] < STOCK_HEADING
+        )
+
+    candidates = [index for index in candidates if not is_short_text(index)]
+    in_order = {candidates[i] for i in in_alphabetical_order([lines[index].plain for index in candidates])}
     headings: list[int] = []
     for _, group in groupby(enumerate(candidates), key=lambda pair: pair[1] - pair[0]):
         run = [index for _, index in group]

@@ -9,8 +9,9 @@ from itertools import accumulate
 
 from ..lines import Line
 from ..order import longest_sorted
-from ..prose import is_bare, names_a_collection, sentence_count, speaks_of_itself, speaks_of_play
+from ..prose import is_bare, names_a_collection, reads_as_a_rule, sentence_count, speaks_of_itself, speaks_of_play
 
+_INTRODUCES = re.compile(r"\b(?:rules|this (?:page|section|chapter|list|book)|welcome|listed|edition)\b")
 _LONGEST_FLAVOUR = 400
 # A habit of the page, such as flavour lines or A-Z order, counts as evidence once this share of headings shows it.
 _HABIT = 0.6
@@ -157,7 +158,8 @@ def _introduction_length(page: list[Passage], habits: _Habits) -> int:
         general = names_a_collection(passage.heading.plain)
         if not general and (passage.claims_to_be_a_rule or habits.has_flavour(passage)):
             break
-        stray = index in habits.out_of_order and (index == 0 or habits.flavour)
+        out_of_place = index in habits.out_of_order and not reads_as_a_rule(passage.text)
+        stray = out_of_place and (habits.flavour or (index == 0 and bool(_INTRODUCES.search(passage.text))))
         if general or stray:
             length = index + 1
         elif index > length and not habits.flavour:
@@ -184,7 +186,7 @@ def _section_score(passage: Passage, parent: Passage, habits: _Habits, out_of_or
         (1, named_after_parent),
         (2, named_after_parent and bool(re.search(r" (?:and|&) ", passage.name.replace(parent.name, "")))),
         (1, bool(re.search(rf"\b{stem}s?\b", passage.text))),
-        (-2, passage.claims_to_be_a_rule),
+        (-2, passage.claims_to_be_a_rule or passage.text.startswith(("this model", "this unit", "this weapon"))),
         (-3, "(x)" in passage.heading.plain.casefold() or passage.name == parent.name),
     )
     return sum(weight for weight, seen in signs if seen)

@@ -1,6 +1,7 @@
 """Plain text with a rule a paragraph: "Name: text", or no name at all."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ..document import INTRODUCTION, Document, Dropped, Heading, Part
@@ -44,11 +45,18 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
     """Each line that starts a paragraph, with the bullets, tables and announced lines that follow it."""
     in_table = {index for start, end in table_ranges(lines).items() for index in range(start, end)}
     spaced = sum(line.after_blank for line in lines) * 2 > len(lines) > 2
+    names = [(name := run_in_name(line.text)) and name[0].plain for line in lines]
+    # A label that recurs inside paragraphs, and opens none, is a field such as "Range:".
+    has_paragraphs = sum(line.after_blank for line in lines) > 1
+    opening = {name for name, line in zip(names, lines, strict=True) if line.after_blank}
+    fields = {
+        name for name, count in Counter(names).items() if name and count > 1 and name not in opening and has_paragraphs
+    }
     groups: list[list[Line]] = []
     for index, line in enumerate(lines):
         announced = lines[index - 1].plain.endswith(":") and len(line.plain) < _LONGEST_ITEM
         continues = line.is_bullet or index in in_table or announced
-        glued = spaced and not line.after_blank and not run_in_name(line.text)
+        glued = (spaced and not line.after_blank and not names[index]) or names[index] in fields
         if not groups or not (continues or glued):
             groups.append([])
         groups[-1].append(line)

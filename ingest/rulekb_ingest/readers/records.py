@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from ..blocks import Block, Paragraph, passages
-from ..document import MARKUP, Document, Dropped, Heading, Part
+from ..document import DATA, MARKUP, Document, Dropped, Heading, Part
 from ..entry import Entry, Section
 from ..errors import InputError, did_you_mean
 from ..lines import blocks_of, split_lines
@@ -22,7 +22,7 @@ USUAL_NAMES = {
     "aliases": ("alias(?:es)?|aka|also known as",),
     "book": ("book|source|publication|page",),
 }
-_BOOKKEEPING = re.compile(r"(?:.* )?(?:id|uuid|url|link|slug|key|index|no|#)|")
+_ID_COLUMN = re.compile(r"(?:.* )?(?:id|uuid|slug)|index|no\.?|#")
 _LIST_SEPARATOR = r"[,;|\n]"
 
 Row = list[Text]
@@ -79,8 +79,8 @@ def add_entry(document: Document, header: Row, row: Row, columns: dict[str, list
     for index, cell in enumerate(row):
         if cell and index not in used:
             title = header[index] if index < len(header) else Text()
-            if title and _BOOKKEEPING.fullmatch(_plain(title.plain)):
-                document.dropped += Dropped.of(cell, MARKUP)
+            if " " not in cell.plain and (_ID_COLUMN.fullmatch(_plain(title.plain)) or "://" in cell.plain):
+                document.dropped += Dropped.of(cell, DATA)
             elif title:
                 own, deeper = _body(cell, document)
                 sections += [Section(title, tuple(own)), *deeper]
@@ -99,7 +99,7 @@ def add_entry(document: Document, header: Row, row: Row, columns: dict[str, list
         passage("summary"),
         listed("tags"),
         listed("aliases"),
-        ", ".join(pages) or None,
+        book=", ".join(pages) or None,
     )
     if any(entry.all_passages()):
         document.entries.append(entry)

@@ -40,6 +40,7 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
         if list(map(str, row)) == names:
             document.dropped += [piece for cell in row for piece in Dropped.of(cell, MARKUP)]
         else:
+            document.ragged_rows += list(filter(None, row[len(header) :]))[:1]
             add_entry(document, header, row, chosen)
             limits.check_rules(source.name, len(document.entries))
     return document

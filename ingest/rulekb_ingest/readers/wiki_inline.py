@@ -8,6 +8,7 @@ from ..document import MARKUP, Dropped
 from ..source import Source
 from ..text import Run, Style, Text
 from . import html_tags
+from .spans import Cell, grid
 from .wiki_balance import REVEAL, hide_unclosed
 
 # The parser leaves quotes, and tags that are not closed, in the text.
@@ -129,7 +130,7 @@ class _Walker:
             self.styles = outside
 
     def _table(self, node: Any, raw: str, start: int) -> Table:
-        rows: list[list[Text]] = [[]]
+        rows: list[list[Cell]] = [[]]
         header_rows: set[int] = set()
 
         def visit(parent: Any, raw: str, start: int) -> None:
@@ -150,13 +151,19 @@ class _Walker:
                     cell.end_line()
                     content = Text.join(map(_flatten, cell.pieces), "\n").strip()
                     if content or name in ("td", "th"):
-                        rows[-1].append(content)
+                        rows[-1].append((content, _attribute(child, "colspan"), _attribute(child, "rowspan")))
                     if name == "th":
                         header_rows.add(sum(map(bool, rows)))
                 position += len(text)
 
         visit(node, raw, start)
-        return Table(tuple(tuple(row) for row in rows if row), has_header=1 in header_rows)
+        return Table(grid(rows), has_header=1 in header_rows)
+
+
+def _attribute(node: Any, name: str) -> object:
+    return next(
+        (item.value for item in getattr(node, "attributes", ()) if str(item.name).strip().lower() == name), None
+    )
 
 
 def _flatten(piece: Text | Table) -> Text:

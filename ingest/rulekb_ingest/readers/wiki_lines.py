@@ -43,6 +43,8 @@ def _restore(line: str) -> str:
 def _starts_line(line: str, piece: re.Match[str], last_marker: str, last_end: int) -> bool:
     """Unlike the "*" of "2 * 3" or the "#" of "rule #2", a marker follows an ending or touches its first word."""
     start, end = piece.span()
+    if piece[0] == "*" and line[max(start - 2, 0) : start - 1].isdigit() and line[end : end + 1] == " ":
+        return False
     if len(piece[0]) > 1 or _ENDS_A_LINE.search(line[max(start - 30, 0) : start]):
         return True
     if re.match(r"[^\W\d_]|[<'\[]", line[end : end + 1]):

@@ -15,12 +15,10 @@ from ..model import Finding, Rule
 from ..names import fold
 from ..project import Project
 from ..toml_table import TomlTable
-from .schema import Correction
+from .schema import NOT_ACCEPTABLE, Correction
 from .selecting import StaleError, quote_pattern, rule_selector
 
 _UNEXPLAINED = "Known when the check was first accepted."
-# These are mended by editing corrections.toml itself.
-_NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
 
 
 def mark_accepted(
@@ -30,24 +28,28 @@ def mark_accepted(
     selectors = {edition: rule_selector(members) for edition, members in rules.items()} if acceptances else {}
     positions: dict[tuple[str, str | None], list[int]] = defaultdict(list)
     for index, finding in enumerate(findings):
-        positions[
-            finding.code, None if finding.rule is None or finding.rule.startswith("pages/") else finding.rule
-        ].append(index)
+        positions[finding.code, finding.rule].append(index)
     marked = list(findings)
     for acceptance in acceptances:
         code, about = acceptance.text("code"), acceptance.text("about")
         cause, nearest = "it no longer occurs", None
+        selects = acceptance.text("rule") or acceptance.text("quote")
         try:
-            selects = acceptance.text("rule") or acceptance.text("quote")
             rule = selectors[acceptance.edition or ""].select(acceptance)[0].id if selects else None
             covered = [i for i in positions[code, rule] if not about or fold(about) == fold(subject(findings[i]))]
         except StaleError as error:
             covered, cause, nearest = [], str(error), error.nearest
+        if (
+            not covered
+            and not selects
+            and any(f.code == code and f.rule and fold(f.name or "") == fold(about) for f in findings)
+        ):
+            cause = 'it covers nothing until its "rule" says where'
         for index in covered:
             marked[index] = replace(findings[index], accepted=True, reason=acceptance.text("reason"))
         if not covered:
-            message = f"this acceptance of {code} is not needed: {cause}"
-            hint = f'the nearest is "{nearest}"' if nearest else "delete it"
+            message = f"this acceptance of {code} does nothing: {cause}"
+            hint = f'the nearest is "{nearest}"' if nearest else "mend or delete it"
             marked.append(
                 Finding("unused-acceptance", "warning", message, acceptance.place, None, about or None, nearest, hint)
             )
@@ -56,8 +58,7 @@ def mark_accepted(
 
 def subject(finding: Finding) -> str:
     """What an acceptance's `about` must say. A written page is no rule, so its address is part of it."""
-    on_page = finding.rule and finding.rule.startswith("pages/")
-    return f"{finding.rule}: {finding.name}" if on_page else finding.name or ""
+    return f"{finding._page}: {finding.name}" if finding._page else finding.name or ""
 
 
 def toml_string(text: str) -> str:
@@ -93,7 +94,7 @@ def accept_findings(project: Project, findings: Sequence[Finding], rules: Sequen
         raise InputError(
             f"{game}: a bundled game cannot be changed. Copy it with `rulekb init --from {game}`, and accept there."
         )
-    open_findings = [f for f in findings if not f.accepted and f.severity != "note" and f.code not in _NOT_ACCEPTABLE]
+    open_findings = [f for f in findings if not f.accepted and f.severity != "note" and f.code not in NOT_ACCEPTABLE]
     tables = _acceptances(open_findings, {rule.id: rule for rule in rules}, (reason or "").strip() or _UNEXPLAINED)
     if tables:
         _append_tables(project.corrections_path, tables)

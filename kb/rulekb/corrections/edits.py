@@ -72,7 +72,7 @@ def cut_entry(entries: list[Entry], at: str, name: str) -> tuple[int, Entry, Ent
         heading, after = after.cut(0, fused.end(1)), after.cut(fused.end())
     first = replace(entry, body=(*entry.body[:position], *([Paragraph(before)] if before else [])), sections=())
     body = (*([Paragraph(after)] if after else []), *entry.body[position + 1 :])
-    return index, first, Entry(place, heading, body, entry.sections, tags=entry.tags)
+    return index, first, Entry(place, heading, body, entry.sections, tags=entry.tags, groups=entry.groups)
 
 
 def _lift_section(entry: Entry, position: int) -> tuple[Entry, Entry]:
@@ -81,7 +81,9 @@ def _lift_section(entry: Entry, position: int) -> tuple[Entry, Entry]:
     end = next((index for index in later if entry.sections[index].depth <= section.depth), len(entry.sections))
     nested = tuple(replace(s, depth=s.depth - section.depth) for s in entry.sections[position + 1 : end])
     remaining = replace(entry, sections=entry.sections[:position] + entry.sections[end:])
-    return remaining, Entry(section.heading.place(), section.heading, section.body, nested, tags=entry.tags)
+    return remaining, Entry(
+        section.heading.place(), section.heading, section.body, nested, tags=entry.tags, groups=entry.groups
+    )
 
 
 def mark_cells(entry: Entry, rows: tuple[str, ...]) -> Entry:

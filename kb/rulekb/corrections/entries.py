@@ -9,7 +9,7 @@ from rulekb_ingest.text import Run, Text
 
 from ..draft import Draft
 from ..model import Finding
-from ..names import fold, parse_heading, split_qualifier
+from ..names import fold, parse_heading
 from .edits import cut_entry, mark_cells, reword
 from .schema import Correction
 from .selecting import Selector, StaleError
@@ -20,9 +20,9 @@ class Corrected:
     drafts: list[Draft]
     dropped: list[tuple[Entry, str]] = field(default_factory=list)
     stale: list[Finding] = field(default_factory=list)
-
-    def selector(self) -> Selector[Draft]:
-        return Selector(list(self.drafts), _names, lambda draft: (draft.entry,))
+    nested_in: dict[Draft, Draft] = field(default_factory=dict)
+    renamed: set[Draft] = field(default_factory=set)
+    before: Selector[Draft] = field(init=False)  # the entries as they were before the current kind of correction
 
 
 def correct_entries(drafts: list[Draft], corrections: list[Correction]) -> Corrected:
@@ -30,12 +30,12 @@ def correct_entries(drafts: list[Draft], corrections: list[Correction]) -> Corre
     for kind, apply in _APPLY.items():
         chosen = []
         own = [correction for correction in corrections if correction.kind == kind]
-        selector = state.selector() if own else None
+        if own:
+            state.before = Selector(list(drafts), _names, lambda draft: (draft.entry,))
         # All of a kind select before any applies, so that their order in the file does not matter.
         for correction in own:
             try:
-                assert selector
-                chosen.append((correction, selector.select(correction)))
+                chosen.append((correction, state.before.select(correction)))
             except StaleError as error:
                 state.stale.append(error.finding(correction))
         for correction, selected in chosen:
@@ -50,7 +50,7 @@ def _names(draft: Draft) -> list[str]:
     if not draft.name:
         return []
     own = f"{draft.name.text} ({draft.qualifier})" if draft.qualifier else draft.name.text
-    return [own, *draft.replaced_names, *draft.name.aliases, split_qualifier(own)[0]]
+    return [own, *draft.replaced_names, draft.name.text, *draft.name.aliases]
 
 
 def _only(selected: list[Draft]) -> Draft:
@@ -86,6 +86,9 @@ def _drop(state: Corrected, correction: Correction, selected: list[Draft]) -> No
 
 
 def _name(state: Corrected, correction: Correction, selected: list[Draft]) -> None:
+    if state.renamed.intersection(selected):
+        raise StaleError("an earlier [[name]] has already named this entry")
+    state.renamed.update(selected)
     for draft in selected:
         _rename(state, draft, correction.text("name"))
 
@@ -121,17 +124,19 @@ def _alias(state: Corrected, correction: Correction, selected: list[Draft]) -> N
 
 def _nest(state: Corrected, correction: Correction, selected: list[Draft]) -> None:
     draft = _only(selected)
-    parent = state.selector().named(correction.text("under"))[0]
+    parent, depth = state.before.named(correction.text("under"))[0], 1
+    while parent in state.nested_in:
+        parent, depth = state.nested_in[parent], depth + 1
     if parent is draft or draft not in state.drafts:
         raise StaleError("an entry cannot be nested under itself, or twice")
     entry = draft.entry
     lead = tuple(Paragraph(text) for text in (entry.flavour, entry.summary) if text)
-    deeper = tuple(replace(section, depth=section.depth + 1) for section in entry.sections)
+    deeper = tuple(replace(section, depth=section.depth + depth) for section in entry.sections)
     if draft.name:
         anchor = next(entry.all_passages()).runs[0]
         heading = Text((Run(draft.name.text, anchor.source, anchor.start, anchor.start),))
         added = (
-            Section(heading if draft.named_by != "heading" else entry.heading or heading, lead + entry.body),
+            Section(heading if draft.named_by != "heading" else entry.heading or heading, lead + entry.body, depth),
             *deeper,
         )
         parent.entry = replace(parent.entry, sections=parent.entry.sections + added)
@@ -143,6 +148,7 @@ def _nest(state: Corrected, correction: Correction, selected: list[Draft]) -> No
     parent.records += draft.records
     parent.old_slugs += [draft.slug, *draft.old_slugs]
     state.drafts.remove(draft)
+    state.nested_in[draft] = parent
 
 
 def _table(state: Corrected, correction: Correction, selected: list[Draft]) -> None:
@@ -161,7 +167,7 @@ _APPLY: dict[str, Callable[[Corrected, Correction, list[Draft]], None]] = {
     "drop": _drop,
     "name": _name,
     "alias": _alias,
-    "nest": _nest,
     "table": _table,
     "wording": _wording,
+    "nest": _nest,
 }

@@ -14,13 +14,14 @@ from ..toml_table import TomlTable
 _SELECTOR = ("edition", "rule", "quote")
 # Each kind's required and optional keys. Any correction may give a `reason`.
 _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "keep": (("quote",), ("edition", "until")),
     "split": ((), (*_SELECTOR, "at", "name", "qualifier")),
     "drop": ((), _SELECTOR),
     "name": (("name",), _SELECTOR),
     "alias": ((), (*_SELECTOR, "aliases", "formerly")),
-    "nest": (("under",), _SELECTOR),
     "table": (("rows",), _SELECTOR),
     "wording": (("old", "new"), (*_SELECTOR, "every")),
+    "nest": (("under",), _SELECTOR),
     "link": (("text", "to"), _SELECTOR),
     "unlink": ((), (*_SELECTOR, "text", "to")),
     "lineage": (("old", "new"), ("relation", "note", "debatable")),
@@ -29,6 +30,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 _ONE_OF = {"split": ("at", "qualifier"), "alias": ("aliases", "formerly"), "unlink": ("text", "to")}
 _LISTS = {"alias": ("aliases", "formerly"), "table": ("rows",), "lineage": ("old", "new")}
 _FLAGS = ("every", "debatable")
+NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
 RELATIONS = ("successor", "false-friend", "unrelated")
 
 
@@ -88,8 +90,12 @@ def _validate(kind: str, table: TomlTable, editions: list[str]) -> None:
             if not slash or edition not in editions:
                 table.fail(f'"{address}" must start with an edition and a slash.{did_you_mean(edition, editions)}')
         return
+    edition, slash, _ = (table.get("to", str) or "").partition("/")
+    if kind == "link" and slash and edition not in editions and not edition[:1].isupper():
+        table.fail(f'there is no edition "{edition}".{did_you_mean(edition, editions)}')
     if kind == "accept":
-        table.choice("code", CODES)
+        if table.choice("code", CODES) in NOT_ACCEPTABLE:
+            table.fail(f"{table.text('code')} cannot be accepted. Mend or delete the correction that it is about.")
         if "about" in table.values and not {"rule", "quote"} & table.values.keys():
             return  # a finding about a file, not about a rule
     if not {"rule", "quote"} & table.values.keys():

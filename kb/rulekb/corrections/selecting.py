@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from rulekb_ingest.entry import Entry
 
 from ..model import Finding, Rule
-from ..names import fold, split_qualifier
+from ..names import fold
 from .schema import Correction
 
 T = TypeVar("T")
@@ -42,6 +42,9 @@ def quote_pattern(quote: str, whole_words: bool = True) -> re.Pattern[str]:
     body = r"\s+".join("".join(_LOOSE.get(c, re.escape(c)) for c in word) for word in quote.split())
     before = r"(?<!\w)" if whole_words and re.match(r"[A-Za-z0-9]", quote) else ""
     after = r"(?!\w)" if whole_words and re.search(r"[A-Za-z0-9]$", quote) else ""
+    if whole_words:  # "5" is not in "1.5" or in "5.5"
+        before += r"(?<!\d[.,])" * quote[:1].isdigit()
+        after += r"(?![.,]\d)" * quote[-1:].isdigit()
     return re.compile(before + body + after, re.IGNORECASE)
 
 
@@ -120,7 +123,7 @@ def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
             rule.id.partition("/")[2],
             *rule.aliases,
             *rule._replaced_names,
-            *(split_qualifier(n)[0] for n in own),
+            *filter(None, [rule.name]),
         ]
 
     return Selector(rules, names, lambda rule: (rule._entry, *rule._conflicts))

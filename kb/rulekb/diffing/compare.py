@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from rulekb_ingest.entry import Entry
 
-from ..export import whole_text
 from ..model import Lineage, Rule
-from ..names import fold, split_qualifier
-from ..wording import key_of
+from ..names import fold, heading_value, same_but_for_bracket, split_qualifier
+from ..wording import cosmetic_key, key_of
 from .align import Match, align
 from .model import Change, Phrase, Row, Status, Value
 from .phrases import hunks, phrases
@@ -23,9 +22,11 @@ def compare(
     old: Rule, new: Rule, lineage: Lineage | None, lost_names: Sequence[str] = (), gained_names: Sequence[str] = ()
 ) -> Change:
     """`lost_names` and `gained_names` are the rules that only one side cites, as it writes them."""
-    renamed = bool(old.name and new.name and _is_renamed(old.name, new.name))
-    parameter = _parameter_value(old, new)
-    if not parameter and whole_text(old._entry) == whole_text(new._entry):
+    renamed = bool(
+        old.name and new.name and fold(old.name) != fold(new.name) and not same_but_for_bracket(old.name, new.name)
+    )
+    parameter = _heading_values(old, new)
+    if not parameter and old._entry.whole_text() == new._entry.whole_text():
         return Change(old, new, "unchanged", renamed, lineage=lineage)
     before, after = sentences_of(old._entry), sentences_of(new._entry)
     if not parameter and _meaning(old._entry, before) == _meaning(new._entry, after):
@@ -39,24 +40,29 @@ def compare(
     return Change(old, new, _status(matches), renamed, tuple(values), lineage, _rows=rows)
 
 
-def _is_renamed(old: str, new: str) -> bool:
-    """Gaining or losing a bracket is no rename."""
-    return fold(old) not in (fold(new), fold(split_qualifier(new)[0])) and fold(new) != fold(split_qualifier(old)[0])
-
-
 def _meaning(entry: Entry, sentences: list[Sentence]) -> str:
     """Flavour is cosmetic, unless it holds a figure: then it was rule text taken for flavour."""
     figures = [character for character in str(entry.flavour or "") if character.isdigit()]
     return "".join(figures + [key_of(sentence.words) for sentence in sentences])
 
 
-def _parameter_value(old: Rule, new: Rule) -> list[Value]:
-    """An inferred name cannot show that its heading had no (X)."""
-    sides = [rule.parameter and f"({rule.parameter})" for rule in (old, new)]
-    unknown = any(rule.parameter is None and rule.named_by in (None, "inferred") for rule in (old, new))
-    if unknown or (old.parameter or "").upper() == (new.parameter or "").upper():
-        return []
-    return [Value(sides[0], sides[1], "parameter", f"{new.name or old.name} ", "")]
+def _heading_values(old: Rule, new: Rule) -> list[Value]:
+    """A changed (X), value or tag. An inferred name cannot show that its heading had no (X)."""
+    found = []
+    a, b = (heading_value(rule.name or "") or rule.parameter for rule in (old, new))
+    unknown = any(side is None and rule.named_by in (None, "inferred") for side, rule in ((a, old), (b, new)))
+    if not unknown and cosmetic_key(a or "") != cosmetic_key(b or ""):
+        found.append(
+            Value(a and f"({a})", b and f"({b})", "parameter", f"{split_qualifier(new.name or old.name or '')[0]} ", "")
+        )
+    # A source without tags says nothing about them.
+    if old._own_tags and new._own_tags:
+        lost, gained = (
+            [tag for tag in x._own_tags if fold(tag) not in map(fold, y._own_tags)] for x, y in ((old, new), (new, old))
+        )
+        if lost or gained:
+            found.append(Value(", ".join(lost) or None, ", ".join(gained) or None, "tag", "Tags: ", ""))
+    return found
 
 
 def _row(match: Match, finder: ValueFinder) -> Row:

@@ -1,22 +1,15 @@
 """What changed within each edition since an earlier JSON export."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rulekb_ingest.blocks import Block
-from rulekb_ingest.entry import Entry, Section
 from rulekb_ingest.errors import InputError
-from rulekb_ingest.files import read_text
-from rulekb_ingest.lines import Line, blocks_of
-from rulekb_ingest.source import Place, Source
-from rulekb_ingest.text import Text
 
-from ..export import FORMAT
+from ..export_reading import read_export, reference_from, rule_from
 from ..lineage import pair_by_name, pair_by_text
-from ..model import Lineage, Reference, Rule
+from ..model import Lineage, Rule
 from ..project import Edition
 from .editions import Side, diff_editions
 from .model import Change, Diff
@@ -24,7 +17,7 @@ from .model import Change, Diff
 
 def errata(path: Path, now: dict[str, Any], editions: tuple[Edition, ...], rules: dict[str, Rule]) -> list[Diff]:
     """Both sides are read back from their export, so that nothing differs merely by having been through one."""
-    then = _read_export(path)
+    then = read_export(path)
     diffs = []
     known = [edition.id for edition in editions]
     try:
@@ -43,79 +36,10 @@ def errata(path: Path, now: dict[str, Any], editions: tuple[Edition, ...], rules
     return diffs
 
 
-def _read_export(path: Path) -> dict[str, Any]:
-    try:
-        data = json.loads(read_text(path, any_size=True))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: this is not valid JSON: {error}.") from None
-    if not isinstance(data, dict) or not isinstance(data.get("format"), int) or not isinstance(data.get("rules"), list):
-        raise InputError(f"{path}: this is not a rulekb export. Make one with `rulekb export -o {path.name}`.")
-    if data["format"] > FORMAT:
-        raise InputError(
-            f"{path}: export format {data['format']} is newer than this rulekb reads ({FORMAT}). Upgrade rulekb."
-        )
-    return data
-
-
 def _side(export: dict[str, Any], edition: Edition, file: str) -> Side:
-    rules = [_rule(row, file) for row in export["rules"] if row["edition"] == edition.id]
+    rules = [rule_from(row, file) for row in export["rules"] if row["edition"] == edition.id]
     ids = {rule.id for rule in rules}
-    references = [
-        Reference(
-            row["from"],
-            row["to"],
-            row.get("name") or row["text"],
-            row["text"],
-            row["section"],
-            row["value"],
-            False,
-            Text(),
-            0,
-            (),
-            True,
-        )
-        for row in export.get("references", [])
-        if row["from"] in ids
-    ]
-    return Side(edition, rules, references)
-
-
-def _rule(row: dict[str, Any], file: str) -> Rule:
-    def text(content: str | None) -> Text:
-        return Text.at(Source(file, content), 0, len(content)) if content else Text()
-
-    def blocks(content: str) -> tuple[Block, ...]:
-        paragraphs = [paragraph.split("\n") for paragraph in content.split("\n\n")]
-        lines = [Line(text(line).strip(), not index) for lines in paragraphs for index, line in enumerate(lines)]
-        return tuple(blocks_of([line for line in lines if line.text]))
-
-    sections = [Section(text(section["name"]), blocks(section["text"])) for section in row["sections"]]
-    # A second text for the rule is compared too: an erratum may be in either.
-    sections += [Section(text("Conflicting text"), blocks(conflict["text"])) for conflict in row["conflicts"]]
-    entry = Entry(
-        Place(file, 1, 1),
-        None,
-        blocks(row["text"]),
-        tuple(sections),
-        text(row["flavour"]) or None,
-        text(row["summary"]) or None,
-    )
-    names = [row["id"], row["name"] or "", row["parameter"] or "", *row["aliases"], *row["formerly"]]
-    if not all(isinstance(name, str) for name in names):
-        raise ValueError("names must be text")
-    return Rule(
-        row["id"],
-        row["edition"],
-        row["name"],
-        row["named_by"],
-        row["parameter"],
-        row.get("qualifier"),
-        tuple(row["aliases"]),
-        tuple(row["formerly"]),
-        tuple(row["tags"]),
-        (),
-        entry,
-    )
+    return Side(edition, rules, [reference_from(row) for row in export.get("references", []) if row["from"] in ids])
 
 
 def _pairs(old: list[Rule], new: list[Rule], live: dict[str, Rule]) -> Iterator[tuple[Rule, Rule, Lineage | None]]:

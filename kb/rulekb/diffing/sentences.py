@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rulekb_ingest.blocks import Block, ListBlock, Paragraph
 from rulekb_ingest.entry import Entry
 
-from ..wording import Word, sentences, words
+from ..wording import Word, item_mark, sentences, words
 
 _CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
 # Text without full stops is cut by length, so that no step takes the square of it.
@@ -47,15 +47,20 @@ def sentences_of(entry: Entry) -> list[Sentence]:
     return found
 
 
-def _from_blocks(blocks: tuple[Block, ...], section: int, all_worked: bool = False) -> Iterator[Sentence]:
+def _from_blocks(
+    blocks: tuple[Block, ...], section: int, all_worked: bool = False, depth: int = 0, mark: str = ""
+) -> Iterator[Sentence]:
     announced = False
     for block in blocks:
         if isinstance(block, ListBlock):
-            for item in block.items:
-                yield from _from_blocks(item, section, all_worked or announced)
+            for index, item in enumerate(block.items):
+                yield from _from_blocks(
+                    item, section, all_worked or announced, depth + 1, item_mark(block, index, depth)
+                )
             announced = False
             continue
         whole = list(sentences([block]))
+        whole[:1], mark = [mark + first for first in whole[:1]], ""
         is_prose = isinstance(block, Paragraph)
         worked = all_worked or announced or any(_WORKED_PARAGRAPH.search(sentence) for sentence in whole)
         announced = worked and len(whole) == 1 and whole[0].endswith(":")

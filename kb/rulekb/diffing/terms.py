@@ -21,7 +21,7 @@ _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 # Matched against the folded words, joined by spaces.
 _TERM = re.compile(
     r"(?<= )(?:"
-    rf"(?P<number>(?:[+-] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
+    rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
     r"(?: (?:- )?(?P<unit>feet|foot|ft|inch(?:es)?|cm|mm"
     r"|(?:mile|yard|meter|minute|hour|day|week|year|round|turn|point)s?|[cgsp]p))?"
     r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"
@@ -30,7 +30,8 @@ _TERM = re.compile(
     rf"|(?P<comparison>(?:equal to or )?(?:{_MORE_OR_LESS}) than(?: or equal to)?"
     rf"|or (?:{_MORE_OR_LESS})|at (?:least|most)"
     rf"|up to|equal to|exceeds?|within|beyond|outside|{_MORE_OR_LESS}|highest|lowest|minimum|maximum|[<>≤≥](?: =)?"
-    r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after)"
+    r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after"
+    r"|gains?|loses?|(?:un)?able|wholly|entirely|partially|round(?:ing|ed|s)? (?:up|down)|per [a-z]+|non(?!e )[a-z]+)"
     rf"|(?P<amount>{_STRONG_AMOUNTS}|one or more|one|once|single|first|second|third|fourth|fifth|sixth"
     r"|last|quarter|all|every|none|only)"
     r")(?= )"
@@ -45,6 +46,7 @@ _SYNONYMS = {
     **dict.fromkeys(("reduce", "reduces", "reduced", "decrease", "decreases", "decreased"), "reduce"),
     **dict.fromkeys(("increases", "increased"), "increase"),
     **_COUNTS,
+    **{verb + "s": verb for verb in ("gain", "lose", "add", "subtract", "exceed")},
     "can": "may",
     "mustnt": "must not",
     "every": "all",

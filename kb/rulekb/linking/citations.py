@@ -117,20 +117,18 @@ def _name_before(text: str, end: int, known: Lexicon) -> tuple[int, str] | None:
     start = _trimmed_start(text, phrase) if phrase else None
     known_start = known.start_before(text, end)
     # "Cold Fury" is not Fury, but "the Strength of the Fury special rule" is.
-    if known_start is not None and (
-        start is None
-        or known_start <= start
-        or text.endswith(" the ", start, known_start)
-        or (
-            text[known_start - 2].islower()
-            and text[start:known_start].split()[-1].islower()
-            and not text.endswith(" of ", start, known_start)
-        )
-    ):
+    if known_start is not None and (start is None or known_start <= start or _only_leads_up(text, start, known_start)):
         start = known_start
     if start is None or text[start:end].casefold() in FUNCTION_WORDS or text[start:end].endswith(("'s", "’s")):
         return None
     return (start, text[start:end]) if end - start > 1 else None
+
+
+def _only_leads_up(text: str, start: int, name: int) -> bool:
+    """The words before a known name are not part of a longer one, as they are in "the Immune to Fear special rule"."""
+    if text.endswith(" the ", start, name):
+        return True
+    return not text.endswith("the ", 0, start) and bool(re.search(r" (?!of )[a-z]+ $", text[start:name]))
 
 
 def _trimmed_start(text: str, phrase: re.Match[str]) -> int:

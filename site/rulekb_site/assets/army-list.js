@@ -5,13 +5,13 @@
   const KINDS = ["name", "alias", "former", "short", "section"];
   // Ever finer ways to cut a piece that is no name as a whole.
   const CUTS = [
-    /[;\t•|]|,(?![^(]*\))/,
+    /[;\t•|]|\.\s|,(?![^(]*\))(?!\d{3}\b)/,
     /:|\s[-–—]\s/,
     /[()[\],]/,
     /\s(?:with|and|&)\s|\//i,
     /(?:^|\s)(?:[\d+-]\S*(?:\s+|$)){2,}/,
   ];
-  const NOISE = /^[\s*+#>=•·-]*(?:\d+\s*x\s+|\d+[.)]\s+|\d+\s+(?=\p{L}))?|\s*[[(]?\d+\s*(?:pts?|points)[\])]?|[\s.*+=]+$(?<!\d\++)/giu;
+  const NOISE = /^[\s*+#>=•·.-]*(?:\d+\s*x\s+|\d+[.)]\s+|\d+\s+(?=\p{L}))?|\s*[[(]?\d[\d,]*\s*(?:pts?|points)[\])]?|[\s.:*+=]+$(?<!\d\++)/giu;
   const VALUE = /^(.*?\S)\s*(?:\(([^()]*)\)|\s([+-]?\d\S*|[dD]\d\S*))$/;
   const LABEL = /^(?:(?:special )?rules?|abilities|wargear|weapons?|traits?|type|keywords)$/i;
 
@@ -29,6 +29,17 @@
 
   let known;
 
+  // Names with nothing between them, if they use up every word.
+  function namesInARow(words) {
+    for (let count = words.length > 12 ? 0 : words.length; count > 0; count--) {
+      const text = words.slice(0, count).join(" ");
+      const keys = known.get(names.fold(text));
+      const rest = keys && (count === words.length ? [] : namesInARow(words.slice(count)));
+      if (rest) return [{ text, keys }, ...rest];
+    }
+    return null;
+  }
+
   function read(piece, depth) {
     const text = piece.replace(NOISE, "").trim();
     if (!/\p{L}/u.test(text) || LABEL.test(text)) return [];
@@ -40,7 +51,7 @@
       const partOfName = whole && !/\d/.test(bracket || "");
       return [{ text, keys, value: partOfName ? null : bracket || number }];
     }
-    if (depth === CUTS.length) return [{ text }];
+    if (depth === CUTS.length) return namesInARow(text.split(/\s+/)) || [{ text }];
     const pieces = text.split(CUTS[depth]).flatMap((part) => read(part, depth + 1));
     return depth < 1 || bracketHoldsRules || pieces.some((part) => part.keys) ? pieces : [{ text }];
   }

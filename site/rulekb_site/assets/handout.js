@@ -5,7 +5,7 @@ rulekb.ready(() => {
   if (!form) return;
   const { element, names, root } = rulekb;
   const sheet = document.getElementById("_sheet");
-  const FIELDS = ["edition", "to", "list"];
+  const FIELDS = ["edition", "to", "cited", "list"];
   let latest = 0;
 
   // The edition's rules that the list names, and a line for every piece that led to none.
@@ -15,7 +15,8 @@ rulekb.ready(() => {
     for (const { text, keys = [], value } of rulekb.readArmyList(index, form.elements.list.value)) {
       const own = keys.filter((key) => key.rule.edition === edition);
       const best = own.filter((key) => key.rank === Math.min(...own.map(({ rank }) => rank)));
-      const onward = keys.flatMap((key) => key.rule.counterparts.map((n) => index.rules[n])).filter((rule) => rule.edition === edition);
+      // An old name leads on to its successor. A later rule did not exist yet, so nothing stands in for it.
+      const onward = keys.filter((key) => key.rule.edition.number < edition.number).flatMap((key) => key.rule.counterparts.map((n) => index.rules[n])).filter((rule) => rule.edition === edition);
       const rules = best.length ? best.map((key) => key.rule) : onward;
       for (const rule of rules) {
         if (!chosen.has(rule)) chosen.set(rule, new Set());
@@ -57,7 +58,7 @@ rulekb.ready(() => {
     };
     const inOrder = (rules) => Promise.all([...rules].sort((a, b) => a.number - b.number).map(show));
     const main = await inOrder(chosen.keys());
-    const more = await inOrder(cited);
+    const more = form.elements.cited.value ? [] : await inOrder(cited);
     const marked = edition.marked && [...main, ...more].some((node) => node.querySelector("mark"));
     return [
       columns(main),
@@ -91,8 +92,8 @@ rulekb.ready(() => {
       return card(
         pair.url || fresh.url, renamed ? `${old.title} → ${fresh.title}` : fresh.title,
         element(`span.rk-status.rk-${pair.status}`, {}, pair.status + (pair.debatable ? ", debatable" : "")),
-        pair.values && element("ul.rk-values", {}, pair.values.map((value) => valueRow(value, backwards))),
         pair.falseFriend ? banner("Same name, different rule.", new Set([pair.note || ""])) : pair.note && element("p.rk-note", {}, pair.note),
+        pair.values && element("ul.rk-values", {}, pair.values.map((value) => valueRow(value, backwards))),
         (pair.indirect || []).map((path) => element("p.rk-note", {}, `Changed indirectly: ${path}.`)),
         pair.url && weight(pair) < 3 && rulekb.ruleText((await index.text(fresh)).html),
       );
@@ -125,7 +126,7 @@ rulekb.ready(() => {
 
   function fromAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
-    const defaults = { edition: rulekb.saved.get("edition"), to: "", list: "" };
+    const defaults = { edition: rulekb.saved.get("edition"), to: "", cited: "", list: "" };
     for (const field of FIELDS) {
       const control = form.elements[field];
       const value = given.get(field) ?? defaults[field];

@@ -6,9 +6,8 @@
   const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f'’ʼ]/g, "").toLowerCase();
 
   function singular(word) {
-    if (word.length > 4 && word.endsWith("ies")) return `${word.slice(0, -3)}y`;
-    if (word.length > 4 && /(?:ss|sh|ch|x)es$/.test(word)) return word.slice(0, -2);
-    return word.length > 3 && /[^s]s$/.test(word) ? word.slice(0, -1) : word;
+    const stem = word.length > 3 ? word.replace(/(?<!s)s$/, "") : word;
+    return stem.length > 3 ? stem.replace(/ie$|(?<=\w\wu)se$|(?<=ss|sh|ch|x)e$/, (end) => (end === "ie" ? "y" : "")) : stem;
   }
 
   const words = (name) =>

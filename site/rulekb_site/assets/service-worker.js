@@ -3,7 +3,8 @@
 const PREFIX = `rulekb ${registration.scope} `;
 const CACHE = PREFIX + BUILD.version;
 const COMPLETE = "saved-everything";
-const AT_ONCE = 8;
+// A browser opens six connections to a host, and the page itself needs some.
+const AT_ONCE = 3;
 
 const addressOf = (path) => new URL(path, registration.scope).href;
 const FILES = new Set([...BUILD.first, ...BUILD.rest].map(addressOf));

@@ -1,6 +1,6 @@
 """Where each thing lives on the site. These addresses are promised to stay."""
 
-from rulekb import Change, Diff
+from rulekb import Change, Diff, Rule
 from rulekb.names import slug
 from rulekb_ingest.entry import Entry
 
@@ -42,3 +42,10 @@ def section_anchors(entry: Entry) -> list[str]:
 
 def root_from(path: str) -> str:
     return "../" * path.count("/")
+
+
+def fragment(rule: Rule, section: str | None) -> str:
+    """What follows a rule's address in a link to one of its sections."""
+    if section is None:
+        return ""
+    return f"#{section_anchors(rule._entry)[[str(own.heading) for own in rule._entry.sections].index(section)]}"

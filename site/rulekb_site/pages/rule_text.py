@@ -11,9 +11,17 @@ from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 from rulekb_ingest.entry import Entry
 from rulekb_ingest.text import Run, Text
 
-from .addresses import section_anchors
+from .addresses import fragment, section_anchors
 
-STYLE_TAGS = {"bold": "strong", "italic": "em", "marked": "mark", "struck": "s", "caps": "small"}
+STYLE_TAGS = {
+    "bold": "strong",
+    "italic": "em",
+    "marked": "mark",
+    "struck": "s",
+    "caps": "small",
+    "raised": "sup",
+    "lowered": "sub",
+}
 _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+")
 
 
@@ -29,9 +37,7 @@ class RuleText:
     def address(self, reference: Reference) -> str:
         assert reference.target
         rule = self._kb.rule(reference.target)
-        headings = [str(section.heading) for section in rule._entry.sections] if reference.section else []
-        anchor = f"#{section_anchors(rule._entry)[headings.index(reference.section)]}" if reference.section else ""
-        return f"{self._root}{rule.url}{anchor}"
+        return f"{self._root}{rule.url}{fragment(rule, reference.section)}"
 
     def entry(self, entry: Entry, anchors: bool = True, outside_links: bool = False) -> Markup:
         """Summary, text and sections. Without `anchors`, it may stand beside other entries in one page."""

@@ -24,6 +24,7 @@ def _change(change: Change) -> dict[str, Any]:
         "note": link and link.note,
         "false_friend": bool(link and link.false_friend),
         "debatable": bool(link and link.debatable),
+        "conflicting": bool(labels.conflict_note(change)),
         "indirect": [{"path": [rule.id for rule in chain.path], "status": chain.status} for chain in change.indirect],
     }
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from rulekb import Change, Diff, Rule, Value
 from rulekb.diffing.model import Row
-from rulekb.export import whole_text
 
 from .. import labels
 from .markdown_text import escaped, wrapped
@@ -46,6 +45,8 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     yield f"*{change.status.capitalize()}{f'; {labels.basis_label(link)}' if link else ''}.*"
     if link and (link.false_friend or link.note):
         yield f"> {f'**{labels.FALSE_FRIEND}.** ' if link.false_friend else ''}{escaped(link.note or '')}".rstrip()
+    if note := labels.conflict_note(change):
+        yield escaped(note)
     lines = [
         *map(_value, change.values),
         *(f"- Changed indirectly: {escaped(labels.indirect_line(c, diff))}" for c in change.indirect),
@@ -76,4 +77,4 @@ def _row(row: Row) -> str:
 
 
 def _cell(rule: Rule) -> str:
-    return "<br>".join(map(escaped, whole_text(rule._entry, flavour=False).split("\n")))
+    return "<br>".join(map(escaped, rule._entry.whole_text(flavour=False).split("\n")))

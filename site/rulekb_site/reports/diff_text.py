@@ -5,7 +5,6 @@ from itertools import zip_longest
 
 from rulekb import Change, Diff, Value
 from rulekb.diffing.model import Row
-from rulekb.export import whole_text
 
 from .. import labels
 from .terminal import Pen
@@ -35,6 +34,7 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
         yield f"  {pen(labels.FALSE_FRIEND + '.', 'bold', 'yellow')} {pen(link.note or '')}".rstrip()
     elif link and link.note:
         yield f"  {pen(link.note)}"
+    yield from (f"  {pen(note, 'yellow')}" for note in [labels.conflict_note(change)] if note)
     yield from (_value(value, pen) for value in change.values)
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
     if change._rows:
@@ -82,7 +82,7 @@ def _side_by_side(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     assert change.old and change.new
     names = labels.side_names(diff)
     texts = [
-        f"{name}:\n{whole_text(rule._entry, flavour=False)}"
+        f"{name}:\n{rule._entry.whole_text(flavour=False)}"
         for name, rule in zip(names, (change.old, change.new), strict=True)
     ]
     if pen.width < _TWO_COLUMNS_FROM:

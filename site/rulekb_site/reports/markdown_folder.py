@@ -11,7 +11,7 @@ from rulekb_ingest.entry import Entry
 from rulekb_ingest.text import Text
 
 from .. import labels
-from ..pages.addresses import section_anchors
+from ..pages.addresses import fragment, section_anchors
 from ..pages.rule_text import STYLE_TAGS
 from .markdown_text import escaped, wrapped
 
@@ -122,10 +122,7 @@ class _RulePage:
         for reference in self._references.get(text, ()):
             if reference.target and reference._start >= position:
                 target, end = self._kb.rule(reference.target), reference._start + len(reference.text)
-                anchors = dict(
-                    zip((str(s.heading) for s in target._entry.sections), section_anchors(target._entry), strict=True)
-                )
-                address = f"../{target.id}.md" + (f"#{anchors[reference.section]}" if reference.section else "")
+                address = f"../{target.id}.md{fragment(target, reference.section)}"
                 elsewhere = f" <small>(in {escaped(self._kb.edition(target.edition).title)})</small>" * reference.broken
                 before = re.sub("!$", "&#33;", _styled(text.cut(position, reference._start)))
                 parts += [before, f"[{_styled(text.cut(reference._start, end))}]({address}){elsewhere}"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulekb import KnowledgeBase, Reference, Rule
-from rulekb.export import rule_json, whole_text
+from rulekb.export import rule_json
 from rulekb_ingest import Reading
 from rulekb_ingest.document import DATA, MARKUP
 
@@ -39,11 +39,11 @@ def _cited(kb: KnowledgeBase, reference: Reference) -> str:
 
 
 def _body(rule: Rule, pen: Pen) -> Iterator[str]:
-    yield from pen.wrap(whole_text(rule._entry, flavour=False), "  ")
+    yield from pen.wrap(rule._entry.whole_text(flavour=False), "  ")
     for conflict in rule._conflicts:
         yield ""
         yield pen(f"  The sources also give this other text, at {conflict.place.file}:{conflict.place.line}:", "yellow")
-        yield from pen.wrap(whole_text(conflict), "  ")
+        yield from pen.wrap(conflict.whole_text(), "  ")
     yield ""
     facts: dict[str, list[str]] = {
         "Flavour": [str(rule._entry.flavour or "")],
@@ -107,7 +107,7 @@ def reading_json(reading: Reading, rules: tuple[Rule, ...]) -> dict[str, Any]:
         for piece in reading.dropped
     ]
     return {
-        "shape": reading.format,
+        "source_format": reading.format,
         "rules": [rule_json(rule) for rule in sorted(rules, key=lambda r: r.sources[0])],
         "dropped": dropped,
     }

@@ -56,6 +56,10 @@ def sites(tmp_path_factory, example):
     return top
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
 class _Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -65,7 +69,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 def host():
     @contextmanager
     def serving(folder):
-        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        with _Server(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
             threading.Thread(target=partial(server.serve_forever, 0.02), daemon=True).start()
             try:
                 yield f"http://127.0.0.1:{server.server_port}"

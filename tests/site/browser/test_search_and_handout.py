@@ -53,7 +53,8 @@ def test_a_handout_from_an_army_list(visit, site):
     page.select_option("[name=edition]", "2e")
     page.fill(
         "[name=list]",
-        '++ Warband ++\n2x Fury Captain [40 pts]\n• Rules: Cold Fury, Ember Ward (5+)\nMortar 24" 5 2 Lobbed 2, Iron Nerve; Glyde',
+        "++ Warband ++\n2x Fury Captain [40 pts]\n• Rules: Cold Fury, Ember Ward (5+)\n"
+        'Mortar 24" 5 2 Lobbed 2, Iron Nerve; Glyde',
     )
     shared = visit(page.url, 375)
     for sheet in (page, shared):
@@ -74,3 +75,11 @@ def test_what_changed_for_my_army_in_either_direction(visit, site):
     expect(page.locator("#_sheet .rk-banner")).to_have_text("Not in Second edition: Mirror Shot")
     page.goto(site + "handout.html#edition=2e&to=1e&list=Steadfast")
     expect(page.locator(".rk-value").first).to_have_text('12"→9"')
+
+
+def test_a_handout_never_passes_off_an_older_rule_as_a_newer_one(visit, site):
+    page = visit(
+        site + "handout.html#edition=1e&cited=no&list=Misfire(2)%0A.+Rules:+Cold+Fury+Glide.+Brace%0AScouts+[1,500Pts]"
+    )
+    expect(page.locator(".rk-sheet__rule > h3 a")).to_have_text(["Brace", "Cold Fury", "Glide"])
+    expect(page.locator("#_sheet .rk-banner")).to_have_text("Not recognised: Misfire(2) (only in 3rd); Scouts")
