@@ -35,12 +35,16 @@ _BINARY_SHARE = 0.03
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 # No layout needs more, and patterns that skip spaces would take the square of their number.
 _ENDLESS_SPACES = re.compile(r"(?<! )( {250}) +")
+# Data pasted from a chat or a forum comes inside one code fence.
+_FENCED = re.compile(r"(?P<above>\s*+)```\w*(?P<content>\n(?:[^`]++|`(?!``))*+)```\s*")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
 
 
 def open_source(path: Path, name: str) -> Source:
     """Read a rule text. `name` is what pages and findings call the file."""
     text = read_text(path)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced["above"] + fenced["content"]
     if not text.strip():
         raise InputError(f"{path}: the file is empty.")
     return Source(from_disk(name), text)

@@ -1,20 +1,24 @@
 """The command line. Each command imports what it needs, so that --help starts at once."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
 from . import console
-
-if TYPE_CHECKING:
-    from rulekb import KnowledgeBase, Rule
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-PATH = click.Path(path_type=Path, readable=False)
+from .arguments import (
+    PATH,
+    are_files,
+    format_option,
+    load_files,
+    load_project,
+    output_option,
+    project_options,
+    rules_named,
+)
 
 
 class _Commands(click.Group):
@@ -43,61 +47,6 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 100)
 
 
-def project_options(command: Command) -> Command:
-    project = click.option(
-        "-p",
-        "--project",
-        metavar="DIR|GAME",
-        help="A project's folder (default: this one), or a bundled game: example, heresy.",
-    )
-    sources = click.option(
-        "--sources", type=PATH, metavar="DIR", help="Where the source paths start (default: the project's folder)."
-    )
-    return project(sources(command))
-
-
-def format_option(*formats: str) -> Callable[[Command], Command]:
-    return click.option("--format", type=click.Choice(formats), default=formats[0], show_default=True)
-
-
-output_option = click.option(
-    "-o", "--output", type=PATH, metavar="PATH", help="Write here instead of to standard output."
-)
-
-
-def _load(project: str | None, sources: Path | None) -> "KnowledgeBase":
-    from rulekb.pipeline import assemble
-    from rulekb.project import open_project
-
-    return _sparing_inputs(assemble(open_project(project or ".", sources), console.progress))
-
-
-def _load_files(files: dict[str, Path], complete: bool = False) -> "KnowledgeBase":
-    from rulekb.pipeline import assemble
-    from rulekb.project import loose_project
-
-    return _sparing_inputs(assemble(loose_project(files, complete), console.progress))
-
-
-def _sparing_inputs(kb: "KnowledgeBase") -> "KnowledgeBase":
-    made, output = kb._provenance, click.get_current_context().params.get("output")
-    inputs = [made.project.folder / "rulekb.toml", made.project.corrections_path]
-    inputs += [made.project.sources / reading.source.name for group in made.readings.values() for reading in group]
-    if output and output.is_file() and any(path.exists() and path.samefile(output) for path in inputs):
-        raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
-    return kb
-
-
-def _named(kb: "KnowledgeBase", name: str, editions: Iterable[str]) -> list["Rule"]:
-    from rulekb_ingest.errors import InputError, did_you_mean
-
-    ids = list(dict.fromkeys(editions))
-    if found := [rule for rule in kb.find(name) if rule.edition in ids]:
-        return found
-    names = [rule.name for rule in kb.rules if rule.name and rule.edition in ids]
-    raise InputError(f'No rule is called "{name}" in {", ".join(ids)}.{did_you_mean(name, names)}')
-
-
 @main.command()
 @project_options
 @click.option("-o", "--output", type=PATH, default="_site", show_default=True, metavar="DIR", help="The site's folder.")
@@ -114,7 +63,7 @@ def build(project: str | None, sources: Path | None, output: Path) -> None:
                 console.progress(f"writing file {count + 1:,}")
             yield file
 
-    kb = _load(project, sources)
+    kb = load_project(project, sources)
     console.progress("comparing editions")
     write_folder(output, counted(Site(kb).files()))
     if any(not finding.accepted and finding.severity != "note" for finding in kb.check()):
@@ -160,20 +109,20 @@ def diff(
     from .reports.diff_markdown import COMMENT_LIMIT, diff_markdown
     from .reports.diff_text import diff_text
 
-    two_files = not since and project is None and len(arguments) > 1 and _are_files(*arguments[:2])
+    two_files = not since and project is None and len(arguments) > 1 and are_files(*arguments[:2])
     if complete and not two_files:
         raise click.UsageError("--complete is for two files. In a project, set complete = true in rulekb.toml.")
     if since:
-        kb, names = _load(project, sources), arguments
+        kb, names = load_project(project, sources), arguments
         diffs = list(kb.diff_since(since))
     elif len(arguments) < 2:
         raise click.UsageError("Name two editions or two files, or pass --since EXPORT.json.")
     else:
         old, new, names = arguments[0], arguments[1], arguments[2:]
         if two_files:
-            kb, old, new = _load_files({"old": Path(old), "new": Path(new)}, complete), "old", "new"
+            kb, old, new = load_files({"old": Path(old), "new": Path(new)}, complete), "old", "new"
         else:
-            kb = _load(project, sources)
+            kb = load_project(project, sources)
         diffs = [kb.diff(old, new)]
     if names:
         editions = [edition.id for report in diffs for edition in (report.old, report.new)]
@@ -182,7 +131,7 @@ def diff(
         wanted = {
             rule.id
             for name in names
-            for rule in ([gone[fold(name)]] if fold(name) in gone else _named(kb, name, editions))
+            for rule in ([gone[fold(name)]] if fold(name) in gone else rules_named(kb, name, editions))
         }
         diffs = [
             replace(d, changes=tuple(c for c in d.changes if wanted & {r.id for r in (c.old, c.new) if r}))
@@ -196,14 +145,6 @@ def diff(
         console.emit(diff_markdown(diffs, COMMENT_LIMIT if since else None), output)
     else:
         console.emit_lines(["\n\n".join("\n".join(diff_text(report, console.pen(output))) for report in diffs)], output)
-
-
-def _are_files(*names: str) -> bool:
-    """Beside a project, the names are its editions unless both are files."""
-    exist = [Path(name).is_file() for name in names]
-    return all(exist) or (
-        not Path("rulekb.toml").exists() and (any(exist) or all(Path(name).suffix[1:].isalpha() for name in names))
-    )
 
 
 @main.command()
@@ -234,7 +175,7 @@ def check(
 
     if reason and not accept:
         raise click.UsageError("--reason goes with --accept.")
-    kb = _load(project, sources)
+    kb = load_project(project, sources)
     settings = kb._provenance.project
     if accept:
         count = accept_findings(settings, kb.check(), kb.rules, reason)
@@ -243,7 +184,7 @@ def check(
             if count
             else "Nothing new to accept."
         )
-        kb = _load(project, sources) if count else kb
+        kb = load_project(project, sources) if count else kb
     findings = kb.check()
     if format == "json":
         console.emit_json(report.findings_json(findings), output)
@@ -265,8 +206,8 @@ def show(words: tuple[str, ...], project: str | None, sources: Path | None) -> N
     """Print one rule in every edition, found by any of its names."""
     from .reports.rules_text import show_rule
 
-    kb = _load(project, sources)
-    found = _named(kb, " ".join(words), (edition.id for edition in kb.editions))
+    kb = load_project(project, sources)
+    found = rules_named(kb, " ".join(words), (edition.id for edition in kb.editions))
     family = {*found, *(other for rule in found for other, link in kb.counterparts(rule) if not link.debatable)}
     console.emit_lines(
         ["\n\n".join("\n".join(show_rule(kb, rule, console.pen())) for rule in kb.rules if rule in family)]
@@ -287,7 +228,7 @@ def suggest(editions: tuple[str, ...], project: str | None, sources: Path | None
 
     if len(editions) not in (0, 2):
         raise click.UsageError("Name two editions, or none for each edition and the next.")
-    kb = _load(project, sources)
+    kb = load_project(project, sources)
     ids = list(editions) or [edition.id for edition in kb.editions]
     names = suggest_names(kb, list(dict.fromkeys(ids)))
     successors = [found for old, new in pairwise(ids) for found in suggest_successors(kb, old, new)]
@@ -367,7 +308,7 @@ def export(project: str | None, sources: Path | None, format: str, output: Path 
     """Export the rules and their graph. Markdown is a folder, and needs -o."""
     if format == "markdown" and not output:
         raise click.UsageError("The Markdown export is a folder. Name it with -o DIR.")
-    kb = _load(project, sources)
+    kb = load_project(project, sources)
     if format == "json":
         console.emit_json(kb.export(), output)
     elif format == "graphml":

@@ -59,3 +59,8 @@ def test_an_unusable_file_says_what_it_is(tmp_path, data, cause):
     zipped(path, data) if isinstance(data, dict) else path.write_bytes(data)
     with pytest.raises(InputError, match=f"rules.txt: .*{cause}"):
         open_source(path, "rules.txt")
+
+
+def test_a_fence_around_the_whole_file_is_taken_off(tmp_path):
+    (tmp_path / "a").write_text("```json\n[]\n```\n")
+    assert open_source(tmp_path / "a", "a").text == "\n[]\n"

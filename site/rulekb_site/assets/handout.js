@@ -54,7 +54,12 @@ rulekb.ready(() => {
       }
       const others = text.conflicts.map((html) => [element("p.rk-banner", {}, "The sources also give this other text:"), rulekb.ruleText(html)]);
       const asTyped = element("span.rk-quiet", {}, [...(chosen.get(rule) || [])].join(", "));
-      return card(rule.url, rule.title, asTyped, rulekb.ruleText(text.html), ...others);
+      const body = rulekb.ruleText(text.html);
+      // A rule that is only cited gives its main text, and names the rest.
+      const extras = chosen.has(rule) || body.firstChild?.dataset.section ? [] : [...body.querySelectorAll("[data-section]")];
+      extras.forEach((section) => section.remove());
+      const more = extras.length > 0 && element("p.rk-quiet", {}, `Also on its page: ${extras.map((section) => section.firstChild.textContent).join("; ")}.`);
+      return card(rule.url, rule.title, asTyped, body, more, ...others);
     };
     const inOrder = (rules) => Promise.all([...rules].sort((a, b) => a.number - b.number).map(show));
     const main = await inOrder(chosen.keys());
