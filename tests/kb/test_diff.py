@@ -30,6 +30,7 @@ def values(change):
         ("Halve it, rounding up.", "Halve it, rounding down.", [("rounding up", "rounding down")]),
         ("Burn a page 3 times.", "Burn a page 5 times.", [("3", "5")]),
         ("It may move (see page 4).", "It may move (see page 4, but not in turn 1).", [(None, "1")]),
+        ("It grows at the 5th level.", "It grows at level 5.", []),
         ("It can charge.", "It cannot charge.", [("can", "cannot")]),
         ("It gains +1 to hit.", "It gains -1 to hit.", [("+1", "-1")]),
         ("It saves on a 4+.", "It saves on a 4.", [("4+", "4")]),
@@ -94,6 +95,11 @@ def test_a_heading_can_change_play(change, old, new, value):
 )
 def test_cosmetic(change, old, new):
     assert (change(old, new).status, change(old, old).status) == ("cosmetic", "unchanged")
+
+
+def test_lines_that_share_only_figures_are_not_aligned(change):
+    found = change("It is large.\n\nChallenge 10 (5,900)", "It is large.\n\nInitiative +3 (13)")
+    assert all(None in value for value in values(found))
 
 
 def test_unlike_texts_are_rewritten(change):

@@ -32,7 +32,8 @@ class Node:
 
 
 def from_xml(source: Source) -> Node:
-    limits.check_pieces(source.name, source.text.count("<") // 4, "elements")
+    limits.check_pieces(source.name, source.text.count("<") - source.text.count("</"), "elements")
+    limits.check_rules(source.name, source.text.count("<rule "))
     # An XML declaration must come first, and the encoding that it names was dealt with already.
     blank = len(source.text) - len(source.text.lstrip())
     first_line, first_column = source.place(blank).line - 1, source.place(blank).column - 1

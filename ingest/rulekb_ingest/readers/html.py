@@ -47,6 +47,7 @@ _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
 
 def read(source: Source, columns: Mapping[str, str]) -> Document:
     document = Document()
+    limits.check_rules(source.name, max(source.text.count(f"<{tag}") for tag in ("h1", "h2", "h3", "dt")))
     whole = Text.at(source, 0, len(source.text))
     document.parts += _Walker(whole, _PAGE_MARKUP.finditer(source.text), document.dropped).parts(is_page=True)
     return document

@@ -22,7 +22,7 @@ class JsonTree:
     def __init__(self, source: Source, with_keys: bool) -> None:
         self.source, self._with_keys = source, with_keys
         self.key_spans: dict[tuple[int, str], Span] = {}
-        limits.check_pieces(source.name, source.text.count(",") // 4, "objects")
+        limits.check_pieces(source.name, source.text.count("{") + source.text.count("["), "objects and lists")
         try:
             json.loads(source.text, strict=False, parse_int=str)
         except json.JSONDecodeError as error:

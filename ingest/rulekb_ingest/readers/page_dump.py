@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import groupby, pairwise
 
+from .. import limits
 from ..document import CHROME, INTRODUCTION, Document, Dropped, Field, Heading
 from ..glossary import run_in_name
 from ..lines import Line, blocks_of, source_lines, table_ranges
@@ -30,6 +31,7 @@ def recognises(lines: list[Line]) -> bool:
 def read(source: Source, start: int, end: int) -> Document:
     lines = source_lines(source, start, end)
     headings = _headings(lines)
+    limits.check_rules(source.name, len(headings))
     document = Document(level=1)
     document.parts += blocks_of(lines[: headings[0] if headings else len(lines)])
     page = [Passage(lines[first], lines[first + 1 : last]) for first, last in pairwise([*headings, len(lines)])]

@@ -15,6 +15,7 @@ _HEADING = re.compile(r"(={1,6})\s*(?P<title>.+?)\s*\1\s*")
 
 def read(source: Source, start: int, end: int) -> Document:
     document = Document()
+    limits.check_pieces(source.name, sum(source.text.count(f" {marker}") for marker in ";:*#"), "lines")
     restored = restore_lines(source.text[start:end])
     limits.check_pieces(source.name, restored.count("\n"), "lines")
     limits.check_rules(source.name, restored.count("\n;"))

@@ -62,6 +62,10 @@ class _Judge:
         if old.key == new.key:
             return 1.0
         (order_a, bag_a), (order_b, bag_b) = self.spell(old), self.spell(new)
+        # Figures alone make no match: "Initiative +3 (13)" did not come from "Challenge 10 (5,900)".
+        terms_a, terms_b = (set(bag) - {self._codes.get("0~")} for bag in (bag_a, bag_b))
+        if (terms_a or terms_b) and not terms_a & terms_b:
+            return 0.0
         score = 0.35 * Indel.normalized_similarity(order_a, order_b) + 0.65 * Indel.normalized_similarity(bag_a, bag_b)
         label = old.text.partition(": ")[0]
         return max(score, 0.55 + score / 4) if len(label) < 30 and new.text.startswith(f"{label}: ") else score
@@ -186,7 +190,7 @@ def _join_neighbours(
         position = index + step
         while 0 <= position < len(side) and position not in used and match.old and match.new:
             own, neighbour = match.old if is_old else match.new, side[position]
-            if own.is_heading or neighbour.is_heading:
+            if own.is_heading or neighbour.is_heading or " | " in own.text or " | " in neighbour.text:
                 break
             joined = own + neighbour if step > 0 else neighbour + own
             old, new = (joined, match.new) if is_old else (match.old, joined)

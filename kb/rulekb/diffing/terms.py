@@ -36,6 +36,7 @@ _TERM = re.compile(
     r"|last|quarter|all|every|none|only)"
     r")(?= )"
 )
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?:level)?\b")
 _SYNONYMS = {
     **dict.fromkeys(("higher", "more"), "greater"),
     **dict.fromkeys(("lower", "fewer"), "less"),
@@ -107,5 +108,7 @@ def terms(sentence: Sentence, rule_names: Iterable[str] = ()) -> list[Term]:
                     for word in match[kind].split()
                 ]
                 key = " ".join(filter(None, meanings))
-                found.append(Term(kind, key.replace(" ", "") if kind == "number" else key, sentence, place))
+                found.append(
+                    Term(kind, _ORDINAL.sub("", key).replace(" ", "") if kind == "number" else key, sentence, place)
+                )
     return sorted(found, key=lambda term: term.words.start)
