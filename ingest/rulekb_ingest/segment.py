@@ -61,7 +61,7 @@ def segment(document: Document, level: int | None = None) -> tuple[list[Entry], 
             if node.heading and (is_title or count == len(entries)):
                 dropped.extend(Dropped.of(node.heading, "page title" if is_title else INTRODUCTION))
             dropped.extend(piece for text in node.own_passages() for piece in Dropped.of(text, INTRODUCTION))
-        elif node.own_passages() or node.children:
+        elif node.own_passages() or any(child.heading or child.own_passages() for child in node.descendants()):
             entries.append(_entry(node, tags))
         elif node.heading:
             dropped.extend(Dropped.of(node.heading, "heading without text"))

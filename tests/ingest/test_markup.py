@@ -128,3 +128,7 @@ def test_a_heading_over_variants_keeps_its_own_rule_text():
 )
 def test_markup_changes_no_number_and_hides_no_rule(text, shown):
     assert texts(reading(text))["A"] == shown
+
+
+def test_empty_headings_make_no_entry():
+    assert not reading("# Title\n#\n##").entries
