@@ -5,6 +5,7 @@ import json
 import pytest
 
 import rulekb
+from rulekb.names import fold, split_qualifier
 from rulekb.suggest import suggest_successors
 from rulekb_ingest import read
 from rulekb_ingest.accounting import UNREAD
@@ -85,3 +86,21 @@ def test_a_second_game(shared, tmp_path):
     }.items():
         assert f"new/{new}" in top[old]
     assert not [link for link in kb.lineage if link.basis == "text" and "Monsters" in kb.rule(link.old).sources[0].file]
+
+
+@pytest.mark.parametrize(("folder", "named"), [("40k7", 17), ("hh2-2023", 22), ("hh3-xml", 42)])
+def test_other_rules_stripped_of_their_names_get_no_wrong_one(shared, tmp_path, folder, named):
+    rules = [rule for rule in load(tmp_path, shared / "corpus/battlescribe" / folder, e=["*"]).rules if rule.text]
+    text, at_line = "", {}
+    for number, rule in enumerate(rules):
+        at_line[text.count("\n") + 1] = rule
+        text += "\n\n".join(filter(None, [rule.summary, rule.text])) + f"\n{('model', 'weapon')[number % 2]} core\n\n"
+    (tmp_path / "nameless.txt").write_text(text, encoding="utf-8")
+    inferred = [rule for rule in load(tmp_path, tmp_path, e=["nameless.txt"]).rules if rule.name]
+    truths = [at_line[rule.sources[0].line] for rule in inferred]
+    wrong = [
+        (true.name, rule.name)
+        for rule, true in zip(inferred, truths, strict=True)
+        if fold(rule.name) not in map(fold, (split_qualifier(true.name)[0], *true.aliases))
+    ]
+    assert (len(inferred), wrong) == (named, [])
