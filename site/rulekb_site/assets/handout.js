@@ -137,7 +137,8 @@ rulekb.ready(() => {
       const value = given.get(field) ?? defaults[field];
       if (!control.options || [...control.options].some((option) => option.value === value)) control.value = value;
     }
-    render();
+    // Whoever opens a shared link wants the sheet, not the form.
+    render().then(() => given.has("list") && sheet.scrollIntoView());
   }
 
   form.addEventListener("input", () => {
