@@ -82,6 +82,7 @@ def test_glossaries(text):
         ("<script>go()</script> [a](javascript:b) {{ x }}", "<script>go()</script> [a](javascript:b) {{ x }}"),
         ("3. three\n4. 4 more", "3. three\n4. 4 more"),
         ("| a | b |\n|---|---|\n| 1 \\| 2 | 3 | extra |", "a\tb\n1 | 2\t3\textra"),
+        ("`a\n` z a b", "a z a b"),
         ("Any <Mark> model.", "Any <Mark> model."),
         ("`a\nb[c](d) ` e", "a b[c](d) e"),
         ("[Glide]: keeps this", "[Glide]: keeps this"),

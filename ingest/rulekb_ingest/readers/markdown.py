@@ -144,8 +144,15 @@ class _Walker:
             elif child.type == "text_special":
                 if found := self._find(child.markup):
                     runs.append(Run(child.content, self.source, found[0].start, found[-1].end, styles, target))
+            elif kind == "code":
+                # Its line ends have become spaces, so as a whole it might only be found further on.
+                runs += [
+                    run
+                    for word in re.split("( )", child.content)
+                    for run in self._find(word, styles | {"marked"}, target)
+                ]
             else:
-                runs += self._find(child.content, styles | {"marked"} if kind == "code" else styles, target)
+                runs += self._find(child.content, styles, target)
         return Text(tuple(runs)).strip()
 
     def _skip(self, markup: str, reason: str = MARKUP) -> None:
