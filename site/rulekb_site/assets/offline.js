@@ -1,11 +1,25 @@
 // Starts the service worker on a hosted site, and tells the reader what is on their device.
+
+// A new build may take over while this page is still loading, so this listens from the start.
+(() => {
+  "use strict";
+  if (!rulekb.settings.offline || !location.protocol.startsWith("http") || !navigator.serviceWorker) return;
+  let controlled = !!navigator.serviceWorker.controller;
+  navigator.serviceWorker.addEventListener("controllerchange", () => {
+    // The new build's data would not fit this page, but a reader who is typing is left to finish.
+    const field = document.activeElement?.closest("input, textarea");
+    if (controlled && field) field.addEventListener("blur", () => setTimeout(() => location.reload(), 1000));
+    else if (controlled) location.reload();
+    controlled = true;
+  });
+})();
+
 rulekb.ready(async () => {
   "use strict";
   const { element, root, saved } = rulekb;
   if (!rulekb.settings.offline || !location.protocol.startsWith("http") || !navigator.serviceWorker) return;
   const status = document.getElementById("_offline");
   const workers = navigator.serviceWorker;
-  let controlled = !!workers.controller;
 
   // Linked from here, since a browser reports an error for a manifest on disk.
   document.head.append(element("link", { rel: "manifest", href: `${root}manifest.webmanifest` }));
@@ -40,18 +54,10 @@ rulekb.ready(async () => {
     else if (saved.get("save-all") === "yes" && !data.failed) saveAll();
     else offer(data.megabytes);
   });
-  workers.addEventListener("controllerchange", () => {
-    // A new build has taken over. Its data would not fit this page, but a reader who is typing is left to finish.
-    const typing = document.activeElement.matches("input, textarea");
-    if (controlled && typing) document.activeElement.addEventListener("blur", () => setTimeout(() => location.reload(), 1000));
-    else if (controlled) location.reload();
-    controlled = true;
-  });
-
   try {
     const registration = await workers.register(`${root}service-worker.js`, { updateViaCache: "none" });
     tell("status");
-    if (controlled && navigator.onLine) await registration.update();
+    if (workers.controller && navigator.onLine) await registration.update();
   } catch {
     // With no signal there is nothing to update, and the saved site stands.
   }

@@ -10,7 +10,7 @@ const addressOf = (path) => new URL(path, registration.scope).href;
 const FILES = new Set([...BUILD.first, ...BUILD.rest].map(addressOf));
 
 async function store(cache, address) {
-  const response = await fetch(address, { cache: "no-cache" });
+  const response = await fetch(address, { cache: "reload" });
   if (!response.ok) throw new Error(`${address}: ${response.status}`);
   // Some hosts redirect "x.html" to "x", and a redirected response may not answer a navigation.
   const plain = new Response(await response.blob(), { headers: { "Content-Type": response.headers.get("Content-Type") } });

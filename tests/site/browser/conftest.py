@@ -61,6 +61,10 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Quiet(SimpleHTTPRequestHandler):
+    def send_head(self):
+        del self.headers["If-Modified-Since"]  # it counts whole seconds, and a test builds twice in one
+        return super().send_head()
+
     def log_message(self, *_):
         pass
 

@@ -56,7 +56,7 @@ def test_a_handout_from_an_army_list(visit, site):
         "++ Warband ++\n2x Fury Captain [40 pts]\n• Rules: Cold Fury, Ember Ward (5+)\n"
         'Mortar 24" 5 2 Lobbed 2, Iron Nerve; Glyde',
     )
-    shared = visit(page.url, 375)
+    shared = visit(page.evaluate("location.href"), 375)
     for sheet in (page, shared):
         expect(sheet.locator(".rk-sheet__rule > h3 a")).to_have_text(
             ["Cold Fury", "Ember Ward (X)", "Lobbed Weapons", "Steadfast", "Fury", "Nerve Tests", "Smoulder"]
