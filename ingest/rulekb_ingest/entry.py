@@ -58,6 +58,10 @@ class Entry:
         )
         yield from self.rule_passages()
 
+    def running_text(self) -> str:
+        """The rule's passages as one string, for comparing words."""
+        return " ".join(text.plain for text in self.rule_passages())
+
     def whole_text(self, flavour: bool = True) -> str:
         lead = [str(text) for text in (self.flavour if flavour else None, self.summary) if text]
         sections = [part for section in self.sections for part in (str(section.heading), plain_text(section.body))]

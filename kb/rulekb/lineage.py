@@ -7,8 +7,8 @@ from itertools import combinations, product
 
 from .linking.mentions import CARRIERS
 from .model import Basis, Lineage, Reference, Rule
-from .names import fold, same_but_for_bracket, split_qualifier
-from .similarity import PhraseIndex, full_text, stems
+from .names import fold, same_but_for_bracket, split_qualifier, with_qualifier
+from .similarity import PhraseIndex, stems
 
 # Different rules cut from one template reach 0.9, so a rename must be closer than that, and have no rival.
 _SAME_TEXT = 0.93
@@ -63,7 +63,7 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
         return found
 
     def own(rule: Rule) -> list[str]:
-        return [f"{rule.name} ({rule.qualifier})" if rule.qualifier else rule.name or ""]
+        return [with_qualifier(rule.name or "", rule.qualifier)]
 
     def known_as(rule: Rule) -> list[str]:
         # An abbreviation such as "S" may stand for different things in two editions.
@@ -140,7 +140,7 @@ def pair_by_text(old: list[Rule], new: list[Rule], direct: Iterable[Pair]) -> It
 
 
 def _anonymous_words(rule: Rule) -> list[str]:
-    text = full_text(rule)
+    text = rule._entry.running_text()
     for name in filter(None, (rule.name, *rule.aliases)):
         text = (
             re.sub(rf"\b{re.escape(name)}\b", "it", text, flags=re.IGNORECASE) if name.lower() in text.lower() else text

@@ -69,6 +69,10 @@ def split_qualifier(name: str) -> tuple[str, str | None]:
     return (match["base"], match["qualifier"]) if match else (name, None)
 
 
+def with_qualifier(name: str, qualifier: str | None) -> str:
+    return f"{name} ({qualifier})" if qualifier else name
+
+
 def heading_value(name: str) -> str | None:
     """A bracket with a figure in it, as in "Ward (4+)"."""
     qualifier = split_qualifier(name)[1]

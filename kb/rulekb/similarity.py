@@ -37,10 +37,6 @@ def stems(text: str) -> list[str]:
     return [stem(word) for word in _WORD.findall(text.casefold())]
 
 
-def full_text(rule: Rule) -> str:
-    return " ".join(text.plain for text in rule._entry.rule_passages())
-
-
 class PhraseIndex(Generic[T]):
     """Finds near copies among the candidates: they share their rarest pairs of words."""
 
@@ -107,7 +103,7 @@ class SimilarityIndex:
         first, second = self._vectors[a], self._vectors[b]
         spelt = {
             stem(word): word
-            for word in _WORD.findall(f"{full_text(a)} {a.name or ''}".casefold())
+            for word in _WORD.findall(f"{a._entry.running_text()} {a.name or ''}".casefold())
             if len(word) > 2 and word not in FUNCTION_WORDS
         }
         shared = sorted(
@@ -117,7 +113,7 @@ class SimilarityIndex:
 
 
 def _features(rule: Rule) -> dict[str, float]:
-    text = full_text(rule)
+    text = rule._entry.running_text()
     words = stems(text)
     features = {word: 1 + math.log(count) for word, count in Counter(words).items()}
     content = [word for word in words if word not in GLUE]

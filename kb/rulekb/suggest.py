@@ -9,7 +9,7 @@ from .diffing.compare import compare
 from .knowledge import KnowledgeBase
 from .model import Rule
 from .names import fold, nearest_name, sort_key
-from .similarity import SimilarityIndex, full_text, stems
+from .similarity import SimilarityIndex, stems
 
 _SHOWN = 5
 # Below this cosine, two rules share little more than the game's jargon.
@@ -98,7 +98,9 @@ class _Namer:
         broken = [reference for rule in own for reference in kb.references_from(rule) if reference.broken]
         self._broken = [reference for reference in broken if not nearest_name(reference.name, names)]
         self._in_file_order = sorted(own, key=lambda rule: rule.sources[0])
-        self._titles = Counter(title for rule in own for title in set(map(fold, _TITLE.findall(full_text(rule)))))
+        self._titles = Counter(
+            title for rule in own for title in set(map(fold, _TITLE.findall(rule._entry.running_text())))
+        )
 
     def guesses(self, rule: Rule) -> list[Guess]:
         clues: list[tuple[str, float, str]] = []
@@ -115,7 +117,7 @@ class _Namer:
                 clues.append(
                     (reference.name, 0.3 if slot else 0.05, f"{reference.source} cites it, and no rule has it")
                 )
-        for title, count in Counter(_TITLE.findall(full_text(rule))).items():
+        for title, count in Counter(_TITLE.findall(rule._entry.running_text())).items():
             if self._titles[fold(title)] == 1 and fold(title) not in self._taken:
                 clues.append((title, min(count, 5) * 0.15, f"only this entry uses the term ({count} times)"))
         grouped: dict[str, dict[str, tuple[str, float]]] = {}

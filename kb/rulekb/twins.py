@@ -21,7 +21,7 @@ def name_by_near_twins(drafts: list[Draft]) -> None:
     named_files = {draft.entry.place.file for draft in drafts if draft.name}
     if not any(named_files - {draft.entry.place.file} for draft in nameless):
         return
-    words = {draft: stems(" ".join(text.plain for text in draft.entry.rule_passages())) for draft in drafts}
+    words = {draft: stems(draft.entry.running_text()) for draft in drafts}
     index = PhraseIndex(words, [draft for draft in drafts if draft.name])
     found = {}
     for draft in nameless:

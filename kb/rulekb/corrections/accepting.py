@@ -12,7 +12,7 @@ from rulekb_ingest.errors import InputError
 from rulekb_ingest.files import encoding_of, read_text
 
 from ..model import Finding, Rule
-from ..names import fold
+from ..names import fold, with_qualifier
 from ..project import Project
 from ..toml_table import TomlTable
 from .schema import NOT_ACCEPTABLE, Correction
@@ -69,7 +69,7 @@ def selector_lines(rule: Rule, siblings: list[Rule]) -> list[str]:
     """How a correction says that it means this rule: by name, or by the fewest words that only it has."""
     lines = [f"edition = {toml_string(rule.edition)}"]
     if rule.name:
-        return [*lines, f"rule = {toml_string(f'{rule.name} ({rule.qualifier})' if rule.qualifier else rule.name)}"]
+        return [*lines, f"rule = {toml_string(with_qualifier(rule.name, rule.qualifier))}"]
     others = "\n".join(
         text.plain
         for other in siblings

@@ -9,7 +9,7 @@ from rulekb_ingest.text import Run, Text
 
 from ..draft import Draft
 from ..model import Finding
-from ..names import fold, parse_heading
+from ..names import fold, parse_heading, with_qualifier
 from .edits import cut_entry, mark_cells, reword
 from .schema import Correction
 from .selecting import Selector, StaleError
@@ -49,7 +49,7 @@ def correct_entries(drafts: list[Draft], corrections: list[Correction]) -> Corre
 def _names(draft: Draft) -> list[str]:
     if not draft.name:
         return []
-    own = f"{draft.name.text} ({draft.qualifier})" if draft.qualifier else draft.name.text
+    own = with_qualifier(draft.name.text, draft.qualifier)
     return [own, *draft.replaced_names, draft.name.text, *draft.name.aliases]
 
 

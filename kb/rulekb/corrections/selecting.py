@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from rulekb_ingest.entry import Entry
 
 from ..model import Finding, Rule
-from ..names import fold
+from ..names import fold, with_qualifier
 from .schema import Correction
 
 T = TypeVar("T")
@@ -117,7 +117,7 @@ def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
     """Rules answer to their names, and to the last part of their id."""
 
     def names(rule: Rule) -> list[str]:
-        own = [f"{rule.name} ({rule.qualifier})" if rule.qualifier else rule.name] if rule.name else []
+        own = [with_qualifier(rule.name, rule.qualifier)] if rule.name else []
         return [
             *own,
             rule.id.partition("/")[2],

@@ -8,7 +8,6 @@ from functools import cached_property
 from ..model import Lineage, Reference, Rule
 from ..names import NAME_WORD, fold, fold_word, sort_key
 from ..project import Edition
-from ..similarity import full_text
 from .compare import compare
 from .model import Change, Diff, Indirect, Status
 
@@ -60,7 +59,7 @@ def _only_in(rule: Rule, side: Side, other: Rule) -> list[str]:
     references = side.cited.get(rule.id)
     if not references:
         return []
-    other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {full_text(other)}")))
+    other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {other._entry.running_text()}")))
     squashed = other_words.replace(" ", "")
     names: dict[object, str] = {}
     for reference in references:

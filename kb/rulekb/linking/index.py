@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..model import Rule
-from ..names import NAME_WORD, fold, parse_heading, split_qualifier
+from ..names import NAME_WORD, fold, parse_heading, split_qualifier, with_qualifier
 from .lexicon import Lexicon
 from .mentions import CARRIERS
 
@@ -57,7 +57,7 @@ def _is_a_term(heading: str, rule: Rule) -> bool:
 
 def _names_of(rule: Rule) -> Iterable[tuple[int, str, str | None]]:
     if rule.name:
-        name = f"{rule.name} ({rule.qualifier})" if rule.qualifier else rule.name
+        name = with_qualifier(rule.name, rule.qualifier)
         yield 0, name, None
         yield 2, split_qualifier(name)[0], None
     yield from ((1 + bool(rule.qualifier), alias, None) for alias in rule.aliases)

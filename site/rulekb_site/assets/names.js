@@ -21,7 +21,7 @@
 
   async function build() {
     const data = await rulekb.load("names");
-    const editions = data.editions.map((edition, number) => ({ ...edition, number, colour: `rk-ed${number % 8}` }));
+    const editions = data.editions.map((edition, number) => ({ ...edition, number }));
     const keys = [];
     const rules = data.rules.map(([edition, slug, title, counterparts = [], aliases = [], formerly = [], sections = []], number) => {
       const rule = { number, title, counterparts, edition: editions[edition], url: `${editions[edition].id}/${slug}.html` };

@@ -12,6 +12,7 @@ from rulekb import Change, Diff, KnowledgeBase, Rule
 from .. import labels
 from . import addresses
 from .rule_text import RuleText
+from .templating import colour_classes
 
 # A preview loads one file of this many rules: about 100 kB.
 RULES_PER_FILE = 120
@@ -20,9 +21,13 @@ RULES_PER_FILE = 120
 def data_files(kb: KnowledgeBase, text: RuleText, diffs: list[Diff]) -> Iterator[tuple[str, str]]:
     number = {rule.id: index for index, rule in enumerate(kb.rules)}
     edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
+    colours = colour_classes(kb.editions)
     names = {
         "perFile": RULES_PER_FILE,
-        "editions": [{"id": e.id, "title": e.title, "badge": e._badge, "marked": e._marked} for e in kb.editions],
+        "editions": [
+            {"id": e.id, "title": e.title, "badge": e._badge, "marked": e._marked, "colour": colours[e.id]}
+            for e in kb.editions
+        ],
         "rules": [
             _trimmed(
                 [

@@ -12,6 +12,7 @@ from rulekb_ingest.entry import Entry
 from rulekb_ingest.text import Run, Text
 
 from .addresses import fragment, section_anchors
+from .templating import colour_classes
 
 STYLE_TAGS = {
     "bold": "strong",
@@ -111,7 +112,9 @@ class RuleText:
             return Markup(f'<a class="rk-ref" href="{self.address(reference)}"{value}>{words}</a>')
         edition = self._kb.edition(self._kb.rule(reference.target).edition)
         title = f"Not in this edition’s sources. Opens the rule of {escape(edition.title)}"
-        badge = f'<span class="rk-badge rk-ed{self._kb.editions.index(edition) % 8}">{escape(edition._badge)}</span>'
+        badge = (
+            f'<span class="rk-badge {colour_classes(self._kb.editions)[edition.id]}">{escape(edition._badge)}</span>'
+        )
         return Markup(
             f'<a class="rk-ref rk-foreign" href="{self.address(reference)}"{value} title="{title}">{words}{badge}</a>'
         )

@@ -28,9 +28,14 @@ def material_folder() -> Path:
     return Path(spec.origin).parent / "templates"
 
 
+def colour_classes(editions: tuple[Edition, ...]) -> dict[str, str]:
+    """Each edition's CSS class, by id. theme.css has this many colours, and they repeat after that."""
+    return {edition.id: f"rk-ed{index % _COLOURS}" for index, edition in enumerate(editions)}
+
+
 def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
     env = _compiled_templates().overlay(cache_size=50)
-    colour = {edition.id: f"rk-ed{index % _COLOURS}" for index, edition in enumerate(editions)}
+    colour = colour_classes(editions)
     env.globals = {**env.globals, "editions": {edition.id: edition for edition in editions}, "colour": colour}
     return env
 
