@@ -133,3 +133,27 @@ def test_markup_changes_no_number_and_hides_no_rule(text, shown):
 
 def test_empty_headings_make_no_entry():
     assert not reading("# Title\n#\n##").entries
+
+
+PICTURES = {
+    "markdown": ("## Glide\n\n{}\n", "![{}](p.png)"),
+    "wikitext": ("== Glide ==\n{}\n", "[[File:P.png|20px|{}|link=Costs]]"),
+    "html": ("<h2>Glide</h2><p>{}</p>", '<img src="p.png" alt="{}">'),
+}
+
+
+@pytest.mark.parametrize("syntax", PICTURES)
+@pytest.mark.parametrize(
+    ("line", "description", "expected"),
+    [
+        ("@ Fall slowly.", "A kite", "Fall slowly."),
+        ("Fall slowly. @", "kite_02.png", "Fall slowly."),
+        ("@: Fall slowly.", "2 coals", "2 coals: Fall slowly."),
+        ("Pay @ to fall slowly.", "Steam", "Pay Steam to fall slowly."),
+        ("Pay 2@@.", "1", "Pay 2 1 1."),
+        ("Fall slowly. @", "The kite drifts 2D6 inches.", "Fall slowly. The kite drifts 2D6 inches."),
+    ],
+)
+def test_a_picture_that_stands_for_words_leaves_them(syntax, line, description, expected):
+    page, picture = PICTURES[syntax]
+    assert texts(reading(page.format(line.replace("@", picture.format(description))))) == {"Glide": expected}

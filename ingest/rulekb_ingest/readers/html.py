@@ -16,6 +16,7 @@ from ..source import Source
 from ..text import Style, Text
 from . import html_tags
 from .html_chrome import reason_to_skip
+from .pictures import set_apart, stands_for_words
 from .spans import Cell, grid
 
 if TYPE_CHECKING:
@@ -39,8 +40,7 @@ _FRAGMENT_TAGS = {
 # In a cell, any other word in angle brackets is text, unless the cell also closes it.
 _NEED_NO_END = frozenset("br BR hr img p li ul ol table tr td th dt dd div".split())
 _ANY_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[a-z][a-z\d]*)(?:[\s/]{_ATTRIBUTES})?>", re.IGNORECASE)
-# A picture that is described with a number stands for a cost or a value.
-_ICON = re.compile(r"""<img\b[^<>]*?\balt=["'](?P<alt>[^"'<>.]{0,20}\d[^"'<>.]{0,20})["']""", re.IGNORECASE)
+_PICTURE = re.compile(r"""<img\b[^<>]*?\balt=(["'])(?P<alt>[^<>]*?)\1""", re.IGNORECASE)
 _NUMBER = re.compile(r"\[(\d+)\]")
 _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
 
@@ -78,8 +78,10 @@ class _Walker:
             self._skeleton.append(
                 "" if re.match("<[!?]|<script|<style|</(?:body|html)", tag[0], re.IGNORECASE) else tag[0]
             )
-            if icon := _ICON.match(tag[0]):
-                self._add_text(text, tag.start() + icon.start("alt"), tag.start() + icon.end("alt"))
+            picture = _PICTURE.match(text.plain, *tag.span())
+            if picture and stands_for_words(picture["alt"], text.plain, *tag.span()):
+                self._texts.append(set_apart(text.cut(*picture.span("alt")), text.plain, *tag.span()))
+                self._skeleton.append(f"[{len(self._texts) - 1}]")
             position = tag.end()
         self._add_text(text, position, len(text.plain))
 

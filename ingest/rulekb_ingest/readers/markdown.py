@@ -13,6 +13,7 @@ from ..document import MARKUP, Document, Dropped, Heading, Part
 from ..source import Source
 from ..text import Run, Style, Text
 from . import html_tags
+from .pictures import set_apart, stands_for_words
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -125,12 +126,13 @@ class _Walker:
                 styles = styles | {_STYLES[kind]} if edge == "open" else styles - {_STYLES[kind]}
             elif child.type == "link_open":
                 target = unquote(str(child.attrs["href"]))
-            elif kind in ("link", "image"):
+            elif kind == "link":
                 target = None
                 if closing := _LINK_END.search(self.text, self.cursor, self.limit):
-                    start = self.cursor if kind == "image" else closing.start()
-                    self.dropped.append(Dropped(start, closing.end(), "picture" if kind == "image" else MARKUP))
+                    self.dropped.append(Dropped(*closing.span(), MARKUP))
                     self.cursor = closing.end()
+            elif kind == "image":
+                runs += self._picture().runs
             elif kind in ("softbreak", "hardbreak"):
                 runs.append(Run(" " if kind == "softbreak" else "\n", self.source, self.cursor, self.cursor, styles))
             elif tag and html_tags.is_markup(name := tag["name"].lower(), closed):
@@ -154,6 +156,17 @@ class _Walker:
             else:
                 runs += self._find(child.content, styles, target)
         return Text(tuple(runs)).strip()
+
+    def _picture(self) -> Text:
+        start = self.text.find("![", self.cursor, self.limit)
+        closing = _LINK_END.search(self.text, max(start, self.cursor), self.limit)
+        if start < 0 or not closing:
+            return Text()
+        self.cursor = closing.end()
+        description = Text.at(self.source, start + 2, closing.start())
+        self.dropped.append(Dropped(start, self.cursor, "picture"))
+        place = self.text, start, self.cursor
+        return set_apart(description, *place) if stands_for_words(description.plain, *place) else Text()
 
     def _skip(self, markup: str, reason: str = MARKUP) -> None:
         self.dropped += [Dropped(run.start, run.end, reason) for run in self._find(markup)]

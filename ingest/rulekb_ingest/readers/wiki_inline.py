@@ -8,6 +8,7 @@ from ..document import MARKUP, Dropped
 from ..source import Source
 from ..text import Run, Style, Text
 from . import html_tags
+from .pictures import set_apart, stands_for_words
 from .spans import Cell, grid
 from .wiki_balance import REVEAL, hide_unclosed
 
@@ -15,6 +16,11 @@ from .wiki_balance import REVEAL, hide_unclosed
 _SWITCH = re.compile(rf"\n|'''''|'''|''|__[A-Z]+__|{html_tags.TAG.pattern}")
 _QUOTES: dict[str, set[Style]] = {"''": {"italic"}, "'''": {"bold"}, "'''''": {"bold", "italic"}}
 _NOT_TEXT = {"file": "picture", "image": "picture", "category": "category"}
+_PICTURE_PART = re.compile(r"\| *(?:alt *= *)?(?P<words>(?:\[\[[^\[\]]*\]\]|[^|\[\]])*)")
+_PICTURE_OPTION = re.compile(
+    r"(?:|thumb(?:nail)?|frame(?:d|less)?|border|left|right|center|none|baseline|middle|top|bottom|sub|super"
+    r"|text-\w+|upright[ \d.]*|[\dx]+ ?px|\w+=.*) *"
+)
 
 
 def lines_and_tables(source: Source, text: str, start: int, dropped: list[Dropped]) -> list[Text | Table]:
@@ -102,10 +108,26 @@ class _Walker:
         namespace, colon, _ = str(node.title).partition(":")
         if colon and (reason := _NOT_TEXT.get(namespace.strip().lower())):
             self.dropped.append(Dropped(start, start + len(raw), reason))
+            if reason == "picture":
+                self._description(raw, start)
             return
         self.target = str(node.title).strip()
         self._inside(node.text or node.title, raw, start)
         self.target = None
+
+    def _description(self, picture: str, start: int) -> None:
+        """The last part of a picture that is no option: its caption or its `alt`."""
+        parts = [part for part in _PICTURE_PART.finditer(picture) if not _PICTURE_OPTION.fullmatch(part["words"])]
+        place = self.source.text, start, start + len(picture)
+        if parts and stands_for_words(parts[-1]["words"], *place):
+            import mwparserfromhell
+
+            words = _Walker(self.source, self.dropped)
+            words.walk(
+                mwparserfromhell.parse(parts[-1]["words"], skip_style_tags=True), start + parts[-1].start("words")
+            )
+            words.end_line()
+            self.runs += set_apart(Text.join(map(_flatten, words.pieces)), *place).runs
 
     def _tag(self, node: Any, raw: str, start: int) -> None:
         name = str(node.tag).lower()
