@@ -31,6 +31,9 @@ def values(change):
         ("Burn a page 3 times.", "Burn a page 5 times.", [("3", "5")]),
         ("It may move (see page 4).", "It may move (see page 4, but not in turn 1).", [(None, "1")]),
         ("It grows at the 5th level.", "It grows at level 5.", []),
+        ("It may move and shoot.", "It may move or shoot.", [("and", "or")]),
+        ("Pick a friendly model in sight.", "Pick an enemy model in sight.", [("friendly", "enemy")]),
+        ("If the test is passed, it hides.", "If the test is failed, it hides.", [("passed", "failed")]),
         ("It can charge.", "It cannot charge.", [("can", "cannot")]),
         ("It gains +1 to hit.", "It gains -1 to hit.", [("+1", "-1")]),
         ("It saves on a 4+.", "It saves on a 4.", [("4+", "4")]),
@@ -95,6 +98,34 @@ def test_a_heading_can_change_play(change, old, new, value):
 )
 def test_cosmetic(change, old, new):
     assert (change(old, new).status, change(old, old).status) == ("cosmetic", "unchanged")
+
+
+def flavoured_page(flavour):
+    others = "".join(f"{name}\n\nThe wind howls.\n\nAdd 1 to the roll.\n\n" for name in ("Brace", "Dive", "Fury"))
+    return f"{others}Glide\n\n{flavour}\n\nAdd 2 to the roll.\n"
+
+
+@pytest.mark.parametrize(
+    ("new", "status", "expected"),
+    [
+        ("No kite can outfly the ash.", "cosmetic", []),
+        ("A rider may strike twice while aloft.", "cosmetic", []),
+        ("A flyer may strike thrice while aloft.", "edited", [("twice", "thrice")]),
+        ("A flyer must strike twice while aloft.", "edited", [("may", "must")]),
+        ("A flyer may strike twice while aloft, on a 4+.", "edited", [(None, "4+")]),
+    ],
+)
+def test_rule_text_taken_for_flavour_still_shows_its_values(project, new, status, expected):
+    kb = project(a=flavoured_page("A flyer may strike twice while aloft."), b=flavoured_page(new))
+    found = next(c for c in kb.diff("a", "b").changes if c.rule.name == "Glide")
+    assert found.old.flavour
+    assert (found.status, values(found)) == (status, expected)
+
+
+def test_quoted_flavour_is_kept_as_rule_text(project):
+    kb = project(e=flavoured_page("A flyer strikes first."), corrections='[[keep]]\nquote = "strikes first"')
+    rule = kb.rule("e/glide")
+    assert (rule.flavour, rule.text, kb.check()) == (None, "A flyer strikes first.\n\nAdd 2 to the roll.", ())
 
 
 def test_lines_that_share_only_figures_are_not_aligned(change):

@@ -1,8 +1,9 @@
-"""The correction that brings back text which a reader left out."""
+"""The correction that brings back text which a reader left out, or took for flavour."""
 
 from dataclasses import replace
 
 from rulekb_ingest import Reading
+from rulekb_ingest.blocks import Paragraph
 from rulekb_ingest.document import DATA, MARKUP, Dropped
 from rulekb_ingest.entry import Entry
 from rulekb_ingest.lines import blocks_of, source_lines
@@ -19,6 +20,12 @@ def keep_dropped(readings: list[Reading], corrections: list[Correction]) -> tupl
         if correction.kind != "keep":
             continue
         pattern = quote_pattern(correction.text("quote"))
+        flavoured = [
+            (index, entry)
+            for index, reading in enumerate(readings)
+            for entry in reading.entries
+            if entry.flavour and pattern.search(entry.flavour.plain)
+        ]
         spots = [
             (index, piece, match.start())
             for index, reading in enumerate(readings)
@@ -29,13 +36,20 @@ def keep_dropped(readings: list[Reading], corrections: list[Correction]) -> tupl
         if len(spots) == 1:
             index, piece, start = spots[0]
             readings[index] = _kept(readings[index], piece, start, correction.text("until"))
+        elif not spots and len({str(entry.flavour) for _, entry in flavoured}) == 1:
+            for index, entry in flavoured:  # a pop-up repeats its rule's flavour
+                readings[index] = _as_rule_text(readings[index], entry)
         else:
-            stale.append(
-                StaleError(f'the dropped text says "{correction.text("quote")}" {len(spots)} times, not once').finding(
-                    correction
-                )
-            )
+            count = len(spots) + len(flavoured)
+            cause = f'the dropped text and the flavour say "{correction.text("quote")}" {count} times, not once'
+            stale.append(StaleError(cause).finding(correction))
     return readings, stale
+
+
+def _as_rule_text(reading: Reading, entry: Entry) -> Reading:
+    assert entry.flavour
+    plain = replace(entry, flavour=None, body=(Paragraph(entry.flavour), *entry.body))
+    return replace(reading, entries=tuple(plain if other is entry else other for other in reading.entries))
 
 
 def _kept(reading: Reading, piece: Dropped, start: int, until: str) -> Reading:

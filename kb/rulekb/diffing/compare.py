@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from rulekb_ingest.entry import Entry
-
 from ..model import Lineage, Rule
 from ..names import fold, heading_value, same_but_for_bracket, split_qualifier
 from ..wording import cosmetic_key, key_of
 from .align import Match, align
+from .flavour import flavour_bears_on_play
 from .model import Change, Phrase, Row, Status, Value
 from .phrases import hunks, phrases
 from .sentences import Sentence, sentences_of
@@ -28,8 +27,9 @@ def compare(
     parameter = _heading_values(old, new)
     if not parameter and old._entry.whole_text() == new._entry.whole_text():
         return Change(old, new, "unchanged", renamed, lineage=lineage)
-    before, after = sentences_of(old._entry), sentences_of(new._entry)
-    if not parameter and _meaning(old._entry, before) == _meaning(new._entry, after):
+    with_flavour = flavour_bears_on_play(old._entry, new._entry)
+    before, after = sentences_of(old._entry, with_flavour), sentences_of(new._entry, with_flavour)
+    if not parameter and _meaning(before) == _meaning(after):
         return Change(old, new, "cosmetic", renamed, lineage=lineage)
     matches = align(before, after)
     finder = ValueFinder(matches, list(lost_names), list(gained_names))
@@ -40,10 +40,8 @@ def compare(
     return Change(old, new, _status(matches), renamed, tuple(values), lineage, _rows=rows)
 
 
-def _meaning(entry: Entry, sentences: list[Sentence]) -> str:
-    """Flavour is cosmetic, unless it holds a figure: then it was rule text taken for flavour."""
-    figures = [character for character in str(entry.flavour or "") if character.isdigit()]
-    return "".join(figures + [key_of(sentence.words) for sentence in sentences])
+def _meaning(sentences: list[Sentence]) -> str:
+    return "".join([key_of(sentence.words) for sentence in sentences])
 
 
 def _heading_values(old: Rule, new: Rule) -> list[Value]:

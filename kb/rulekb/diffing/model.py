@@ -7,7 +7,7 @@ from ..model import Lineage, Rule
 from ..project import Edition
 
 Status = Literal["edited", "rewritten", "added", "removed", "only-new", "only-old", "cosmetic", "unchanged"]
-ValueKind = Literal["number", "parameter", "tag", "unit", "comparison", "permission", "amount", "reference"]
+ValueKind = Literal["number", "parameter", "tag", "unit", "comparison", "permission", "amount", "opposite", "reference"]
 
 
 @dataclass(frozen=True, slots=True)

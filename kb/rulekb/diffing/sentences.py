@@ -38,8 +38,9 @@ class Sentence:
         return Sentence(text, words(text), self.section, self.is_heading, self.starts_paragraph, examples)
 
 
-def sentences_of(entry: Entry) -> list[Sentence]:
-    found = list(_from_blocks((*([Paragraph(entry.summary)] if entry.summary else []), *entry.body), 0))
+def sentences_of(entry: Entry, with_flavour: bool) -> list[Sentence]:
+    lead = [Paragraph(text) for text in (with_flavour and entry.flavour, entry.summary) if text]
+    found = list(_from_blocks((*lead, *entry.body), 0))
     for number, section in enumerate(entry.sections, 1):
         found.append(Sentence(str(section.heading), words(str(section.heading)), number, True, True))
         worked = bool(_WORKED_PARAGRAPH.match(str(section.heading)))

@@ -54,6 +54,27 @@ _SYNONYMS = {
     "single": "1",
     "inches": "inch",
 }
+# Too common to be terms, so they count only where one takes the other's place.
+_OPPOSITES = [
+    [set(side.split()) for side in pair.split("/")]
+    for pair in (
+        "and / or",
+        "pass passes passed succeed succeeds success successful / fail fails failed failure unsuccessful",
+        "friendly allied ally allies / enemy enemies hostile",
+        "start starts beginning begins / end ends",
+        "towards toward / away",
+        "above over / below under",
+        "nearest closest / farthest furthest",
+        "advantage / disadvantage",
+        "bonus / penalty",
+        "attacker / defender",
+        "odd / even",
+    )
+]
+
+
+def are_opposites(a: str, b: str) -> bool:
+    return any((a in one and b in other) or (b in one and a in other) for one, other in _OPPOSITES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,6 +1,7 @@
 """The changes that bear on play, old beside new."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import get_args
 
 from ..similarity import GLUE, stem
@@ -8,7 +9,7 @@ from .align import Match
 from .model import Value, ValueKind
 from .phrases import Hunk
 from .sentences import Sentence
-from .terms import Term, terms
+from .terms import Term, are_opposites, terms
 
 _CONTEXT_WORDS = 5
 # In sentences less alike than this, a stray "may" or "all" is rewording rather than a change.
@@ -56,6 +57,9 @@ class ValueFinder:
             if not unchanged:
                 self._paired.append(_value(a, b, lost, gained))
                 _mark(hunks, a, b)
+        for a, b in _opposites(old, new, hunks) if close else ():
+            self._paired.append(Value(a.text, b.text, "opposite", *_context(b)))
+            _mark(hunks, a, b)
         for side, is_old in ((lost, True), (gained, False)):
             for term in side:
                 negates = _negates_shared_word(term, new if is_old else old)
@@ -177,6 +181,16 @@ def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close
                 gained.remove(b)
                 if a.key != b.key:
                     yield a, b
+
+
+def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[tuple[Term, Term]]:
+    """Small changes that turn a word round: "and" to "or", "a friendly" to "an enemy"."""
+    for hunk in hunks:
+        if len(hunk.old) <= 2 and len(hunk.new) <= 2:
+            for i, j in product(hunk.old, hunk.new):
+                a, b = old.words[i][0], new.words[j][0]
+                if are_opposites(a, b):
+                    yield Term("opposite", a, old, range(i, i + 1)), Term("opposite", b, new, range(j, j + 1))
 
 
 def _shape(term: Term) -> tuple[bool, ...]:

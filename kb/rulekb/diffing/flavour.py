@@ -1,0 +1,30 @@
+"""Flavour is cosmetic, but a reader may have taken rule text for it."""
+
+from rapidfuzz.distance import Indel
+
+from rulekb_ingest.entry import Entry
+
+from ..wording import words
+from .sentences import Sentence
+from .terms import terms
+
+# Flavour that was written anew shares far fewer words.
+_SAME_SENTENCE = 0.7
+
+
+def flavour_bears_on_play(old: Entry, new: Entry) -> bool:
+    """A figure in it changed, or only a value did, or the other edition has it as rule text."""
+    a, b = (Sentence(text, words(text), 0) for text in (str(old.flavour or ""), str(new.flavour or "")))
+    if a.key == b.key:
+        return False
+    if list(filter(str.isdigit, a.key)) != list(filter(str.isdigit, b.key)):
+        return True
+    if not (a.text and b.text):
+        opening = next((new if a.text else old).rule_passages(), None)
+        return bool(opening and _alike(a.text or b.text, opening.plain))
+    return _alike(a.text, b.text) and [term.key for term in terms(a)] != [term.key for term in terms(b)]
+
+
+def _alike(a: str, b: str) -> bool:
+    first, second = ([word for word, _, _ in words(text)] for text in (a, b))
+    return Indel.normalized_similarity(first, second) >= _SAME_SENTENCE
