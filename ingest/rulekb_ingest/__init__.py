@@ -12,6 +12,7 @@ from .chrome import content_range
 from .document import CHROME, Document, Dropped
 from .entry import Entry, Use
 from .glossary import with_glossaries
+from .headings import with_two_part_names, without_numbering
 from .readers import STRUCTURED_READERS, TEXT_READERS, detect_structured, detect_text
 from .segment import segment
 from .source import Source
@@ -37,7 +38,7 @@ def read(
     if document.parts and not level:
         document = with_glossaries(document)
     entries, unused = segment(document, level)
-    entries += document.entries
+    entries = without_numbering(with_two_part_names(entries), unused) + document.entries
     limits.check_rules(source.name, len(entries))
     dropped = account(source, entries, document.dropped + unused, document.rest)
     return Reading(

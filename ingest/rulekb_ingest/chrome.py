@@ -1,15 +1,18 @@
-"""Finds the menus, log-in boxes and footers above and below a scraped page's content."""
+"""Finds the menus, log-in boxes and footers around a scraped page's content, and the links strewn through it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from .document import CHROME, Dropped
+from .lines import Line, source_lines
 from .prose import is_bare
 from .source import Source
 
 _MENU_ITEM = re.compile(
-    r"(?:(?:table of )?contents|home|menu|search|navigation|editing|edit|summary:|cancel|tools|share|print"
+    r"(?:(?:table of )?contents|home|menu|search|navigation|editing|edit|summary:|cancel|tools|print"
     r"|about(?: us)?|contact(?: us)?|help|comments?|top|previous|next"
-    r"|categories|related pages|leave a (?:reply|comment)|main page|donate|register)",
+    r"|categories|related pages|leave a (?:reply|comment)|main page|donate|register"
+    r"|share(?: this)?:?|facebook|reddit|twitter|pinterest)",
     re.IGNORECASE,
 )
 _WEB_WORDS = re.compile(
@@ -17,14 +20,15 @@ _WEB_WORDS = re.compile(
     r"|e-?mail|subscri\w+|newsletter|ads|ad-?block\w*|advertis\w+|cookies|privacy|terms of (?:use|service)|copyright\w*"
     r"|all rights reserved|trademarks?|navigation|(?:jump|skip|back) to (?:search|(?:main )?content|top)|click|button"
     r"|ip address|anti-spam|new window|(?:this|our) (?:web)?site|this page|last (?:edited|updated|modified)|powered by"
-    r"|contributions|public domain|recent changes|view history|random page|what links here|patreon|follow us)\b",
+    r"|contributions|public domain|recent changes|view history|random page|what links here|patreon|follow us"
+    r"|cc[- ]by|creative commons)\b",
     re.IGNORECASE,
 )
 # Games use some of the words above too, so a stretch of chrome must also hold one of these, or a menu item.
 _SURE_WEB_WORDS = re.compile(
     r"©|https?://|\bwww\.|\b(?:log(?:ged)? ?(?:in|out)|sign (?:in|up)|privacy|terms of|copyright|rights reserved"
     r"|newsletter|(?:jump|skip|back) to|(?:this|our) (?:web)?site|this page|last (?:edited|updated|modified)"
-    r"|powered by|cookies|ads|e-?mail address)\b",
+    r"|cc[- ]by|powered by|cookies|ads|e-?mail address)\b",
     re.IGNORECASE,
 )
 # Markup, or words that only rule text has: the content has begun.
@@ -32,6 +36,10 @@ _CONTENT = re.compile(
     r"^(?:[;:*#|•]|=+[^=]|\{\||- )|\b(?:this (?:special )?rule|models?|(?:re-?)?rolls?|dice|\d*[dD]6)\b|\d(?:\+|[\"”])"
 )
 _NAMED_RULE = re.compile(r"[A-Z][\w'’ -]{1,40}: \S")
+_STREWN = re.compile(
+    r"\A\W{0,3}(?:advertisement|(?:back|return|go) to (?:the )?top)\W{0,3}\Z| ?\[ ?edit(?: \| edit)?(?: source)? ?\]\Z",
+    re.IGNORECASE,
+)
 # No notice is this long; a paragraph that is belongs to the content.
 _LONGEST_NOTICE = 400
 # Two bare lines may be a rule's name and its text.
@@ -43,10 +51,11 @@ class _Line:
     start: int
     end: int
     text: str
+    files_the_page: bool
 
     @property
     def is_web(self) -> bool:
-        if _MENU_ITEM.fullmatch(self.text):
+        if self.files_the_page or _MENU_ITEM.fullmatch(self.text):
             return True
         named_rule = _NAMED_RULE.match(self.text) and not _SURE_WEB_WORDS.search(self.text)
         return not named_rule and bool(_WEB_WORDS.search(self.text))
@@ -58,12 +67,30 @@ class _Line:
 
 def content_range(source: Source) -> tuple[int, int]:
     """The offsets between which the page's own content stands."""
-    lines = [_Line(m.start(), m.end(), m[0].strip()) for m in re.finditer(r"^.*\S.*$", source.text, re.MULTILINE)]
+    # One such line lists the page's categories. Several list each rule's.
+    categories = [match.start() for match in re.finditer(r"^Categories: ", source.text, re.MULTILINE)]
+    lines = [
+        _Line(*match.span(), match[0].strip(), categories == [match.start()])
+        for match in re.finditer(r"^.*\S.*$", source.text, re.MULTILINE)
+    ]
     head = _edge_length(lines, from_top=True)
     foot = _edge_length(lines[head:][::-1], from_top=False)
     if head + foot >= len(lines):
         return 0, len(source.text)
     return lines[head].start if head else 0, lines[-foot - 1].end if foot else len(source.text)
+
+
+def content_lines(source: Source, start: int, end: int, dropped: list[Dropped]) -> list[Line]:
+    """Plain lines without "Back to top" between them, or "[edit]" after a heading."""
+    lines, after_blank = [], False
+    for line in source_lines(source, start, end):
+        if len(line.plain) < _LONGEST_NOTICE and (link := _STREWN.search(line.plain)):
+            dropped += Dropped.of(line.text.cut(link.start()), CHROME)
+            line = replace(line, text=line.text.cut(0, link.start()))
+        if line.text:
+            lines.append(replace(line, after_blank=True) if after_blank else line)
+        after_blank = not line.text and (after_blank or line.after_blank)
+    return lines
 
 
 def _edge_length(lines: list[_Line], from_top: bool) -> int:

@@ -10,6 +10,7 @@ from .text import Text
 MARKUP = "markup"
 CHROME = "site chrome"
 INTRODUCTION = "introduction"
+HIDDEN = "hidden on the page"
 DATA = "data other than rules"
 TERM_LEVEL = 7  # a definition list's terms rank below every heading
 

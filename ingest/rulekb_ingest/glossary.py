@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile, pairwise
 
 from .blocks import Block, ListBlock, Paragraph, Table, passages
-from .document import MARKUP, Document, Dropped, Heading, Part
+from .columns import usual_columns
+from .document import MARKUP, Document, Dropped, Field, Heading, Part
 from .lines import blocks_of, split_lines
 from .prose import is_name, names_a_collection, speaks_of_itself
 from .text import Text
@@ -115,6 +116,8 @@ def _lists_rules(block: ListBlock) -> bool:
 
 def _rules_in_rows(table: Table) -> list[Part]:
     """A rule a row, if most rows open with a name and go on with prose."""
+    if table.has_header and table.rows and (by_header := _rules_under_header(table)):
+        return by_header
     # A first column that held only pictures is empty.
     rows = [list(dropwhile(lambda cell: not cell, row)) for row in table.rows[table.has_header :] if any(row)]
     parts: list[Part] = []
@@ -131,3 +134,22 @@ def _rules_in_rows(table: Table) -> list[Part]:
         parts.append(Heading(_LEVEL, name))
         parts.extend(block for cell in cells for block in blocks_of(split_lines(cell)))
     return parts if named * 2 > len(rows) else []
+
+
+def _rules_under_header(table: Table) -> list[Part]:
+    """Of three or more columns, the header says which are the name and the text. The rest are as in a spreadsheet."""
+    header = list(map(str, table.rows[0]))
+    names = usual_columns(header, "name")
+    texts, tags = (usual_columns(header, role, names) for role in ("text", "tags"))
+    if len(header) < 3 or len(names) != 1 or len(texts) != 1:
+        return []
+    parts: list[Part] = []
+    for row in filter(any, table.rows[1:]):
+        cells = {index: cell for index, cell in enumerate(row) if cell}
+        parts.append(Heading(_LEVEL, cells.pop(names[0], None)))
+        parts += [Field("tag", tag) for index in tags for tag in cells.pop(index, Text()).split(",") if tag]
+        parts += blocks_of(split_lines(cells.pop(texts[0], Text())))
+        for index, cell in cells.items():
+            parts.append(Heading(_LEVEL + 1, table.rows[0][index] if index < len(header) else None))
+            parts += blocks_of(split_lines(cell))
+    return parts

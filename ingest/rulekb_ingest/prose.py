@@ -47,6 +47,8 @@ def is_title_case(line: str) -> bool:
 
 def is_name(line: str) -> bool:
     """Could be a rule's name: bare, and in title case or very short."""
+    if line.endswith(("...", "…")) and " " in line and is_title_case(line):
+        line = line.rstrip(".…")
     if not is_bare(line) or not re.search(r"[^\W\d_]", line) or line[0].islower() or _NO_NAME.search(line):
         return False
     return is_title_case(line) or (len(line.split()) <= 4 and line[-1] not in "!?" and not line[0].isdigit())

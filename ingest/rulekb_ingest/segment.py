@@ -1,5 +1,6 @@
 """Cuts any reader's blocks into entries."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +12,10 @@ from .text import Text
 
 # Rules may have up to this many times as many differently named sub-sections as there are rules.
 _SECTIONS_PER_RULE = 3
+_ABOUT_THE_BOOK = re.compile(
+    r"[\d. ]*(?:(?:table of )?contents|introduction|credits|acknowledge?ments|see also|references|external links)",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -42,6 +47,16 @@ class _Node:
     def is_collection(self) -> bool:
         return bool(self.heading and names_a_collection(self.heading.plain)) and not self.is_self_described
 
+    @property
+    def lists_rules(self) -> bool:
+        """A chapter such as "Special Rules", among chapters that are each one rule."""
+        return self.is_collection and sum(child.is_playable for child in self.children) > 1
+
+    @property
+    def is_about_the_book(self) -> bool:
+        nodes = (self, *self.descendants()) if self.heading and _ABOUT_THE_BOOK.fullmatch(self.heading.plain) else ()
+        return bool(nodes) and not any(node.is_playable or (node is not self and node.body) for node in nodes)
+
 
 def segment(document: Document, level: int | None = None) -> tuple[list[Entry], list[Dropped]]:
     """Headings at the rules' level start entries, deeper ones are sections, and higher ones are tags."""
@@ -51,7 +66,16 @@ def segment(document: Document, level: int | None = None) -> tuple[list[Entry], 
     dropped = [piece for text in root.own_passages() for piece in Dropped.of(text, INTRODUCTION)]
 
     def visit(node: _Node, tags: tuple[Text, ...], is_title: bool) -> None:
-        if node.level < rule_level and (node.children or is_title or (node.is_collection and not entries)):
+        if node.is_about_the_book and not is_title:
+            for part in (node, *node.descendants()):
+                texts = filter(None, (part.heading, *part.own_passages()))
+                dropped.extend(piece for text in texts for piece in Dropped.of(text, INTRODUCTION))
+        elif node.level == rule_level and not (level or document.level) and node.lists_rules:
+            if node.own_passages():
+                entries.append(_entry(replace(node, children=[]), tags))
+            for child in node.children:
+                visit(child, (*tags, *filter(None, [node.heading])), False)
+        elif node.level < rule_level and (node.children or is_title or (node.is_collection and not entries)):
             count = len(entries)
             if not (level or is_title or node.is_collection) and node.is_playable:
                 entries.append(_entry(replace(node, children=[]), tags))
@@ -81,8 +105,7 @@ def _outline(parts: list[Part]) -> _Node:
             path[-1].children.append(node)
             path.append(node)
         elif isinstance(part, Field):
-            # Tags stand at an entry's end, below its sections.
-            path[min(1, len(path) - 1)].fields.append(part)
+            path[-1].fields.append(part)
         else:
             path[-1].body.append(part)
     return path[0]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
 
+from rulekb_ingest.columns import USUAL_NAMES
 from rulekb_ingest.errors import InputError, did_you_mean
 from rulekb_ingest.files import read_text
 from rulekb_ingest.readers import FORMATS
-from rulekb_ingest.readers.records import USUAL_NAMES
 
 from .codes import CODES
 from .model import Severity

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from html import unescape
 
 from rulekb_ingest import Reading
 from rulekb_ingest.accounting import UNREAD
-from rulekb_ingest.document import CHROME, INTRODUCTION
+from rulekb_ingest.document import CHROME, HIDDEN, INTRODUCTION
 from rulekb_ingest.prose import reads_as_a_rule
 from rulekb_ingest.text import Text
 
@@ -39,6 +41,13 @@ def _doubtful_text(reading: Reading) -> Iterator[Finding]:
         span = opening_words(text)
         return finding_at(code, message, None, text, span, " ".join(text.plain[: span[1]].split()), hint=hint)
 
+    @cache
+    def published() -> str:
+        return "".join("".join(entry.whole_text().split()) for entry in reading.entries)
+
+    def is_published(popup: str) -> bool:
+        return all("".join(words.split()) in published() for words in popup.split("\n") if reads_as_a_rule(words))
+
     for cell in reading.ragged_rows:
         yield about(
             "ragged-row",
@@ -56,10 +65,11 @@ def _doubtful_text(reading: Reading) -> Iterator[Finding]:
                 "set the source's format in rulekb.toml, or mend its markup",
             )
         # A saved page's markup says what is chrome; elsewhere it is a judgement.
-        elif piece.reason == INTRODUCTION or (piece.reason == CHROME and reading.format != "html"):
-            lines = re.compile(r"\S.*").finditer(reading.source.text, piece.start, piece.end)
-            if line := next((line for line in lines if reads_as_a_rule(re.sub("<[^<>]*>", "", line[0]))), None):
-                message = f"this was left out as {piece.reason}, but it reads like a rule"
-                yield about(
-                    "dropped-rule", message, Text.at(reading.source, *line.span()), "a [[keep]] correction publishes it"
-                )
+        elif piece.reason in (INTRODUCTION, HIDDEN if reading.format == "html" else CHROME):
+            for line in re.compile(r"\S.*").finditer(reading.source.text, piece.start, piece.end):
+                words = unescape(re.sub("<[^<>]*>", "\n", line[0]))
+                if reads_as_a_rule(words) and not (piece.reason == HIDDEN and is_published(words)):
+                    message = f"this was left out as {piece.reason}, but it reads like a rule"
+                    text = Text.at(reading.source, *line.span())
+                    yield about("dropped-rule", message, text, "a [[keep]] correction publishes it")
+                    break

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from rulekb_ingest import read
 from rulekb_ingest.errors import InputError
+from rulekb_ingest.source import Source
 from support import reading, texts
 
 RULES = {"Brace": 'Dig in, 2" deep; wait.', "Glide": "Fall slowly."}
@@ -20,10 +22,25 @@ RULES = {"Brace": 'Dig in, 2" deep; wait.', "Glide": "Fall slowly."}
             {"version": 1, "rules": [{"title": name, "description": text} for name, text in RULES.items()]}, indent=1
         ),
         json.dumps(RULES),
+        json.dumps({name: {"desc": [text], "url": "/rules/1"} for name, text in RULES.items()}),
+        json.dumps({f"{name}Rules": [{"name": name, "text": text}] for name, text in RULES.items()}),
+        json.dumps([{"name": "Core", "text": "Basics.", "rules": [{"name": n, "text": t} for n, t in RULES.items()]}]),
+        'Name,Text\nMOVEMENT,\nBrace,"Dig in, 2"" deep; wait."\nGlide,Fall slowly.\n',
     ],
 )
 def test_columns_are_known_by_their_usual_names(text):
     assert texts(reading(text)) == RULES
+
+
+def test_a_sheet_of_names_and_texts_needs_no_header():
+    assert texts(read(Source("rules.csv", 'Brace,"Dig in, 2"" deep; wait."\nGlide,Fall slowly.\n'))) == RULES
+
+
+def test_a_units_name_is_not_taken_for_its_abilitys():
+    text = "Name,Ability,Description\nScouts,Brace,Dig in.\nScouts,Glide,Fall.\n"
+    with pytest.raises(InputError, match="which column holds a rule's name"):
+        reading(text)
+    assert texts(reading(text, columns={"name": "Ability"})) == {"Brace": "Dig in.", "Glide": "Fall."}
 
 
 def test_other_columns_are_kept():

@@ -157,3 +157,90 @@ PICTURES = {
 def test_a_picture_that_stands_for_words_leaves_them(syntax, line, description, expected):
     page, picture = PICTURES[syntax]
     assert texts(reading(page.format(line.replace("@", picture.format(description))))) == {"Glide": expected}
+
+
+TWO = {"Brace": 'Dig in 2" deep.', "Hidden": "Roll a D6."}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '<h2 id="{id}">{name}</h2><p>{text}</p>',
+        '<section id="{id}"><h2>{name}<button>Copy</button></h2><p>{text}<button>Share</button></p></section>',
+        '<div role="tabpanel" style="display:none"><h2>{name}</h2><p>{text}</p></div>',
+        '<h2>{name}</h2><section hidden="until-found"><p>{text}<sup class="reference">[1]</sup></p></section>',
+        '<h2><button>{name}</button></h2><div class="accordion-collapse" hidden>{text}</div>',
+        '<button class="accordion">{name}</button><div class="panel" style="display: none">{text}</div>',
+        "<details><summary>{name}</summary><p>{text}</p></details>",
+        '<div class="card"><div class="card-title">{name}</div><div>{text}</div></div>',
+    ],
+)
+def test_folded_and_tabbed_rules_are_content(layout):
+    rules = "".join(layout.format(id=name.lower(), name=name, text=text) for name, text in TWO.items())
+    assert texts(reading(f"<html><body><main><h1>Special Rules</h1>{rules}")) == TWO
+
+
+def test_a_button_in_a_sentence_keeps_its_word():
+    assert texts(reading("<h2>Sentry</h2><p>It has <button>Brace</button>.")) == {"Sentry": "It has Brace."}
+
+
+def test_a_tables_header_says_which_column_is_the_name():
+    found = reading(
+        "| D6 | Type | Name | Effect |\n|--|--|--|--|\n| 1 | Unit | Brace | Dig in. |\n| 2 | Unit | Glide | Fall. |"
+    )
+    assert texts(found) == {"Brace": "Dig in.", "Glide": "Fall."}
+    brace = found.entries[0]
+    assert (list(map(str, brace.tags)), brace.whole_text()) == (["Unit"], "Dig in.\n\nD6\n\n1")
+
+
+BOOK = """# Ashfall
+## Contents
+- [Movement](#movement)
+## 1. Movement {#movement}
+Move 6".
+### 1.1 Climbing
+Climb 2".
+## 2. Morale
+Roll 2D6.
+### 1. Count the Fallen
+Add 1 for each.
+## 3. Special Rules
+### 3.1 Brace
+This model digs in.
+### 3.2 Glide
+This model falls.
+## Credits
+Thanks to all who played.
+"""
+
+
+def test_a_rulebook_gives_its_rules_without_their_numbers():
+    found = reading(BOOK)
+    assert [
+        (str(e.heading), e.book, [str(s.heading) for s in e.sections], [*map(str, e.groups)]) for e in found.entries
+    ] == [
+        ("Movement", "§ 1", ["Climbing"], []),
+        ("Morale", "§ 2", ["1. Count the Fallen"], []),
+        ("Brace", "§ 3.1", [], ["Special Rules"]),
+        ("Glide", "§ 3.2", [], ["Special Rules"]),
+    ]
+
+
+def test_a_calibre_is_no_numbering():
+    assert list(texts(reading("## 5.56 Rounds\n\nLight.\n\n## 7.62 Rounds\n\nHeavy."))) == [
+        "5.56 Rounds",
+        "7.62 Rounds",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("## A\n\n1. Miss\n2. Graze\n4. Hit\n6. Kill", "1. Miss\n2. Graze\n\n4. Hit\n\n6. Kill"),
+        ("## A\n\n1. Aim\n1. Fire", "1. Aim\n2. Fire"),
+        ("## A\n\n- 1 to hit", "- 1 to hit"),
+        ("== A ==\nRoll.<ref>Not in ''cover''.</ref>\n== References ==\n<references/>", "Roll. (Not in cover.)"),
+    ],
+)
+def test_numbers_signs_and_footnotes_stay_as_typed(text, shown):
+    assert texts(reading(text)) == {"A": shown}

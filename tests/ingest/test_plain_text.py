@@ -175,3 +175,37 @@ def test_rules_at_the_edges_are_kept(text, name, body):
     found = reading(text)
     assert texts(found)[name] == body
     assert not dropped(found, "introduction")
+
+
+SHORT_RULES = {
+    "Agile": "+1 to Dodge rolls",
+    "Brace": "This model digs in.",
+    "Dash": "Ignores rough ground",
+    "Fury": "This model strikes twice.",
+    "They Hold the Line...": "This unit never flees.",
+    "Tough": "+1 Toughness",
+    "Zeal": "This model re-rolls 1s.",
+}
+
+
+@pytest.mark.parametrize(
+    ("layout", "footer"),
+    [
+        ("{}\n\n{}\n\n", "Share this:\nFacebook\nReddit\n"),
+        ("{} [edit | edit source]\n\n{}\n\n", "Categories: Rules\nContent is available under CC-BY-SA.\n"),
+        ("{}[edit]\n{}\nBack to top\n\nAdvertisement\n", ""),
+    ],
+)
+def test_short_rules_among_a_sites_links(layout, footer):
+    assert texts(reading("".join(layout.format(*rule) for rule in SHORT_RULES.items()) + footer)) == SHORT_RULES
+
+
+def test_each_rules_categories_are_no_footer():
+    page = "Brace\n\nDig in.\nCategories: core\n\nGlide\n\nFall.\nCategories: sky\n"
+    assert "Categories: sky" in texts(reading(page))["Glide"]
+
+
+@pytest.mark.parametrize("marker", ["", ";"])
+def test_a_name_may_hold_a_colon(marker):
+    rules = {"Brace": "Effect: Dig in.", "Lore: Fire": "Burn it.", "Lore: Frost": "Freeze it."}
+    assert texts(reading("".join(f"{marker}{name}: {text}\n" for name, text in rules.items()))) == rules

@@ -146,6 +146,16 @@ def test_dropped_rule_text_is_reported_and_can_be_kept(project):
     assert (kb.rule("e/zeal").text, kb.check()) == ("This model gains +1.", ())
 
 
+def test_hidden_text_is_reported_unless_it_repeats_a_rule(project):
+    text = "<p>Add +1 &amp; wait.</p>"
+    page = f"<h2>Brace</h2>{text}<div hidden><b>Brace</b>{text}</div><h2>Dash</h2><p>Run."
+    assert project(e=page).check() == ()
+    page += "<div hidden><h3>Zeal</h3><p>This model gains <b>+1</b>.</p></div>"
+    assert [finding.code for finding in project(e=page).check()] == ["dropped-rule"]
+    kb = project(e=page, corrections='[[keep]]\nquote = "Zeal"')
+    assert (kb.rule("e/zeal").text, kb.check()) == ("This model gains +1.", ())
+
+
 def test_a_row_with_too_many_cells_is_reported(project):
     kb = project(e="Name,Text,Cost\nBrace,Dig in, unless prone.,5\n")
     assert [(f.code, f.place.line) for f in kb.check()] == [("ragged-row", 2)]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 
+from ..chrome import content_lines
 from ..document import Document
-from ..lines import source_lines
 from ..source import Source
 from . import battlescribe, html, json_list, markdown, page_dump, paragraphs, spreadsheet, tagged, wikitext
 
@@ -64,7 +64,7 @@ def detect_text(source: Source, start: int, end: int) -> str:
         ("# ", "## ", "|", "=", ";")
     ):
         return "wikitext" if wiki > marked_down else "markdown"
-    lines = source_lines(source, start, end)
+    lines = content_lines(source, start, end, [])
     if tagged.recognises(lines):
         return "tagged"
     return "page-dump" if page_dump.recognises(lines) else "paragraphs"

@@ -12,10 +12,12 @@ from .. import limits
 from ..blocks import Block, ListBlock, Paragraph, Table, passages
 from ..document import MARKUP, TERM_LEVEL, Document, Dropped, Heading, Part
 from ..escapes import styled, unescape, without_entities
+from ..lines import Line
+from ..prose import is_name
 from ..source import Source
 from ..text import Style, Text
 from . import html_tags
-from .html_chrome import reason_to_skip
+from .html_chrome import acts_as_heading, reason_to_skip
 from .pictures import set_apart, stands_for_words
 from .spans import Cell, grid
 
@@ -51,6 +53,13 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
     whole = Text.at(source, 0, len(source.text))
     document.parts += _Walker(whole, _PAGE_MARKUP.finditer(source.text), document.dropped).parts(is_page=True)
     return document
+
+
+def lines_between(source: Source, start: int, end: int) -> list[Line]:
+    """A stretch of a page that may start and end inside any element, as plain lines."""
+    text = Text.at(source, start, end)
+    parts = _Walker(text, _PAGE_MARKUP.finditer(text.plain), []).parts(is_page=False)
+    return [Line(passage, after_blank=True) for passage in passages(map(_as_block, parts))]
 
 
 def fragment_parts(cell: Text, dropped: list[Dropped]) -> list[Part] | None:
@@ -139,6 +148,10 @@ class _Walker:
             elif re.fullmatch("h[1-6]|dt", child.name):
                 title = _as_text(self._blocks(child, frozenset(), depth + 1), " ")
                 yield [Heading(TERM_LEVEL if child.name == "dt" else int(child.name[1]), title)] if title else []
+            elif self._is_page and acts_as_heading(child):
+                blocks = self._blocks(child, styles, depth + 1)
+                title = _as_text(blocks, " ")
+                yield [Heading(TERM_LEVEL, title)] if is_name(title.plain) else blocks
             elif child.name in ("ul", "ol"):
                 yield self._list(child, styles, depth + 1)
             elif child.name == "table":

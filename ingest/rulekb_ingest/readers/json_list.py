@@ -1,60 +1,82 @@
-"""JSON: a list of rules, an object that holds one, or an object from names to texts."""
+"""JSON: a list of rules, an object that holds such lists, or an object from names to rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from .. import limits
-from ..document import DATA, Document
+from ..columns import choose_columns, usual_columns
+from ..document import DATA, INTRODUCTION, Document, Dropped
 from ..errors import InputError
 from ..source import Source
 from ..text import Text
 from .json_tree import JsonTree, Value
-from .records import USUAL_NAMES, add_entry, choose_columns
+from .records import NAME_AND_TEXT, add_entry
+
+Record = dict[str, Value]
+# Records with their names, where those are keys, and the groups that they stand in.
+_Batch = tuple[list[Record], list[Text], tuple[Text, ...]]
 
 
 def read(source: Source, columns: Mapping[str, str]) -> Document:
     tree = JsonTree(source, with_keys=True)
     document = Document(rest=DATA)
     root = tree.root
-    if (
-        isinstance(root, dict)
-        and root
-        and all(isinstance(value, tuple) for value in root.values())
-        and "name" not in root
-    ):
-        fixed: dict[str, list[int]] = {role: [] for role in USUAL_NAMES} | {"name": [0], "text": [1]}
+    if isinstance(root, dict) and root and "name" not in root and all(isinstance(v, tuple) for v in root.values()):
         for name, value in root.items():
-            add_entry(document, [], [tree.key(root, name), tree.text(value)], fixed)
+            add_entry(document, [], [tree.key(root, name), tree.text(value)], NAME_AND_TEXT)
         return document
-    records = _records(source, root)
-    limits.check_rules(source.name, len(records))
-    titles = {name: tree.key(record, name) for record in records for name in record}
-    limits.check_pieces(source.name, len(titles) * len(records) // 10, "objects")
-    chosen = choose_columns(source.name, list(map(str, titles.values())), columns)
-    for record in records:
-        row = [tree.text(record[name]).strip() if name in record else Text() for name in titles]
-        if any(row):
-            add_entry(document, list(titles.values()), row, chosen)
-    return document
-
-
-def _records(source: Source, root: Value) -> list[dict[str, Value]]:
-    candidates = (
-        {"": root}
-        if not isinstance(root, dict)
-        else {"": [root]}
-        if "name" in root and not _lists(root)
-        else _lists(root)
-    )
-    items = candidates.get("rules") or (next(iter(candidates.values())) if len(candidates) == 1 else None)
-    if not isinstance(items, list) or not items or not all(isinstance(item, dict) for item in items):
+    batches = list(_batches(tree, root, (), document))
+    if not batches:
         keys = f" Its keys are: {', '.join(list(root)[:20])}." if isinstance(root, dict) and root else ""
         raise InputError(
             f'{source.name}: this JSON is no list of rules, such as [{{"name": "...", "text": "..."}}].{keys}'
         )
-    return [item for item in items if isinstance(item, dict)]
+    limits.check_rules(source.name, sum(len(records) for records, _, _ in batches))
+    for batch in batches:
+        _add_batch(document, tree, batch, columns)
+    return document
 
 
-def _lists(root: dict[str, Value]) -> dict[str, Value]:
-    return {
-        key: value for key, value in root.items() if isinstance(value, list) and any(isinstance(v, dict) for v in value)
-    }
+def _add_batch(document: Document, tree: JsonTree, batch: _Batch, columns: Mapping[str, str]) -> None:
+    records, names, groups = batch
+    titles = {key: tree.key(record, key) for record in records for key in record}
+    limits.check_pieces(tree.source.name, len(titles) * len(records) // 10, "objects")
+    header = list(map(str, titles.values()))
+    rows = [[tree.text(record[key]).strip() if key in record else Text() for key in titles] for record in records]
+    if names and "name" not in columns and not usual_columns(header, "name"):
+        header, rows = [*header, "name"], [[*row, name] for row, name in zip(rows, names, strict=True)]
+    chosen = choose_columns(tree.source.name, header, rows, columns)
+    for row in filter(any, rows):
+        add_entry(document, list(titles.values()), row, chosen, groups)
+
+
+def _batches(tree: JsonTree, value: Value, groups: tuple[Text, ...], document: Document) -> Iterator[_Batch]:
+    if records := _records(value):
+        if plain := [record for record in records if not _records(record.get("rules"))]:
+            yield plain, [], groups
+        for category in (record for record in records if _records(record.get("rules"))):
+            keys = list(category)
+            name = tuple(tree.text(category[keys[index]]) for index in usual_columns(keys, "name")[:1])
+            for index in usual_columns(keys, "text", [keys.index("rules")]):
+                document.dropped += Dropped.of(tree.text(category[keys[index]]), INTRODUCTION)
+            yield from _batches(tree, category["rules"], groups + name, document)
+    elif isinstance(value, dict):
+        lists = {key: found for key, item in value.items() if (found := _records(item))}
+        if "rules" in lists or len(lists) == 1:
+            yield from _batches(tree, value["rules" if "rules" in lists else next(iter(lists))], groups, document)
+        elif lists:
+            for key in (key for key, found in lists.items() if any(map(_has_text, found))):
+                yield from _batches(tree, value[key], (*groups, tree.key(value, key)), document)
+        elif "name" in value:
+            yield [value], [], groups
+        elif any(map(_has_text, named := _records(list(value.values())))):
+            yield named, [tree.key(value, key) for key in value], groups
+
+
+def _records(value: Value) -> list[Record]:
+    """Empty unless this is a list of nothing but objects."""
+    records = [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return records if isinstance(value, list) and len(records) == len(value) else []
+
+
+def _has_text(record: Record) -> bool:
+    return bool(usual_columns(list(record), "text"))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -19,13 +20,18 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-# Stands in for a line end inside a table cell. Decoding leaves neither stand-in in a source.
+# Stands in for a line end inside a table cell. Decoding leaves no stand-in in a source.
 _CELL_BREAK = "\u2028"
 # Stands in for the stars of "2*D6*2", which would become emphasis.
 _STAR = "\u2060"
 _MULTIPLICATION = re.compile(r"(?<=\d)\*(?=\w)|(?<=\w)\*(?=\d)")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?|>")
+_HEADING_ATTRIBUTES = re.compile(r"\{:? ?#[\w-]+[^{}]*\}$")
+# Stand in for the sign of a line such as "+ 1 to hit", which would become a bullet.
+_SIGNS = {"+": "\u200b", "-": "\ufeff"}
+_SIGNED_LINE = re.compile(r"^[+-](?= \d+ to [^\W\d_])", re.MULTILINE)
+_RESTORED = str.maketrans({_CELL_BREAK: "\n", _STAR: "*"} | {stand_in: sign for sign, stand_in in _SIGNS.items()})
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "struck"}
 
@@ -50,6 +56,7 @@ def read(source: Source, start: int, end: int) -> Document:
     # The parser would read a cell that spans lines as several rows.
     repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
     repaired = _MULTIPLICATION.sub(_STAR, repaired)
+    repaired = _SIGNED_LINE.sub(lambda sign: _SIGNS[sign[0]], repaired)
     walker = _Walker(source, " " * start + repaired, start, document.dropped)
     limits.check_rules(source.name, max(Counter(re.findall(r"(?m)^#{1,6}(?= )", repaired)).values(), default=0))
     tokens = _parser().parse(repaired)
@@ -72,12 +79,12 @@ class _Walker:
                 return
             self._enter(token)
             if token.type == "heading_open":
-                yield Heading(int(token.tag[1]), self._inline(next(tokens)))
+                yield Heading(int(token.tag[1]), self._heading(next(tokens)))
             elif token.type == "paragraph_open":
                 if text := self._inline(next(tokens)):
                     yield Paragraph(text)
             elif token.type in ("bullet_list_open", "ordered_list_open"):
-                yield self._list(token, tokens)
+                yield from self._lists(tokens)
             elif token.type == "table_open":
                 yield self._table(tokens)
             elif token.type in ("fence", "code_block"):
@@ -90,14 +97,26 @@ class _Walker:
             self.cursor = max(self.cursor, self.line_starts[token.map[0]])
             self.limit = self.line_starts[min(token.map[1], len(self.line_starts) - 1)]
 
-    def _list(self, opening: "Token", tokens: Iterator["Token"]) -> ListBlock:
+    def _heading(self, token: "Token") -> Text:
+        text = self._inline(token)
+        end = attributes.start() if (attributes := _HEADING_ATTRIBUTES.search(text.plain)) else len(text.plain)
+        self.dropped += Dropped.of(text.cut(end), MARKUP)
+        return text.cut(0, end).strip()
+
+    def _lists(self, tokens: Iterator["Token"]) -> list[ListBlock]:
+        """Markdown would count "1. 3. 6." as 1, 2, 3, but those are results of a die. Only "1. 1. 1." is counted."""
         items: list[tuple[Block, ...]] = []
+        typed: list[str] = []
         while (item := next(tokens)).type == "list_item_open":
             self._enter(item)
             self._skip(item.info + item.markup)
             blocks = [_as_block(part) for part in self.parts(tokens, "list_item_close")]
             items.append(tuple(filter(None, blocks)))
-        return ListBlock(tuple(items), int(opening.attrs.get("start", 1)) if opening.tag == "ol" else None)
+            typed.append(item.info)
+        if len(set(typed)) == 1:
+            return [ListBlock(tuple(items), int(typed[0]) if typed[0] else None)]
+        in_step = [list(run) for _, run in groupby(range(len(items)), key=lambda index: int(typed[index]) - index)]
+        return [ListBlock(tuple(items[run[0] : run[-1] + 1]), int(typed[run[0]])) for run in in_step]
 
     def _table(self, tokens: Iterator["Token"]) -> Table:
         rows: list[list[Text]] = []
@@ -184,9 +203,7 @@ class _Walker:
                 run for piece in (pieces if len(pieces) > 1 else content) for run in self._find(piece, styles, target)
             ]
         self.cursor = start + len(content)
-        return [
-            Run(content.replace(_CELL_BREAK, "\n").replace(_STAR, "*"), self.source, start, self.cursor, styles, target)
-        ]
+        return [Run(content.translate(_RESTORED), self.source, start, self.cursor, styles, target)]
 
 
 def _as_block(part: Part) -> Block | None:

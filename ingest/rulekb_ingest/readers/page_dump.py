@@ -1,18 +1,21 @@
 """The text of a web page, in which headings are bare lines."""
 
+import re
 from collections import Counter
 from itertools import groupby, pairwise
 
 from .. import limits
+from ..chrome import content_lines
 from ..document import CHROME, INTRODUCTION, Document, Dropped, Field, Heading
 from ..glossary import run_in_name
-from ..lines import Line, blocks_of, source_lines, table_ranges
+from ..lines import Line, blocks_of, table_ranges
 from ..prose import is_name, is_title_case, names_a_collection
 from ..source import Source
 from .page_outline import STOCK_HEADING, Passage, Role, assign_roles, in_alphabetical_order
 
 # A page of rules has a heading at least this often. Fewer are a title and strays in a list of paragraphs.
 _LINES_PER_HEADING = 25
+_MODIFIER = re.compile(r"[+-]\d")
 
 
 def recognises(lines: list[Line]) -> bool:
@@ -29,10 +32,10 @@ def recognises(lines: list[Line]) -> bool:
 
 
 def read(source: Source, start: int, end: int) -> Document:
-    lines = source_lines(source, start, end)
+    document = Document(level=1)
+    lines = content_lines(source, start, end, document.dropped)
     headings = _headings(lines)
     limits.check_rules(source.name, len(headings))
-    document = Document(level=1)
     document.parts += blocks_of(lines[: headings[0] if headings else len(lines)])
     page = [Passage(lines[first], lines[first + 1 : last]) for first, last in pairwise([*headings, len(lines)])]
     for passage, role in zip(page, assign_roles(page), strict=True):
@@ -66,6 +69,8 @@ def _headings(lines: list[Line]) -> list[int]:
 
     def is_short_text(index: int) -> bool:
         """Right under a heading, a line without a full stop is its text."""
+        if _MODIFIER.match(lines[index].plain):
+            return index - 1 in openers and not _MODIFIER.match(lines[index - 1].plain)
         under_heading = index - 1 in openers and not names_a_collection(lines[index - 1].plain)
         ends_group = index + 1 == len(lines) or lines[index + 1].after_blank or not is_title_case(lines[index].plain)
         return (
@@ -74,6 +79,8 @@ def _headings(lines: list[Line]) -> list[int]:
 
     candidates = [index for index in candidates if not is_short_text(index)]
     in_order = {candidates[i] for i in in_alphabetical_order([lines[index].plain for index in candidates])}
+    # Under a heading that is in order, a line in sentence case that is not is its text.
+    candidates = [i for i in candidates if i in in_order or i - 1 not in in_order or is_title_case(lines[i].plain)]
     headings: list[int] = []
     for _, group in groupby(enumerate(candidates), key=lambda pair: pair[1] - pair[0]):
         run = [index for _, index in group]

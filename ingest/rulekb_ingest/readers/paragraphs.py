@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ..chrome import content_lines
 from ..document import INTRODUCTION, Document, Dropped, Heading, Part
 from ..glossary import run_in_name
-from ..lines import Line, blocks_of, source_lines, table_ranges
+from ..lines import Line, blocks_of, table_ranges
 from ..prose import is_name
 from ..source import Source
 
@@ -21,8 +22,8 @@ _OPENS_A_SENTENCE = re.compile(r"(?:If|When|While|An?|The|Each|Any|In|On|For|At|
 
 
 def read(source: Source, start: int, end: int) -> Document:
-    lines = source_lines(source, start, end)
     document = Document(level=1)
+    lines = content_lines(source, start, end, document.dropped)
     if len(lines) > 1 and is_name(lines[0].plain) and not run_in_name(lines[0].text):
         document.dropped += Dropped.of(lines.pop(0).text, INTRODUCTION)
     groups = _paragraphs(lines)

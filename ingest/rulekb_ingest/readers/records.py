@@ -1,66 +1,25 @@
 """Rules as rows under named columns, whether from a spreadsheet or from JSON."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from ..blocks import Block, Paragraph, passages
+from ..columns import USUAL_NAMES, is_bookkeeping
 from ..document import DATA, MARKUP, Document, Dropped, Heading, Part
 from ..entry import Entry, Section
-from ..errors import InputError, did_you_mean
 from ..lines import blocks_of, split_lines
 from ..text import Text
 from .html import fragment_parts
 from .light_markup import with_light_markup
 
-# The usual names of each column. A later group counts only where the file has none of an earlier one.
-USUAL_NAMES = {
-    "name": ("name|rule name|ability name|title|term", "rule|special rule|ability|keyword|spell|feat|condition|trait"),
-    "text": ("description|text|rules? text|effects?|definition|body|desc|content|wording", "rules?|details"),
-    "flavour": ("flavou?r(?: text)?|legend|lore|fluff",),
-    "summary": ("summary|short(?: description)?",),
-    "tags": ("tags?|categor(?:y|ies)|type|faction(?: id)?|group|keywords",),
-    "aliases": ("alias(?:es)?|aka|also known as",),
-    "book": ("book|source|publication|page",),
-}
-_ID_COLUMN = re.compile(r"(?:.* )?(?:id|uuid|slug)|index|no\.?|#")
 _LIST_SEPARATOR = r"[,;|\n]"
 
 Row = list[Text]
+NAME_AND_TEXT: dict[str, list[int]] = {role: [] for role in USUAL_NAMES} | {"name": [0], "text": [1]}
 
 
-def _plain(column: str) -> str:
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_:*-]", " ", column).casefold().split())
-
-
-def usual_columns(header: list[str], role: str, taken: Iterable[int] = ()) -> list[int]:
-    for names in USUAL_NAMES[role]:
-        if found := [i for i, column in enumerate(header) if re.fullmatch(names, _plain(column)) and i not in taken]:
-            return found
-    return []
-
-
-def choose_columns(file: str, header: list[str], given: Mapping[str, str]) -> dict[str, list[int]]:
-    listed = ", ".join(f'"{column}"' for column in header if column)
-    chosen: dict[str, list[int]] = {}
-    for role, column in given.items():
-        chosen[role] = [index for index, name in enumerate(header) if _plain(name) == _plain(column)][:1]
-        if not chosen[role]:
-            raise InputError(
-                f'{file}: it has no column "{column}".{did_you_mean(column, header)} Its columns are: {listed}.'
-            )
-    for role in USUAL_NAMES:
-        if role not in chosen:
-            chosen[role] = usual_columns(header, role, [index for found in chosen.values() for index in found])
-    for role in ("name", "text"):
-        if len(chosen[role]) != 1:
-            raise InputError(
-                f"{file}: it is not clear which column holds a rule's {role}. Its columns are: {listed}. "
-                f'Say so in rulekb.toml: sources = [{{ path = "{file}", columns = {{ name = "...", text = "..." }} }}]'
-            )
-    return chosen
-
-
-def add_entry(document: Document, header: Row, row: Row, columns: dict[str, list[int]]) -> None:
+def add_entry(
+    document: Document, header: Row, row: Row, columns: dict[str, list[int]], groups: tuple[Text, ...] = ()
+) -> None:
     """A column that has no role becomes a section, since it may hold a cost or a range."""
 
     def cells(role: str) -> list[Text]:
@@ -79,7 +38,7 @@ def add_entry(document: Document, header: Row, row: Row, columns: dict[str, list
     for index, cell in enumerate(row):
         if cell and index not in used:
             title = header[index] if index < len(header) else Text()
-            if " " not in cell.plain and (_ID_COLUMN.fullmatch(_plain(title.plain)) or "://" in cell.plain):
+            if is_bookkeeping(title.plain, cell.plain):
                 document.dropped += Dropped.of(cell, DATA)
             elif title:
                 own, deeper = _body(cell, document)
@@ -99,6 +58,7 @@ def add_entry(document: Document, header: Row, row: Row, columns: dict[str, list
         passage("summary"),
         listed("tags"),
         listed("aliases"),
+        groups,
         book=", ".join(pages) or None,
     )
     if any(entry.all_passages()):

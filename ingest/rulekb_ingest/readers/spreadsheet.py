@@ -5,16 +5,19 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
 from .. import limits
+from ..columns import choose_columns, usual_columns
 from ..document import INTRODUCTION, MARKUP, Document, Dropped
 from ..escapes import unescape
+from ..prose import is_name
 from ..source import Source
 from ..text import Text
-from .records import Row, add_entry, choose_columns, usual_columns
+from .records import NAME_AND_TEXT, Row, add_entry
 
 _SEPARATORS = "\t|;,"
 _DOUBLED_QUOTE = re.compile('""')
 _ROWS_ABOVE_HEADER = 12
 _SAMPLE = 200_000
+_SAMPLE_ROWS = 200
 
 
 def recognises(source: Source) -> bool:
@@ -22,28 +25,52 @@ def recognises(source: Source) -> bool:
     if re.search(r"^ *\|? *:?-{2,}:? *\|", source.text[:_SAMPLE], re.MULTILINE):
         return False  # a Markdown table
     known, regular, _, _ = _layout(source, {})
-    return known >= 2 or (regular and (known > 0 or source.name.lower().endswith((".csv", ".tsv"))))
+    return known >= 2 or (regular and known > 0) or (_has_ending(source) and bool(regular or _headless(source)))
 
 
 def read(source: Source, columns: Mapping[str, str]) -> Document:
-    _, _, separator, header_at = _layout(source, columns)
+    known, _, separator, header_at = _layout(source, columns)
+    headless = None if known or columns else _headless(source)
+    separator = headless or separator
     limits.check_pieces(source.name, source.text.count("\n"), "rows")
     limits.check_pieces(source.name, source.text.count(separator) // 10, "rows")
     document = Document()
     rows = _rows(source, separator, len(source.text))
-    for title in islice(rows, header_at):
+    for title in islice(rows, 0 if headless else header_at):
         document.dropped += [piece for cell in title for piece in Dropped.of(cell, INTRODUCTION)]
-    header = next(rows, [])
+    header = [] if headless else next(rows, [])
     names = list(map(str, header))
-    chosen = choose_columns(source.name, names, columns)
-    for row in chain([header], rows):
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    chosen = NAME_AND_TEXT if headless else choose_columns(source.name, names, sample, columns)
+    names_in_capitals = any(
+        cell.plain.isupper() for row in sample if sum(map(bool, row)) > 1 for cell in row[chosen["name"][0] :][:1]
+    )
+    divider: tuple[Text, ...] = ()
+    for row in chain([header], sample, rows):
+        filled = tuple(filter(None, row))
         if list(map(str, row)) == names:
             document.dropped += [piece for cell in row for piece in Dropped.of(cell, MARKUP)]
+        elif len(filled) == 1 and not names_in_capitals and filled[0].plain.isupper() and is_name(filled[0].plain):
+            divider = filled  # a tag for the rows below
+            document.dropped += Dropped.of(filled[0], MARKUP)
         else:
-            document.ragged_rows += list(filter(None, row[len(header) :]))[:1]
-            add_entry(document, header, row, chosen)
+            document.ragged_rows += list(filter(None, row[len(header) or 2 :]))[:1]
+            add_entry(document, header, row, chosen, divider)
             limits.check_rules(source.name, len(document.entries))
     return document
+
+
+def _has_ending(source: Source) -> bool:
+    return source.name.lower().endswith((".csv", ".tsv"))
+
+
+def _headless(source: Source) -> str | None:
+    """The separator of a file without a header, in which every row is a name and a text."""
+    for separator in _SEPARATORS:
+        rows = list(islice(_rows(source, separator, _SAMPLE), _ROWS_ABOVE_HEADER))
+        if rows and all(len(row) == 2 and is_name(row[0].plain) for row in rows) and not is_name(rows[0][1].plain):
+            return separator
+    return None
 
 
 def _layout(source: Source, columns: Mapping[str, str]) -> tuple[int, bool, str, int]:

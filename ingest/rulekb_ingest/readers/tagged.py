@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..chrome import content_lines
 from ..document import INTRODUCTION, Document, Dropped, Field, Heading, Part
-from ..lines import Line, blocks_of, source_lines
+from ..lines import Line, blocks_of
 from ..prose import is_bare, is_name, sentence_count, speaks_of_itself, speaks_of_play
 from ..source import Source
 from ..text import Text
@@ -25,14 +26,14 @@ def recognises(lines: list[Line]) -> bool:
 
 
 def read(source: Source, start: int, end: int) -> Document:
-    lines = source_lines(source, start, end)
+    document = Document(level=1)
+    lines = content_lines(source, start, end, document.dropped)
     closing = _tag_lines(lines)
     tags = _split_tags([lines[index].text for index in closing])
     chunks = [lines[above + 1 : below] for above, below in pairwise([-1, *closing, len(lines)])]
     named = sum(len(chunk) > 1 and is_name(chunk[0].plain) for chunk in chunks[1:]) * 2 > len(closing)
     summarised = sum(_has_summary(chunk[named:]) for chunk in chunks) * 2 >= len(closing)
     first = _first_rule_line(chunks[0], named, summarised)
-    document = Document(level=1)
     document.dropped += [piece for line in chunks[0][:first] for piece in Dropped.of(line.text, INTRODUCTION)]
     for chunk, own_tags in zip([chunks[0][first:], *chunks[1:]], [*tags, []], strict=True):
         document.parts += _entry(chunk, named, summarised)

@@ -134,6 +134,13 @@ class _Walker:
         if name == "table":
             self.end_line()
             self.pieces.append(self._table(node, raw, start))
+        elif name == "references" or (name == "ref" and not node.contents):
+            self.dropped.append(Dropped(start, start + len(raw), MARKUP))
+        elif name == "ref":
+            # A footnote may hold a ruling, so it stays, in brackets.
+            self.runs.append(Run(" (", self.source, start, start))
+            self._inside(node.contents, raw, start)
+            self.runs.append(Run(")", self.source, start + len(raw), start + len(raw)))
         elif node.wiki_markup or not html_tags.is_known(name):
             self._text(raw, start)
         elif name == "nowiki" and node.contents:

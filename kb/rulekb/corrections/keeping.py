@@ -8,6 +8,7 @@ from rulekb_ingest.document import DATA, MARKUP, Dropped
 from rulekb_ingest.entry import Entry
 from rulekb_ingest.lines import blocks_of, source_lines
 from rulekb_ingest.prose import is_name
+from rulekb_ingest.readers import html
 
 from ..model import Finding
 from .schema import Correction
@@ -57,7 +58,8 @@ def _kept(reading: Reading, piece: Dropped, start: int, until: str) -> Reading:
     source = reading.source
     stop = quote_pattern(until).search(source.text, start + 1, piece.end) if until else None
     end = stop.start() if stop else piece.end
-    lines = source_lines(source, start, end)
+    is_page = reading.format == "html"
+    lines = html.lines_between(source, start, end) if is_page else source_lines(source, start, end)
     heading = lines.pop(0).text if len(lines) > 1 and is_name(lines[0].plain) else None
     entry = Entry(source.place(start), heading, tuple(blocks_of(lines)))
     rest = [
