@@ -1,14 +1,16 @@
 """Which rules of two editions correspond. Anything less than sure is left to `suggest`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, product
 
+from .diffing.terms import are_opposites
 from .linking.mentions import CARRIERS
 from .model import Basis, Lineage, Reference, Rule
 from .names import fold, same_but_for_bracket, split_qualifier, with_qualifier
 from .similarity import PhraseIndex, stems
+from .wording import words
 
 # Different rules cut from one template reach 0.9, so a rename must be closer than that, and have no rival.
 _SAME_TEXT = 0.93
@@ -65,6 +67,9 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
     def own(rule: Rule) -> list[str]:
         return [with_qualifier(rule.name or "", rule.qualifier)]
 
+    def spelt(rule: Rule) -> list[str]:
+        return [" ".join(word for word, _, _ in words(own(rule)[0]))]  # "Armour" is "Armor"
+
     def known_as(rule: Rule) -> list[str]:
         # An abbreviation such as "S" may stand for different things in two editions.
         others = [alias for alias in (*rule.aliases, *sorted(short_names.get(rule.id, ()))) if len(alias) > 2]
@@ -84,6 +89,7 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
                 pairs.setdefault((a.id, b.id), basis)
 
     join(index(old, own), index(new, own), "name")
+    join(index(old, spelt), index(new, spelt), "name")
     same_name = {id_ for pair in pairs for id_ in pair}
     old_names, new_names = index(old, known_as), index(new, known_as)
     join(old_names, index(new, former), "formerly")
@@ -120,12 +126,12 @@ def pair_by_text(old: list[Rule], new: list[Rule], direct: Iterable[Pair]) -> It
     candidates = {rule for rule in new if rule.id not in paired}
     if not left or not candidates:
         return
-    words = {rule: _anonymous_words(rule) for rule in (*old, *new)}
-    index = PhraseIndex(words, words)
+    texts = {rule: _anonymous_words(rule) for rule in (*old, *new)}
+    index = PhraseIndex(texts, texts)
     for rule in left:
-        if len(words[rule]) < _FEWEST_WORDS and rule.name:
+        if len(texts[rule]) < _FEWEST_WORDS and rule.name:
             continue
-        scored = [(Indel.normalized_similarity(words[rule], words[other]), other) for other in index.near(rule)]
+        scored = [(Indel.normalized_similarity(texts[rule], texts[other]), other) for other in index.near(rule)]
         scored.sort(key=lambda pair: -pair[0])
         if not scored or scored[0][0] < _SAME_TEXT:
             continue
@@ -134,9 +140,19 @@ def pair_by_text(old: list[Rule], new: list[Rule], direct: Iterable[Pair]) -> It
         if (
             alone
             and match in candidates
-            and best >= (_SAME_TEXT if len(words[rule]) >= _LONG_TEXT else _SAME_SHORT_TEXT)
+            and not _is_mirror_image(rule, match)
+            and best >= (_SAME_TEXT if len(texts[rule]) >= _LONG_TEXT else _SAME_SHORT_TEXT)
         ):
             yield Lineage(rule.id, match.id, "text")
+
+
+def _is_mirror_image(a: Rule, b: Rule) -> bool:
+    """A blessing and a curse may differ only in a sign, or in "friendly" and "enemy"."""
+    first, second = (
+        Counter(word[0] if word[0] in "+-" and word[1:] else word for word, _, _ in words(rule._entry.running_text()))
+        for rule in (a, b)
+    )
+    return any(are_opposites(lost, gained) for lost, gained in product(first - second, second - first))
 
 
 def _anonymous_words(rule: Rule) -> list[str]:

@@ -40,7 +40,8 @@ class Rule:
     _conflicts: tuple[Entry, ...] = field(default=(), repr=False)
     _replaced_names: tuple[str, ...] = field(default=(), repr=False)
     _old_ids: tuple[str, ...] = field(default=(), repr=False)
-    _own_tags: tuple[str, ...] = field(default=(), repr=False)  # without those of its chapter or catalogue
+    # Without those of its chapter or catalogue. None if its file tags no rule, and so says nothing about them.
+    _own_tags: tuple[str, ...] | None = field(default=None, repr=False)
     _books: tuple[str, ...] = field(default=(), repr=False)
     _users: tuple[User, ...] = field(default=(), repr=False)
 

@@ -15,6 +15,7 @@ _FORMERLY = re.compile(
 _FORMERLY_AFTER_COMMA = re.compile(r",? [-–—]? ?formerly (?P<names>.+)$")
 _TAG = re.compile(r"(?<=\S)\s*\[(?P<tags>[^\W\d_][\w ,-]+)\]$")
 _QUALIFIER = re.compile(r"(?P<base>.*\S)\s*\((?P<qualifier>[^()]+)\)")
+_COST = re.compile(r"(?P<base>.*\S)(?: \[(?=.*\]$)| [-–—] (?!.*\]$))(?P<qualifier>\d+ ?[A-Za-z]{1,8})\]?")
 _PLURAL_TRACE = re.compile(r"ie$|(?<=\w\wu)se$|(?:(?<=ss|sh|ch)|(?<=x))e$")
 # Addresses that the site or Windows has taken.
 RESERVED_SLUG = re.compile(r"index|con|prn|aux|nul|(?:com|lpt)\d")
@@ -64,8 +65,8 @@ def _abbreviates(short: str, long: str) -> bool:
 
 
 def split_qualifier(name: str) -> tuple[str, str | None]:
-    """A closing bracket that tells two rules apart, as in "Roll to Hit (Shooting)"."""
-    match = _QUALIFIER.fullmatch(name)
+    """A closing bracket that tells two rules apart, as in "Roll to Hit (Shooting)"; or a cost, as in "Glide [2 AP]"."""
+    match = _QUALIFIER.fullmatch(name) or _COST.fullmatch(name)
     return (match["base"], match["qualifier"]) if match else (name, None)
 
 

@@ -27,15 +27,18 @@ def publish(edition: str, drafts: list[Draft], catalogues: Catalogues) -> list[R
             # Data files also list the rules that a rule mentions.
             draft.name = replace(draft.name, aliases=tuple(a for a in draft.name.aliases if fold(a) not in groups))
     taken = set(slugs.values())
+    tagging = {draft.entry.place.file for draft in drafts if draft.entry.tags or (draft.name and draft.name.tags)}
     rules = []
     for key, group in groups.items():
         old_slugs = sorted({slug for draft in group for slug in draft.old_slugs} - taken)
         taken.update(old_slugs)
-        rules.append(_rule(edition, slugs[key], old_slugs, group, catalogues))
+        rules.append(_rule(edition, slugs[key], old_slugs, group, catalogues, tagging))
     return sorted(rules, key=lambda rule: (rule.name is None, sort_key(rule.name or ""), rule.id))
 
 
-def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft], catalogues: Catalogues) -> Rule:
+def _rule(
+    edition: str, slug: str, old_slugs: list[str], group: list[Draft], catalogues: Catalogues, tagging: set[str]
+) -> Rule:
     first = group[0]
     names = [draft.name for draft in group if draft.name]
     tags = [str(tag) for draft in group for tag in draft.entry.tags] + [tag for name in names for tag in name.tags]
@@ -51,7 +54,7 @@ def _rule(edition: str, slug: str, old_slugs: list[str], group: list[Draft], cat
         aliases=_distinct(alias for name in names for alias in name.aliases),
         formerly=_distinct(former for name in names for former in name.formerly),
         tags=_distinct(groups + tags),
-        _own_tags=_distinct(tags),
+        _own_tags=_distinct(tags) if tags or first.entry.place.file in tagging else None,
         sources=tuple(dict.fromkeys(place for draft in group for place in draft.sources)),
         _entry=first.entry,
         _conflicts=tuple(draft.entry for draft in group[1:]),

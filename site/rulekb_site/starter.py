@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from rulekb import InputError
-from rulekb.corrections.accepting import toml_string
+from rulekb.corrections.writing import toml_string
 from rulekb.names import slug
 from rulekb.project import GAMES, SITE_FOLDERS, bundled_games
 from rulekb_ingest.errors import did_you_mean

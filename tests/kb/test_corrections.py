@@ -159,3 +159,31 @@ def test_hidden_text_is_reported_unless_it_repeats_a_rule(project):
 def test_a_row_with_too_many_cells_is_reported(project):
     kb = project(e="Name,Text,Cost\nBrace,Dig in, unless prone.,5\n")
     assert [(f.code, f.place.line) for f in kb.check()] == [("ragged-row", 2)]
+
+
+@pytest.mark.parametrize(("old", "new"), [("on a 4", "on a 4+"), ("may", "may not")])
+def test_a_wording_is_not_applied_twice_once_the_source_is_mended(project, old, new):
+    text = "It may not charge, and saves on a 4+."
+    kb = project(e=markdown({"Brace": text}), corrections=f'[[wording]]\nrule = "Brace"\nold = "{old}"\nnew = "{new}"')
+    assert (kb.rule("e/brace").text, [finding.code for finding in kb.check()]) == (text, ["stale-correction"])
+
+
+STOCK = "A model with this special rule "
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Volley (2 points): {}\nDash: Run.", "Volley (3 points): {}\nDash: Run."),
+        ("Sentry: {}\nDash: Run.", "Watchman (formerly Sentry): {}\nDash: Run."),
+        (
+            STOCK + "hides among reeds. {}\n\nWalls block sight.",
+            STOCK + "hides among reeds. {}\n\nDash: Run.\n\n" + STOCK + "swims.",
+        ),
+    ],
+)
+def test_an_acceptance_outlasts_a_harmless_scrape(project, run, here, before, after):
+    project(e=before.format("It has the Gone special rule."))
+    run("check", "--accept")
+    (here / "e.txt").write_text(after.format("It has the Gone special rule."))
+    run("check")

@@ -34,6 +34,20 @@ def values(change):
         ("It may move and shoot.", "It may move or shoot.", [("and", "or")]),
         ("Pick a friendly model in sight.", "Pick an enemy model in sight.", [("friendly", "enemy")]),
         ("If the test is passed, it hides.", "If the test is failed, it hides.", [("passed", "failed")]),
+        ("It hits on 3+ and wounds on 4+.", "It wounds on 5+ and hits on 2+.", [("3+", "2+"), ("4+", "5+")]),
+        ("Draw 1 card and burn 2 cards.", "Draw 2 cards and burn 1 card.", [("1", "2"), ("2", "1")]),
+        ("Gain +1 Might and +2 Wits.", "Gain +1 Wits and +2 Might.", [("+1", "+2"), ("+2", "+1")]),
+        (
+            "It may move but must not hide.",
+            "It may hide but must not move.",
+            [("may", "must not"), ("must not", "may")],
+        ),
+        ("It strikes at S4 and AP2.", "It strikes at S 4 and AP3.", [("AP2", "AP3")]),
+        ("It wins at 2:1 odds.", "It wins at 1:2 odds.", [("2:1", "1:2")]),
+        ("It counts as Tier II.", "It counts as Tier III.", [("II", "III")]),
+        ("Roll 2D6 + Might to win.", "Roll 2D6 - Might to win.", [("+", "-")]),
+        ("Pay per page 10 coins.", "Pay per page 20 coins.", [("10", "20")]),
+        ("Then draw a card.", "Then you may choose to draw a card.", [(None, "may choose to")]),
         ("It can charge.", "It cannot charge.", [("can", "cannot")]),
         ("It gains +1 to hit.", "It gains -1 to hit.", [("+1", "-1")]),
         ("It saves on a 4+.", "It saves on a 4.", [("4+", "4")]),
@@ -79,6 +93,8 @@ def test_a_value_has_its_context(change):
     [
         ("Rule", "Rule (X)", (None, "(X)")),
         ("Rule (4+)", "Rule (5+)", ("(4+)", "(5+)")),
+        ("Rule [2 AP]", "Rule [3 AP]", ("(2 AP)", "(3 AP)")),
+        ("Rule - 10 pts", "Rule - 15 pts", ("(10 pts)", "(15 pts)")),
         ("Rule [Action]", "Rule [Free]", ("Action", "Free")),
     ],
 )
@@ -98,6 +114,35 @@ def test_a_heading_can_change_play(change, old, new, value):
 )
 def test_cosmetic(change, old, new):
     assert (change(old, new).status, change(old, old).status) == ("cosmetic", "unchanged")
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("Unit|WS|S|T\n-|-|-|-\nOgre|4|5|6", [("3", "4", "WS"), ("4", "5", "S"), ("5", "6", "T")]),
+        ("Unit|WS|S|T\n-|-|-|-\nOgre|4|3|5", [("3", "4", "WS"), ("4", "3", "S")]),
+        ("Unit|T|S|WS\n-|-|-|-\nOgre|6|4|3", [("5", "6", "T")]),
+    ],
+)
+def test_a_stat_line_is_compared_by_column(change, table, expected):
+    found = change("Unit|WS|S|T\n-|-|-|-\nOgre|3|4|5", table)
+    assert [(v.old, v.new, v.context) for v in found.values] == [(a, b, f"Ogre, {c}: ...") for a, b, c in expected]
+
+
+def test_a_chapter_counts_only_where_its_figure_changed(project):
+    book = "# Book\n\n## {}\n\n### Bolt\n\nBurn.\n\n## {}\n\n### Mend\n\nHeal.\n"
+    kb = project(a=book.format("Level 1", "Chapter 2"), b=book.format("Level 2", "Chapter 3"))
+    assert [(c.status, values(c)) for c in kb.diff("a", "b").changes] == [
+        ("edited", [("Level 1", "Level 2")]),
+        ("unchanged", []),
+    ]
+
+
+def test_a_first_tag_counts_only_in_a_file_that_has_tags(project):
+    sheet = "Name,Text,Type\nBolt,Burn.,{}\nMend,Heal.,{}\n"
+    kb = project(a=sheet.format("", ""), b=sheet.format("", "Rare"), c=sheet.format("Unique", "Rare"))
+    assert [values(c) for c in kb.diff("a", "b").changes] == [[], []]
+    assert [values(c) for c in kb.diff("b", "c").changes] == [[(None, "Unique")], []]
 
 
 def flavoured_page(flavour):

@@ -87,3 +87,15 @@ def test_a_name_is_suggested_from_its_slot_and_a_broken_reference(project):
     ((_, guesses),) = suggest_names(project(e="\n".join(entries)), ["e"])
     assert [guess.value for guess in guesses] == ["Dig"]
     assert "between Brace and Fury" in guesses[0].evidence[-1]
+
+
+def test_a_name_pairs_in_either_spelling(project):
+    kb = project(a=markdown({"Heavy Armour": "Slow."}), b=markdown({"Heavy Armor": "Tough."}))
+    assert [link.basis for link in kb.lineage] == ["name"]
+
+
+@pytest.mark.parametrize(("modifier", "paired"), [("+2", True), ("-1", False)])
+def test_a_curse_is_not_a_renamed_blessing(project, modifier, paired):
+    text = "Choose a unit near the caster. Until the end of the turn that unit has {} to hit with all of its weapons."
+    kb = project(a=markdown({"Blessing": text.format("+1")}), b=markdown({"Hex": text.format(modifier)}))
+    assert bool(kb.lineage) == paired

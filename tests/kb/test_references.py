@@ -113,3 +113,25 @@ def test_lost_lists_figures_pages_and_templates_are_notes(project):
     assert {(f.code, f.severity) for f in kb.check()} == {
         (code, "note") for code in ("missing-list", "missing-figure", "page-reference", "unexpanded-template")
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "broken"),
+    [
+        ("It has the following special rules: Stelth, Dread.", ["Stelth"]),
+        ("It has the following special rules:\n\n- Dread\n- Wings (2)\n- It never flees.", ["Wings"]),
+        ("Special Rules: Dread (4+) and Wings", ["Wings"]),
+        ("It gains the special rule Stelth for a turn.", ["Stelth"]),
+        ("It loses its Stelth ability.", ["Stelth"]),
+        ("It loses its Old Ways ability.", ["Old Ways"]),
+        ("See [Stelth](#stelth) and [Gear](#gear).", ["Stelth"]),
+        ("It uses its Spellcasting ability.", []),
+        ("Add the Wisdom ability score.", []),
+        ("Both the Movement and Shooting rules apply.", []),
+        ("Abilities: Might, Wits", []),
+        ("Obey the following rules: Dread Knights never flee.", []),
+    ],
+)
+def test_other_ways_to_cite_a_rule(project, text, broken):
+    kb = project(a=markdown({"Old Ways": "Gone."}), b=markdown({"Stealth": "Hide.", "Dread": "Loom.", "Scout": text}))
+    assert [finding.name for finding in kb.check() if finding.code == "broken-reference"] == broken

@@ -1,6 +1,5 @@
 """Marks the findings that a person has accepted, and writes new acceptances."""
 
-import json
 import os
 import shutil
 from collections import defaultdict
@@ -12,11 +11,12 @@ from rulekb_ingest.errors import InputError
 from rulekb_ingest.files import encoding_of, read_text
 
 from ..model import Finding, Rule
-from ..names import fold, with_qualifier
+from ..names import fold
 from ..project import Project
 from ..toml_table import TomlTable
 from .schema import NOT_ACCEPTABLE, Correction
-from .selecting import StaleError, quote_pattern, rule_selector
+from .selecting import StaleError, rule_selector
+from .writing import SelectorWriter, toml_string
 
 _UNEXPLAINED = "Known when the check was first accepted."
 
@@ -61,32 +61,6 @@ def subject(finding: Finding) -> str:
     return f"{finding._page}: {finding.name}" if finding._page else finding.name or ""
 
 
-def toml_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def selector_lines(rule: Rule, siblings: list[Rule]) -> list[str]:
-    """How a correction says that it means this rule: by name, or by the fewest words that only it has."""
-    lines = [f"edition = {toml_string(rule.edition)}"]
-    if rule.name:
-        return [*lines, f"rule = {toml_string(with_qualifier(rule.name, rule.qualifier))}"]
-    others = "\n".join(
-        text.plain
-        for other in siblings
-        if other is not rule
-        for e in (other._entry, *other._conflicts)
-        for text in e.all_passages()
-    )
-    for length in (6, 10, 16):
-        for text in rule._entry.rule_passages():
-            words = str(text).split()
-            for start in range(0, max(len(words) - length, 0) + 1, 3):
-                quote = " ".join(words[start : start + length])
-                if not any(run.was for run in text.runs) and not quote_pattern(quote).search(others):
-                    return [*lines, f"quote = {toml_string(quote)}"]
-    return [*lines, f"rule = {toml_string(rule.id.partition('/')[2])}"]
-
-
 def accept_findings(project: Project, findings: Sequence[Finding], rules: Sequence[Rule], reason: str | None) -> int:
     """Record what could fail a check. Notes never do, so they stay in sight. Returns how many tables were added."""
     if project.is_bundled:
@@ -102,13 +76,11 @@ def accept_findings(project: Project, findings: Sequence[Finding], rules: Sequen
 
 
 def _acceptances(findings: list[Finding], rules: dict[str, Rule], reason: str) -> list[str]:
-    tables = []
+    tables, writer = [], SelectorWriter(rules.values())
     for finding in findings:
         lines = ["[[accept]]", f"code = {toml_string(finding.code)}"]
         if rule := rules.get(finding.rule or ""):
-            lines += selector_lines(
-                rule, [other for other in rules.values() if not rule.name and other.edition == rule.edition]
-            )
+            lines += writer.lines(rule)
         if subject(finding):
             lines.append(f"about = {toml_string(subject(finding))}")
         tables.append("\n".join([*lines, f"reason = {toml_string(reason)}"]))

@@ -15,7 +15,7 @@ from .selecting import StaleError, nearest_words, quote_pattern
 def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
     """Replace words. The new run remembers the old, so that pages can show it as corrected."""
     pattern = quote_pattern(old)
-    count = 0
+    count = mended = 0
     # Words that both sides share only locate the change, and are not marked.
     old_words, new_words = old.split(), new.split()
     same = [a == b for a, b in zip(old_words, new_words, strict=False)]
@@ -24,9 +24,16 @@ def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
     trail = min([*same, False].index(False), max(min(len(old_words), len(new_words)) - lead - 1, 0))
 
     def change(text: Text) -> Text:
-        nonlocal count
+        nonlocal count, mended
+        # Once the source says "may not", turning its "may" into "may not" would corrupt it.
+        longer = [
+            m.span() for m in quote_pattern(new).finditer(text.plain) if new.strip() and not pattern.fullmatch(m[0])
+        ]
         for match in list(pattern.finditer(text.plain))[::-1]:
             count += 1
+            if any(start <= match.start() and match.end() <= end for start, end in longer):
+                mended += 1
+                continue
             found = list(re.finditer(r"\S+", match[0]))
             start, end = match.start() + found[lead].start(), match.start() + found[-1 - trail].end()
             replaced = text.cut(start, end)
@@ -38,6 +45,8 @@ def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
     corrected = entry.map_passages(change)
     if not count:
         raise StaleError(f'the rule does not say "{old}"', nearest_words(old, [entry]))
+    if count == mended:
+        raise StaleError(f'the rule already says "{new}"')
     if count > 1 and not every:
         raise StaleError(f'the rule says "{old}" {count} times; quote more words, or set every = true')
     return corrected

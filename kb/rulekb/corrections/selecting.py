@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from rulekb_ingest.entry import Entry
 
 from ..model import Finding, Rule
-from ..names import fold, with_qualifier
+from ..names import fold, heading_value, split_qualifier, with_qualifier
 from .schema import Correction
 
 T = TypeVar("T")
@@ -114,7 +114,7 @@ class Selector(Generic[T]):
 
 
 def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
-    """Rules answer to their names, and to the last part of their id."""
+    """Rules answer to their names, former ones too, and to the last part of their id."""
 
     def names(rule: Rule) -> list[str]:
         own = [with_qualifier(rule.name, rule.qualifier)] if rule.name else []
@@ -124,6 +124,9 @@ def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
             *rule.aliases,
             *rule._replaced_names,
             *filter(None, [rule.name]),
+            *(old.partition("/")[2] for old in rule._old_ids if old.partition("/")[2].startswith("unnamed-")),
+            *rule.formerly,
+            *([split_qualifier(rule.name)[0]] if rule.name and heading_value(rule.name) else []),
         ]
 
     return Selector(rules, names, lambda rule: (rule._entry, *rule._conflicts))

@@ -1,5 +1,6 @@
 """Compares two rules."""
 
+import re
 from collections.abc import Sequence
 
 from ..model import Lineage, Rule
@@ -15,6 +16,9 @@ from .values import ValueFinder
 # The share of the shorter text that must live on, and of both together, for "edited" rather than "rewritten".
 _KEPT_OF_SHORTER = 0.45
 _KEPT_OF_BOTH = 0.2
+_FIGURE = re.compile(
+    r"(?i)(?:(?<=level )|(?<=tier )|(?<=rank ))\d+|\d+(?:st|nd|rd|th)?(?=[ -](?:level|tier|rank|points?|pts)\b)"
+)
 
 
 def compare(
@@ -53,14 +57,25 @@ def _heading_values(old: Rule, new: Rule) -> list[Value]:
         found.append(
             Value(a and f"({a})", b and f"({b})", "parameter", f"{split_qualifier(new.name or old.name or '')[0]} ", "")
         )
-    # A source without tags says nothing about them.
-    if old._own_tags and new._own_tags:
-        lost, gained = (
-            [tag for tag in x._own_tags if fold(tag) not in map(fold, y._own_tags)] for x, y in ((old, new), (new, old))
-        )
-        if lost or gained:
-            found.append(Value(", ".join(lost) or None, ", ".join(gained) or None, "tag", "Tags: ", ""))
+    lost, gained = _tags_lost(old, new), _tags_lost(new, old)
+    if lost or gained:
+        found.append(Value(", ".join(lost) or None, ", ".join(gained) or None, "tag", "Tags: ", ""))
     return found
+
+
+def _tags_lost(rule: Rule, other: Rule) -> list[str]:
+    """Chapters are rearranged freely, so one counts only if its figure changed: from "Level 1" to "Level 2"."""
+    if rule._own_tags is None or other._own_tags is None:
+        own = []
+    else:
+        own = [tag for tag in rule._own_tags if fold(tag) not in map(fold, other._own_tags)]
+    chapters = {fold(str(group)): _FIGURE.sub("0", str(group)) for group in other._entry.groups}
+    moved = [
+        str(group)
+        for group in rule._entry.groups
+        if fold(str(group)) not in chapters and _FIGURE.sub("0", str(group)) in chapters.values()
+    ]
+    return own + moved
 
 
 def _row(match: Match, finder: ValueFinder) -> Row:

@@ -1,9 +1,11 @@
 """The words that differ between two aligned sentences, joined into phrases that a person can read."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..similarity import GLUE
 from .model import Phrase
+from .parts import cells
 from .sentences import Sentence
 from .sequences import matching_blocks
 
@@ -22,7 +24,15 @@ class Hunk:
 
 
 def hunks(old: Sentence, new: Sentence) -> list[Hunk]:
-    a, b = [word for word, _, _ in old.words], [word for word, _, _ in new.words]
+    """A table's row is compared cell by cell, or a figure would be matched with its like in the next column."""
+    parts = cells(old, new)
+    if not parts or any(above.start > below.start for (_, above), (_, below) in pairwise(parts)):
+        parts = [(range(len(old.words)), range(len(new.words)))]
+    return [hunk for part in parts for hunk in hunks_within(old, new, *part)]
+
+
+def hunks_within(old: Sentence, new: Sentence, before: range, after: range) -> list[Hunk]:
+    a, b = [old.words[i][0] for i in before], [new.words[j][0] for j in after]
     if a == b:
         return []
     found = []
@@ -31,7 +41,7 @@ def hunks(old: Sentence, new: Sentence) -> list[Hunk]:
         lost, gained = a[i : block.a], b[j : block.b]
         only_spacing = "".join(lost) == "".join(gained) and "".join(lost).isalpha()
         if (lost or gained) and not only_spacing:
-            found.append(Hunk(range(i, block.a), range(j, block.b)))
+            found.append(Hunk(before[i : block.a], after[j : block.b]))
         i, j = block.a + block.size, block.b + block.size
     return found
 

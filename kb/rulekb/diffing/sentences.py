@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from rulekb_ingest.blocks import Block, ListBlock, Paragraph
+from rulekb_ingest.blocks import Block, ListBlock, Paragraph, Table
 from rulekb_ingest.entry import Entry
 
 from ..wording import Word, item_mark, sentences, words
@@ -27,10 +28,15 @@ class Sentence:
     is_heading: bool = False
     starts_paragraph: bool = False
     examples: tuple[tuple[int, int], ...] = ()  # the ranges that only illustrate
+    columns: tuple[str, ...] = ()  # for a table's row, the header above it
 
     @property
     def key(self) -> str:
         return " ".join([word for word, _, _ in self.words])
+
+    def cells(self) -> list[range]:
+        bars = [index for index, (word, _, _) in enumerate(self.words) if word == "|"]
+        return [range(start + 1, end) for start, end in pairwise([-1, *bars, len(self.words)])]
 
     def __add__(self, other: "Sentence") -> "Sentence":
         text, shift = f"{self.text} {other.text}", len(self.text) + 1
@@ -66,13 +72,14 @@ def _from_blocks(
         worked = all_worked or announced or any(_WORKED_PARAGRAPH.search(sentence) for sentence in whole)
         announced = worked and len(whole) == 1 and whole[0].endswith(":")
         illustrating = False
+        header = tuple(map(str, block.rows[0])) if isinstance(block, Table) and block.has_header and block.rows else ()
         for position, sentence in enumerate(whole):
             # An example goes on for as long as its sentences are hypothetical.
             illustrating = bool(_EXAMPLE.match(sentence)) or (illustrating and " would " in sentence)
             for index, clause in enumerate(_clauses(sentence) if is_prose or len(sentence) > _LONGEST else [sentence]):
                 examples = ((0, len(clause)),) if worked or illustrating else _examples(clause)
                 first = not index and (not position or not is_prose)
-                yield Sentence(clause, words(clause), section, False, first, examples)
+                yield Sentence(clause, words(clause), section, False, first, examples, header if position else ())
 
 
 def _clauses(sentence: str) -> list[str]:

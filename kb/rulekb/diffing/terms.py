@@ -8,7 +8,7 @@ from ..wording import words
 from .model import ValueKind
 from .sentences import Sentence
 
-_NUMBER = r"(?:[+-]?(?:\d|d\d|x\d)\S*|[½¼¾]|x(?: \+(?! \d))?(?= ))"
+_NUMBER = r"(?:[+-]?(?:\d|d\d|x\d)\S*|[½¼¾⅓⅔⅛]|x(?: \+(?! \d))?(?= ))"
 _COUNTS = {
     word: str(number)
     for number, word in enumerate(("zero one two three four five six seven eight nine ten eleven twelve").split())
@@ -25,7 +25,7 @@ _TERM = re.compile(
     r"(?: (?:- )?(?P<unit>feet|foot|ft|inch(?:es)?|cm|mm"
     r"|(?:mile|yard|meter|minute|hour|day|week|year|round|turn|point)s?|[cgsp]p))?"
     r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"
-    r"|may|can|must|cannot"
+    r"|(?:may|can)(?: choose to)?|must|cannot"
     r"|cant|mustnt|wont|dont|doesnt|isnt|arent|not|never|no longer|no|always|unless|without|neither)"
     rf"|(?P<comparison>(?:equal to or )?(?:{_MORE_OR_LESS}) than(?: or equal to)?"
     rf"|or (?:{_MORE_OR_LESS})|at (?:least|most)"
@@ -33,7 +33,7 @@ _TERM = re.compile(
     r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after"
     r"|gains?|loses?|(?:un)?able|wholly|entirely|partially|round(?:ing|ed|s)? (?:up|down)|per [a-z]+|non(?!e )[a-z]+)"
     rf"|(?P<amount>{_STRONG_AMOUNTS}|one or more|one|once|single|first|second|third|fourth|fifth|sixth"
-    r"|last|quarter|all|every|none|only)"
+    r"|last|quarter|all|every|none|only|iii?|iv|vii?i?|ix)"
     r")(?= )"
 )
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?:level)?\b")
@@ -69,6 +69,8 @@ _OPPOSITES = [
         "bonus / penalty",
         "attacker / defender",
         "odd / even",
+        "plus + / minus -",
+        "larger bigger / smaller",
     )
 ]
 
@@ -86,7 +88,15 @@ class Term:
 
     @property
     def span(self) -> tuple[int, int]:
-        return self.sentence.words[self.words.start][1], self.sentence.words[self.words.stop - 1][2]
+        """A figure brings along the letters that it is glued to, as in "AP2"."""
+        found, first = self.sentence.words, self.words.start
+        glued = (
+            first > 0
+            and found[first - 1][2] == found[first][1]
+            and found[first - 1][0].isalpha()
+            and found[first][0][0].isdigit()
+        )
+        return found[first - glued][1], found[self.words.stop - 1][2]
 
     @property
     def text(self) -> str:
@@ -128,7 +138,7 @@ def terms(sentence: Sentence, rule_names: Iterable[str] = ()) -> list[Term]:
                     _SYNONYMS.get(word, word.removesuffix("s") if kind == "unit" else word)
                     for word in match[kind].split()
                 ]
-                key = " ".join(filter(None, meanings))
+                key = " ".join(filter(None, meanings)).removesuffix(" choose to")
                 found.append(
                     Term(kind, _ORDINAL.sub("", key).replace(" ", "") if kind == "number" else key, sentence, place)
                 )

@@ -7,13 +7,16 @@ from typing import get_args
 from ..similarity import GLUE, stem
 from .align import Match
 from .model import Value, ValueKind
-from .phrases import Hunk
+from .parts import cells, clauses
+from .phrases import Hunk, hunks_within
 from .sentences import Sentence
 from .terms import Term, are_opposites, terms
 
 _CONTEXT_WORDS = 5
 # In sentences less alike than this, a stray "may" or "all" is rewording rather than a change.
 _CLOSE = 0.62
+# A short sentence is unlike itself after a change of this many words, and still close.
+_FEW_WORDS = 4
 _KIND_ORDER: tuple[str, ...] = get_args(ValueKind)
 
 
@@ -48,18 +51,38 @@ class ValueFinder:
 
     def add_aligned(self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk]) -> None:
         """Marks the hunks that hold a value."""
-        lost, gained = _unmatched(self._terms(old), self._terms(new), hunks)
-        close = likeness >= _CLOSE
-        for a, b in _counterparts(lost, gained, hunks, close):
+        close = likeness >= _CLOSE or sum(len(hunk.old) + len(hunk.new) for hunk in hunks) <= _FEW_WORDS
+        old_terms, new_terms = self._terms(old), self._terms(new)
+        parts = cells(old, new) or clauses(old, new, old_terms, new_terms)
+        for before, after in parts:
+            # What comes before the part counts as one change, which puts the part's words side by side.
+            changes = [Hunk(range(before.start), range(after.start)), *hunks_within(old, new, before, after)]
+            a = [term for term in old_terms if term.words.start in before]
+            b = [term for term in new_terms if term.words.start in after]
+            self._add_terms(old, new, *_unmatched(a, b, changes), changes, hunks, close)
+        if not parts:
+            self._add_terms(old, new, *_unmatched(old_terms, new_terms, hunks), hunks, hunks, close)
+        for lost, gained in _opposites(old, new, hunks) if close else ():
+            self._paired.append(Value(lost.text, gained.text, "opposite", *_context(gained)))
+            _mark(hunks, lost, gained)
+
+    def _add_terms(
+        self,
+        old: Sentence,
+        new: Sentence,
+        lost: list[Term],
+        gained: list[Term],
+        changes: list[Hunk],
+        shown: list[Hunk],
+        close: bool,
+    ) -> None:
+        for a, b in _counterparts(lost, gained, changes, close):
             unchanged = (
                 not close and a.kind == "number" and self._other_side_has(a, True) and self._other_side_has(b, False)
             )
             if not unchanged:
                 self._paired.append(_value(a, b, lost, gained))
-                _mark(hunks, a, b)
-        for a, b in _opposites(old, new, hunks) if close else ():
-            self._paired.append(Value(a.text, b.text, "opposite", *_context(b)))
-            _mark(hunks, a, b)
+                _mark(shown, a, b)
         for side, is_old in ((lost, True), (gained, False)):
             for term in side:
                 negates = _negates_shared_word(term, new if is_old else old)
@@ -74,10 +97,10 @@ class ValueFinder:
                     term.is_quantity
                     or term.kind == "reference"
                     or negates
-                    or (close and _is_small(hunks, term, is_old))
+                    or (close and _is_small(changes, term, is_old))
                 ):
                     self._alone.append((term, is_old, True))
-                    _mark(hunks, term if is_old else None, None if is_old else term)
+                    _mark(shown, term if is_old else None, None if is_old else term)
 
     def values(self) -> list[Value]:
         """Old beside new comes first, and figures before words."""
@@ -236,6 +259,15 @@ def _mark(hunks: list[Hunk], old: Term | None, new: Term | None) -> None:
 def _context(term: Term) -> tuple[str, str]:
     """The words around a term. Each keeps the space, or lack of one, that parts it from the term."""
     start, end = term.span
-    before, after = term.sentence.text[:start].split(" "), term.sentence.text[end:].split(" ")
+    lead, rest, label = term.sentence.text[:start], term.sentence.text[end:], ""
+    columns, column = term.sentence.columns, lead.count(" | ")
+    if 0 < column < len(columns) and columns[column]:
+        # In a table, the row's and the column's name say more than the figures on either side.
+        row = lead.partition(" | ")[0]
+        row = row if any(map(str.isalpha, row)) else f"{columns[0]} {row}".strip()
+        lead, rest, label = lead.rpartition(" | ")[2], rest.partition(" | ")[0], f"{row}, {columns[column]}: "
+    before, after = lead.split(" "), rest.split(" ")
     kept = _CONTEXT_WORDS + 1
-    return "…" * (len(before) > kept) + " ".join(before[-kept:]), " ".join(after[:kept]) + "…" * (len(after) > kept)
+    return label + "…" * (len(before) > kept) + " ".join(before[-kept:]), " ".join(after[:kept]) + "…" * (
+        len(after) > kept
+    )

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
+
+from rulekb_ingest.blocks import Block, ListBlock, Paragraph, passages
+from rulekb_ingest.text import Text
 
 from .lexicon import Lexicon
 
@@ -25,6 +29,8 @@ _VALUE_AT_END = re.compile(r" ?\(([^()]{1,40})\)$| (\d+\+\+?|[dD]?\d+[\"”]?)$"
 _QUOTED_AT_END = re.compile(r"[‘'\"“\[]([^‘’'\"“”\[\]]{2,40})[’'\"”\]]$")
 _SEPARATOR_AT_END = re.compile(r"(?:,? (?P<word>and/or|and|or|nor)|,) $")
 _ANCHOR_AT_END = re.compile(r"\b(?:the|both|either|with|without|has|have|gains?|loses?|grants?) $", re.IGNORECASE)
+_OWNER_AT_END = re.compile(r"\b(?:its|their|his|her|your) $")
+_LISTED = re.compile(rf"(?P<item>(?P<name>{_PHRASE})(?: ?\((?P<value>[^()]{{1,40}})\))?)(?P<joiner>,? (?:and|or) |, )?")
 # Only rules take a variable or a target number. Prose would put a space before any other bracket.
 _WITH_VALUE = re.compile(r"(?<=[\w!])(?: ?\((X\+?|\d+\+\+?)\)|\(([+-]?\d*[dD]?\d+[\"”]?)\))")
 _LOOK_BACK = 130
@@ -37,13 +43,14 @@ class Citation:
     name: str
     value: str | None
     certain: bool = True  # the phrase names a rule even if none is known by that name
+    likely: bool = False  # it does if another edition has the name, or this one has nearly that name
 
 
 def find_citations(text: str, cites: tuple[str, ...], known: Lexicon) -> list[Citation]:
     """`cites` are the game's words for a rule. `known` only helps to tell where a name starts."""
     found: dict[int, Citation] = {}
     for match in _cite_pattern(cites).finditer(text):
-        for citation in _cited_list(text, match, known):
+        for citation in (*_cited_list(text, match, known), *_cited_after(text, match, known)):
             found.setdefault(citation.end, citation)
     for match in _WITH_VALUE.finditer(text):
         if name := _name_before(text, match.start(), known):
@@ -56,10 +63,25 @@ def find_citations(text: str, cites: tuple[str, ...], known: Lexicon) -> list[Ci
     ]
 
 
+def announced_items(blocks: tuple[Block, ...], cites: tuple[str, ...], known: Lexicon) -> dict[Text, list[Citation]]:
+    """The bullets under "...has the following special rules:" that are nothing but a name."""
+    found: dict[Text, list[Citation]] = {}
+    for lead, block in pairwise(blocks):
+        if not isinstance(block, ListBlock) or not isinstance(lead, Paragraph):
+            continue
+        cite = _cite_pattern(cites).fullmatch(lead.text.plain.rpartition("following")[2].removesuffix(":"))
+        items = {text: _LISTED.fullmatch(text.plain.rstrip(".")) for text in passages([block])} if cite else {}
+        certain = any(item["name"] in known for item in items.values() if item)
+        for text, item in items.items():
+            if item:
+                found[text] = [Citation(0, item.end("item"), item["name"], item["value"], certain, likely=True)]
+    return found
+
+
 @cache
 def _cite_pattern(cites: tuple[str, ...]) -> re.Pattern[str]:
     forms = "|".join(re.escape(cite.removesuffix("y")).replace(r"\ ", " +") for cite in sorted(cites, key=len)[::-1])
-    return re.compile(rf" +(?P<cite>{forms})(?:y|(?P<plural>s|ies))?\b", re.IGNORECASE)
+    return re.compile(rf"(?: +|^)(?P<cite>{forms})(?:y|(?P<plural>s|ies))?\b(?! (?:score|modifier)s?\b)", re.IGNORECASE)
 
 
 def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Citation]:
@@ -88,11 +110,33 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Cita
     lead = text[max(items[0].start - 12, 0) : items[0].start].rstrip("‘'\"“[")
     # "The Movement rules" are a chapter. One rule is cited in the singular.
     anchored = bool(_ANCHOR_AT_END.search(lead)) and (len(items) > 1 or not cite["plural"])
+    # So may "the Movement and Shooting rules" be two chapters.
+    chapters = bool(cite["plural"]) and cite["cite"].lower() == "rule" and not any(i.name in known for i in items)
+    likely = anchored or bool(not cite["plural"] and _OWNER_AT_END.search(lead))
     for item in items:
-        if item.name[0].isupper() or item.certain or anchored:
-            yield Citation(
-                item.start, item.end, item.name, item.value, item.certain or (anchored and item.name[0].isupper())
-            )
+        capitalised = item.name[0].isupper()
+        if capitalised or item.certain or anchored:
+            certain = item.certain or (anchored and capitalised and not chapters)
+            yield replace(item, certain=certain, likely=likely and capitalised)
+
+
+def _cited_after(text: str, cite: re.Match[str], known: Lexicon) -> list[Citation]:
+    """Reads on from the citing word: "the special rule A", "the following abilities: A and B", "Abilities: A, B"."""
+    is_list = text.startswith(": ", cite.end()) and (not cite.start() or text.endswith("following", 0, cite.start()))
+    if not is_list and (cite["plural"] or not text.endswith("the", 0, cite.start())):
+        return []
+    items, position = [], cite.end() + 1 + is_list
+    while item := _LISTED.match(text, position):
+        items.append(Citation(position, item.end("item"), item["name"], item["value"], certain=False, likely=True))
+        position = item.end()
+        if not item["joiner"] or not is_list:
+            break
+    if not is_list:
+        return items
+    # A sentence may follow the colon too.
+    ends = not items or not text[items[-1].end :][:1].strip(".;\n")
+    certain = any(item.name in known for item in items)
+    return [replace(item, certain=certain) for item in items] if ends else []
 
 
 def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:

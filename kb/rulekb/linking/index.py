@@ -10,6 +10,8 @@ from ..names import NAME_WORD, fold, parse_heading, split_qualifier, with_qualif
 from .lexicon import Lexicon
 from .mentions import CARRIERS
 
+_SHORTEST_MISSPELLING = 6
+
 
 @dataclass(frozen=True, slots=True)
 class Target:
@@ -41,6 +43,16 @@ class NameIndex:
         """More than one target means that the name is ambiguous."""
         exact = self._targets.get(fold(f"{name} ({qualifier})")) if qualifier else None
         return exact or self._targets.get(fold(name), [])
+
+    def has_nearly(self, name: str) -> bool:
+        """A rule's name is one slip of the keys away. Short words are too often that close by chance."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        key = fold(name)
+        return len(key) >= _SHORTEST_MISSPELLING and bool(
+            process.extractOne(key, self._targets.keys(), scorer=OSA.distance, score_cutoff=1)
+        )
 
     def find_shortened(self, name: str, only_carriers: bool) -> list[Target]:
         """Rules whose name is this one plus a noun: "Lobbed" for Lobbed Weapons."""

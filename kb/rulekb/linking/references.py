@@ -10,7 +10,7 @@ from rulekb_ingest.text import Text
 
 from ..model import Reference, Rule
 from ..names import fold, split_qualifier
-from .citations import Citation, find_citations
+from .citations import Citation, announced_items, find_citations
 from .index import NameIndex, Target
 from .lexicon import Lexicon
 from .mentions import find_mentions
@@ -62,6 +62,8 @@ class Linker:
         """A rule's mentions of itself are left out, except those of its other sections."""
         for entry in entries:
             section_of = {text: str(s.heading) for s in entry.sections for text in passages(s.body)}
+            for body in (entry.body, *(section.body for section in entry.sections)):
+                self._citations |= announced_items(body, self._cites, self._all_names)
             for text in entry.rule_passages():
                 for reference in self._in_passage(source, edition, text):
                     if reference.target != source or reference.section not in (None, section_of.get(text)):
@@ -72,6 +74,8 @@ class Linker:
         index = self._indexes[edition]
         targets = index.find(citation.name, citation.value)
         elsewhere = None if targets else self._in_other_editions(edition, citation.name)
+        if not targets and citation.likely and (elsewhere or index.has_nearly(citation.name)):
+            citation = replace(citation, certain=True)
         if not targets and citation.certain:
             # Where another edition has exactly this name, only a mere "Weapons" or "Tests" may be left off.
             targets = index.find_shortened(citation.name, only_carriers=elsewhere is not None)
@@ -141,6 +145,8 @@ def _source_links(passage: Text, index: NameIndex) -> Iterator[Citation]:
             for name in (address, run.text):
                 if name.strip() and index.find(name):
                     yield Citation(position, position + len(run.text), name, None, certain=False)
+            if run.text[:1].isupper() and fold(address) == fold(run.text):
+                yield Citation(position, position + len(run.text), run.text, None, certain=False, likely=True)
         position += len(run.text)
 
 

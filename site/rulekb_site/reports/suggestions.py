@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulekb import KnowledgeBase, Rule
-from rulekb.corrections.accepting import selector_lines, toml_string
+from rulekb.corrections.writing import SelectorWriter, toml_string
 from rulekb.suggest import CONVINCING, Guess
 
 from .terminal import Pen
@@ -31,12 +31,18 @@ def suggestions_text(kb: KnowledgeBase, names: Suggestions, successors: Suggesti
     yield pen("# These are guesses. Read both rules, then paste what is right into corrections.toml.", "dim")
     if not names and not successors:
         yield pen("# There is nothing to suggest.", "dim")
+    writer = SelectorWriter(kb.rules)
+    # Of two entries that suggest one name, the likelier gets it.
+    ranked = sorted((pair for pair in names if pair[1]), key=lambda pair: -pair[1][0].score)
+    claims = {
+        (rule.edition, guesses[0].value): rule for rule, guesses in ranked[::-1] if guesses[0].score >= CONVINCING
+    }
     for rule, guesses in names:
         yield ""
         yield pen(f"# {rule.sources[0].file}:{rule.sources[0].line} {rule.title}", "bold")
         yield from _evidence([guess.value for guess in guesses], guesses, pen)
-        table = ["[[name]]", *selector_lines(rule, list(kb.rules_in(rule.edition)))]
-        if guesses and guesses[0].score >= CONVINCING:
+        table = ["[[name]]", *writer.lines(rule)]
+        if guesses and claims.get((rule.edition, guesses[0].value)) is rule:
             yield from map(pen, [*table, f"name = {toml_string(guesses[0].value)}"])
         else:
             yield from (pen(f"# {line}") for line in ("  No name is convincing.", *table, 'name = "?"'))
@@ -45,6 +51,10 @@ def suggestions_text(kb: KnowledgeBase, names: Suggestions, successors: Suggesti
         yield ""
         yield pen(f"# {rule.title} ({rule.edition}) may have become, in {candidates[0].edition}:", "bold")
         yield from _evidence([candidate.title for candidate in candidates], guesses, pen)
+        if not rule.name or not candidates[0].name:
+            yield pen(
+                "# The id of an unnamed entry changes with its words. Once it has a name, write that instead.", "dim"
+            )
         yield from map(pen, ("[[lineage]]", f"old = {_address(rule)}", f"new = {_address(candidates[0])}"))
 
 

@@ -1,0 +1,73 @@
+"""Writes the lines by which a correction selects a rule, in words that will outlast the next scrape."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from rulekb_ingest.prose import speaks_of_play
+
+from ..model import Rule
+from ..names import fold, heading_value, split_qualifier, with_qualifier
+from ..similarity import GLUE
+from .selecting import quote_pattern
+
+_QUOTE_LENGTHS = (6, 10, 16)
+# If this many of the rarest passages are not unique, the entry is a near copy of another.
+_TRIES = 20
+
+
+def toml_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+class SelectorWriter:
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._rules = list(rules)
+        self._namesakes = Counter((r.edition, fold(split_qualifier(r.name)[0])) for r in self._rules if r.name)
+
+    def lines(self, rule: Rule) -> list[str]:
+        quote = None if rule.name else self._quote(rule)
+        selector = f"quote = {toml_string(quote)}" if quote else f"rule = {toml_string(self._name(rule))}"
+        return [f"edition = {toml_string(rule.edition)}", selector]
+
+    def _name(self, rule: Rule) -> str:
+        """Without a cost or a value, which the next erratum may change."""
+        if not rule.name:
+            return rule.id.partition("/")[2]
+        base = split_qualifier(rule.name)[0]
+        alone = self._namesakes[rule.edition, fold(base)] == 1
+        return base if alone and heading_value(rule.name) else with_qualifier(rule.name, rule.qualifier)
+
+    def _quote(self, rule: Rule) -> str | None:
+        """The rarest words that only this entry has. A stock opening would also fit the next new entry."""
+        others = "\n".join(
+            text for other, text in self._texts.items() if other is not rule and other.edition == rule.edition
+        )
+        passages = [str(text).split() for text in rule._entry.rule_passages() if not any(run.was for run in text.runs)]
+        for length in _QUOTE_LENGTHS:
+            windows = [
+                words[start : start + length] for words in passages for start in range(max(len(words) - length, 0) + 1)
+            ]
+            windows.sort(key=lambda window: -sum(map(self._rarity, window)))
+            for quote in map(" ".join, windows[:_TRIES]):
+                if not quote_pattern(quote).search(others):
+                    return quote
+        return None
+
+    def _rarity(self, word: str) -> float:
+        """Figures are what errata change."""
+        if any(map(str.isdigit, word)):
+            return -1
+        return 0 if word.casefold() in GLUE or speaks_of_play(word) else 1 / max(self._uses[word.casefold()], 1)
+
+    @cached_property
+    def _texts(self) -> dict[Rule, str]:
+        return {
+            rule: "\n".join(text.plain for entry in (rule._entry, *rule._conflicts) for text in entry.all_passages())
+            for rule in self._rules
+        }
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(word for text in self._texts.values() for word in set(text.casefold().split()))
