@@ -75,7 +75,7 @@ def write_project(folder: Path, editions: list[dict[str, str]]) -> Path:
     return folder
 
 
-def write_stock_site(folder: Path, editions: list[dict[str, str]]) -> Path:
+def write_stock_site(folder: Path, editions: list[dict[str, str]], with_navigation: bool = True) -> Path:
     """The same rules as plain Markdown pages, for MkDocs Material as it comes."""
     for number, edition in enumerate(editions, 1):
         (folder / "docs" / f"{number}e").mkdir(parents=True)
@@ -84,7 +84,9 @@ def write_stock_site(folder: Path, editions: list[dict[str, str]]) -> Path:
             page.write_text(f"# {name}\n\n{text}\n", encoding="utf-8")
     (folder / "docs" / "index.md").write_text("# Rules\n", encoding="utf-8")
     # Without web fonts, which a benchmark must not fetch.
-    (folder / "mkdocs.yml").write_text("site_name: Stock\ntheme:\n  name: material\n  font: false\n", encoding="utf-8")
+    settings = "site_name: Stock\ntheme:\n  name: material\n  font: false\n"
+    settings += "" if with_navigation else "not_in_nav: /*e/\n"
+    (folder / "mkdocs.yml").write_text(settings, encoding="utf-8")
     return folder
 
 

@@ -79,9 +79,13 @@ def main(work: Path, heresy: Path | None) -> None:
             spent = cost("-m", "rulekb_site", *command, *options, runs=3)
             print(f"{command[0] + ', Heresy':34}{spent}   {spent.seconds / stock.seconds:.0%} of the stock build")
         time_search("search, Heresy", work / "heresy", "rending")
-    time_search("search, stock Material, 700", stock_site / "site", next(iter(editions[700][0])), search.MATERIAL)
-    for size in (700, 7000):
-        time_search(f"search, {size:,} rules", work / f"site-{size}", next(iter(editions[size][0])))
+    # With 7,000 pages in its navigation, Material would build for twenty minutes.
+    large_site = projects.write_stock_site(work / "stock-large", editions[7000], with_navigation=False)
+    cost("-m", "mkdocs", "build", "-f", large_site / "mkdocs.yml")
+    for size, material in ((700, stock_site), (7000, large_site)):
+        query = next(iter(editions[size][0]))
+        time_search(f"search, {size:,} rules", work / f"site-{size}", query)
+        time_search(f"search, Material, {size:,} pages", material / "site", query, search.MATERIAL)
 
 
 if __name__ == "__main__":

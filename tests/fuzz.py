@@ -15,16 +15,19 @@ with atheris.instrument_imports(include=["rulekb_ingest", "rulekb", "rulekb_site
 
 SEEDS = {
     "html": "<html><h2 id=a>A</h2><p>It &amp; <b>x</b><br><ul><li>a</ul>"
-    "<table><tr><th>a<td colspan=2>b</table><dl><dt>B<dd>c</dl>",
+    "<table><tr><th>a<td colspan=2>b</table><dl><dt>B<dd>c</dl><details><summary>1. C</summary>d <img alt='2'>"
+    "<button>e</button>.</details><div hidden>+1</div>",
     "csv": 'Title\nname;text;tags;cost\nA;"It ""has"" <b>x</b>\n**y**";a,b;3\n',
-    "json": '{"rules": [{"name": "A\\u00e9", "text": "It\\n<p>x", "tags": ["a"], "page": 3}]}',
+    "json": '{"rules": [{"name": "A\\u00e9", "text": "It\\n<p>x", "tags": ["a"], "page": 3},'
+    '{"name": "C", "rules": [{"name": "B", "text": "c"}]}]}',
     "battlescribe": '<catalogue name="C"><rule id="1" name="A" page="2"><alias>Bee</alias>'
     "<description>^^a^^ &lt;<![CDATA[x]]></description></rule>"
     '<selectionEntry name="U"><infoLink type="rule" targetId="1"/></selectionEntry></catalogue>',
     "markdown": "# T\n## A\n*a* [b](c) `d` \\* ![e](f)\n\n1. x\n   - y\n\n"
-    "|a|b|\n|-|-|\n|c\nd|e|\n\n### S\n```\nz\n```\n",
+    "|name|effect|type|\n|-|-|-|\n|c\nd|e 1|1|\n\n### 1.1 S {#s}\n```\nz\n```\n"
+    "## 2. B\n1. a ![1](p) b\n3. may 1, and b 1\n",
     "wikitext": "==A== It [[a|b]] ''c'' {{d}} <nowiki>*</nowiki> ;B: e :*f :;G ::h "
-    "{| ! a !! b |- | c || d |} [http://a b]",
+    "{| ! a !! b |- | c || d |} [http://a b] a [[File:p|20px|1]] b<ref>c</ref>",
 }
 
 

@@ -38,9 +38,10 @@ def read(
     if document.parts and not level:
         document = with_glossaries(document)
     entries, unused = segment(document, level)
-    entries = without_numbering(with_two_part_names(entries), unused) + document.entries
+    entries, numbering = without_numbering(with_two_part_names(entries))
+    entries += document.entries
     limits.check_rules(source.name, len(entries))
-    dropped = account(source, entries, document.dropped + unused, document.rest)
+    dropped = account(source, entries, document.dropped + unused + numbering, document.rest)
     return Reading(
         source, format, tuple(entries), dropped, tuple(document.uses), document.books, tuple(document.ragged_rows)
     )

@@ -16,6 +16,7 @@ _FEWEST_IN_CHAPTER = 4
 _MOSTLY = 0.6
 _RUN_IN = re.compile(r"(?P<name>[^\n]{1,90}?)(?::(?:\s+|$)|\s[–—-]\s|\s*\n)")
 _NAME_LINE = re.compile(r"(?P<name>[^\n.]{1,70}): *\n")
+_RESULT = re.compile(r"\d[\d +–-]*(?:or \w+)?")
 _NOT_A_NAME = re.compile(r"(?:for )?example|note|table|e\.g|exception|designer.s note", re.IGNORECASE)
 
 
@@ -77,7 +78,7 @@ def _is_all_glossary(parts: list[Part]) -> bool:
     )
     if only_groups:
         return _count_rules(parts) > 0
-    tables = [part for part in parts if isinstance(part, Table) and _rules_in_rows(part)]
+    tables = [part for part in parts if isinstance(part, Table) and _is_glossary_table(part)]
     rows = sum(len(table.rows) for table in tables)
     blocks = [part for part in parts if isinstance(part, Block)]
     return rows > 2 * len(headings) and _length(tables) > _length(blocks) * _MOSTLY
@@ -88,7 +89,13 @@ def _length(blocks: Iterable[Block]) -> int:
 
 
 def _opens_with_glossary_table(parts: list[Part]) -> bool:
-    return any(isinstance(part, Table) and _rules_in_rows(part) for part in parts)
+    return any(isinstance(part, Table) and _is_glossary_table(part) for part in parts)
+
+
+def _is_glossary_table(table: Table) -> bool:
+    """A table that is rolled on belongs to the rule above it."""
+    is_rolled_on = all(row and _RESULT.fullmatch(row[0].plain) for row in table.rows[table.has_header :])
+    return not is_rolled_on and bool(_rules_in_rows(table))
 
 
 def _expand(parts: list[Part], dropped: list[Dropped]) -> Iterator[Part]:
@@ -143,6 +150,8 @@ def _rules_under_header(table: Table) -> list[Part]:
     texts, tags = (usual_columns(header, role, names) for role in ("text", "tags"))
     if len(header) < 3 or len(names) != 1 or len(texts) != 1:
         return []
+    if names != [0] and not re.search("name|title|term", header[names[0]], re.IGNORECASE):
+        return []  # under "Action, Condition, Effect", the condition is no name
     parts: list[Part] = []
     for row in filter(any, table.rows[1:]):
         cells = {index: cell for index, cell in enumerate(row) if cell}

@@ -1,7 +1,7 @@
 """Finishes the entries' headings, on evidence that only the whole file gives."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -16,12 +16,15 @@ _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.)
 _NUMBERING = "numbering"
 
 
-def without_numbering(entries: list[Entry], dropped: list[Dropped]) -> list[Entry]:
+def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]:
     """Numbers that count upwards over most headings give a place in the book, which changes with every edition."""
     found = [match for entry in entries if entry.heading and (match := _NUMBER.match(entry.heading.plain))]
     numbers = [tuple(map(int, match["number"].split("."))) for match in found]
     if len(found) < max(2, len(entries) / 2) or not _count_upwards(numbers):
-        return entries
+        return entries, []
+    # "1.1 Range" and "2.1 Range" are told apart by their numbers alone.
+    uses = Counter(match.string[match.end() :].casefold() for match in found)
+    dropped: list[Dropped] = []
 
     def bare(heading: Text, within: str = "") -> Text:
         match = _NUMBER.match(heading.plain)
@@ -31,7 +34,8 @@ def without_numbering(entries: list[Entry], dropped: list[Dropped]) -> list[Entr
         return heading.cut(match.end())
 
     def unnumbered(entry: Entry) -> Entry:
-        if not entry.heading or not (match := _NUMBER.match(entry.heading.plain)):
+        match = _NUMBER.match(entry.heading.plain) if entry.heading else None
+        if not entry.heading or not match or uses[match.string[match.end() :].casefold()] > 1:
             return entry
         # A section that starts again at 1 is a step, and keeps its number.
         sections = tuple(replace(s, heading=bare(s.heading, f"{match['number']}.")) for s in entry.sections)
@@ -40,13 +44,13 @@ def without_numbering(entries: list[Entry], dropped: list[Dropped]) -> list[Entr
             entry, heading=bare(entry.heading), sections=sections, groups=groups, book=f"§ {match['number']}"
         )
 
-    return list(map(unnumbered, entries))
+    return list(map(unnumbered, entries)), dropped
 
 
 def _count_upwards(numbers: list[tuple[int, ...]]) -> bool:
     """Unlike calibres, most are one more than the last, or start a new chapter."""
     steps = sum(b[-1] <= 1 or b == (*a[: len(b) - 1], a[: len(b)][-1] + 1) for a, b in pairwise(numbers))
-    return steps * 2 >= len(numbers) - 1
+    return steps * 2 > len(numbers) - 1
 
 
 def with_two_part_names(entries: list[Entry]) -> list[Entry]:

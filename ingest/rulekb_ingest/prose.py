@@ -17,7 +17,8 @@ _MECHANICS = re.compile(
     r"\d|\b(?:rules?|models?|(?:re-?)?roll(?:s|ed)?|dice|tests?|phases?|players?|your opponent|saving throws?|number of"
     r"|characteristics?|modifiers?|profiles?|inch(?:es)?"
     r"|(?:the|this|that|a|any|each) unit|(?:per|this) turn|example"
-    r"|(?:is|are) (?:forbidden|allowed|ignored)|may not|counts? as|immune to)\b",
+    r"|(?:is|are) (?:forbidden|allowed|ignored)|may not|counts? as|immune to"
+    r"|the following|bonus(?:es)? to|be targeted|area of effect|within range|for the duration|this spell)\b",
     re.IGNORECASE,
 )
 # A quoted sentence, a table's row or a formula.
@@ -47,7 +48,7 @@ def is_title_case(line: str) -> bool:
 
 def is_name(line: str) -> bool:
     """Could be a rule's name: bare, and in title case or very short."""
-    if line.endswith(("...", "…")) and " " in line and is_title_case(line):
+    if line.endswith(("...", "…")) and line.count(" ") > 2 and is_title_case(line) and not speaks_of_play(line):
         line = line.rstrip(".…")
     if not is_bare(line) or not re.search(r"[^\W\d_]", line) or line[0].islower() or _NO_NAME.search(line):
         return False

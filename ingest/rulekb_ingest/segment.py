@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from .blocks import Block, passages
+from .blocks import Block, Paragraph, passages
 from .document import INTRODUCTION, Document, Dropped, Field, Heading, Part
 from .entry import Entry, Section
 from .prose import names_a_collection, reads_as_a_rule, speaks_of_itself
@@ -13,9 +13,12 @@ from .text import Text
 # Rules may have up to this many times as many differently named sub-sections as there are rules.
 _SECTIONS_PER_RULE = 3
 _ABOUT_THE_BOOK = re.compile(
-    r"[\d. ]*(?:(?:table of )?contents|introduction|credits|acknowledge?ments|see also|references|external links)",
+    r"[\d. ]*(?:table of contents|introduction|acknowledge?ments|see also|references|external links"
+    r"|(?P<or_a_rule>contents|credits))",
     re.IGNORECASE,
 )
+_GIVES_CREDIT = re.compile(r"\b(?:(?:written|designed|design|art|edited|made) by|thanks)\b", re.IGNORECASE)
+_CHAPTER_OF_RULES = re.compile(r"\b(?:rules|abilities|keywords|conditions|glossary)$", re.IGNORECASE)
 
 
 @dataclass
@@ -50,12 +53,16 @@ class _Node:
     @property
     def lists_rules(self) -> bool:
         """A chapter such as "Special Rules", among chapters that are each one rule."""
-        return self.is_collection and sum(child.is_playable for child in self.children) > 1
+        named = self.heading and _CHAPTER_OF_RULES.search(self.heading.plain)
+        return bool(named) and self.is_collection and sum(child.is_playable for child in self.children) > 1
 
     @property
     def is_about_the_book(self) -> bool:
-        nodes = (self, *self.descendants()) if self.heading and _ABOUT_THE_BOOK.fullmatch(self.heading.plain) else ()
-        return bool(nodes) and not any(node.is_playable or (node is not self and node.body) for node in nodes)
+        match = self.heading and _ABOUT_THE_BOOK.fullmatch(self.heading.plain)
+        if not match or self.is_playable or any(node.body for node in self.descendants()):
+            return False
+        prose = [block.text.plain for block in self.body if isinstance(block, Paragraph)]
+        return not (match["or_a_rule"] and prose) or any(map(_GIVES_CREDIT.search, prose))
 
 
 def segment(document: Document, level: int | None = None) -> tuple[list[Entry], list[Dropped]]:

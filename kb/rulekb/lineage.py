@@ -19,6 +19,7 @@ _LONG_TEXT = 40
 _SAME_SHORT_TEXT = 0.98
 _CLEAR_MARGIN = 0.08
 _FEWEST_WORDS = 10
+_REWORDING = {"above", "below", "and", "or"}  # turned round in "the table above", with no change of purpose
 
 Pair = tuple[str, str]
 
@@ -152,7 +153,9 @@ def _is_mirror_image(a: Rule, b: Rule) -> bool:
         Counter(word[0] if word[0] in "+-" and word[1:] else word for word, _, _ in words(rule._entry.running_text()))
         for rule in (a, b)
     )
-    return any(are_opposites(lost, gained) for lost, gained in product(first - second, second - first))
+    return any(
+        are_opposites(lost, gained) for lost, gained in product((first - second).keys() - _REWORDING, second - first)
+    )
 
 
 def _anonymous_words(rule: Rule) -> list[str]:

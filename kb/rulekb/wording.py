@@ -10,14 +10,14 @@ from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 PAGE_REFERENCE = re.compile(
     r" ?\(\s*(?:[Ss]ee )?(?:[Pp]ages?|pp?\.|pg\.?) ?\d+(?:\s*(?:[-–,&]|and|to)\s*\d+)*\s*\)"
     # Outside brackets, "page 12 and 3 models" is one page, and "per page 10 gold" is none.
-    r"|\b(?<!\b[Ee]ach )(?<!\b[Pp]er )(?<!\b[Ee]very )(?<!\b[Aa] )"
+    r"|\b(?<!\b[Ee]ach )(?<!\b[Pp]er )(?<!\b[Ee]very )(?<!\ba )"
     r"(?:[Pp]ages?|pp?\.|pg\.?) ?(?P<numbers>\d++(?! times\b)(?:[-–]\d+| (?:and|&) \d+(?= ?[).,;]| for\b|$))*)"
 )
 # A number keeps its sign, its dice and its mark. Quotes around a number are not inches.
 _WORD = re.compile(
     r"(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
     r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|(?:(?<![\w.)])\.)?\d+(?:[.,:]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
-    r"|(?![DX]\d)[A-Z]{1,3}(?=\d+\b)"  # "AP2" is "AP 2"
+    r"|(?!(?i:[dxv]|p[pg]?)\d)[A-Za-z]{1,3}(?=\d+\b)"  # "AP2" is "AP 2"
     r"|[^\W_]+(?:['’ʼ\-‐‑][^\W\d_]+)*"
     r"|[^\s\"“”'‘’`]"
 )

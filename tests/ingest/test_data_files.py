@@ -43,6 +43,12 @@ def test_a_units_name_is_not_taken_for_its_abilitys():
     assert texts(reading(text, columns={"name": "Ability"})) == {"Brace": "Dig in.", "Glide": "Fall."}
 
 
+def test_a_rule_that_holds_rules_is_no_category():
+    record = {"name": "Brace", "text": "Gain 1 Armour.", "rules": [{"name": "Wall", "text": "Gain +2."}]}
+    (entry,) = reading(json.dumps([record])).entries
+    assert entry.whole_text() == "Gain 1 Armour.\n\nrules\n\nname: Wall\n\ntext: Gain +2."
+
+
 def test_other_columns_are_kept():
     (entry,) = reading("Name,Text,Lore,Tags,Cost\nBrace,Dig in for <n> turns.,Mud.,core; model,5\n").entries
     assert (str(entry.flavour), list(map(str, entry.tags))) == ("Mud.", ["core", "model"])

@@ -181,7 +181,9 @@ def test_folded_and_tabbed_rules_are_content(layout):
 
 
 def test_a_button_in_a_sentence_keeps_its_word():
-    assert texts(reading("<h2>Sentry</h2><p>It has <button>Brace</button>.")) == {"Sentry": "It has Brace."}
+    assert texts(reading("<h2>Sentry</h2><p>It has <button>Brace</button>. <button>Copy</button>")) == {
+        "Sentry": "It has Brace."
+    }
 
 
 def test_a_tables_header_says_which_column_is_the_name():
@@ -226,11 +228,33 @@ def test_a_rulebook_gives_its_rules_without_their_numbers():
     ]
 
 
-def test_a_calibre_is_no_numbering():
-    assert list(texts(reading("## 5.56 Rounds\n\nLight.\n\n## 7.62 Rounds\n\nHeavy."))) == [
-        "5.56 Rounds",
-        "7.62 Rounds",
-    ]
+ROLLED = "|Roll|Name|Effect|\n|-|-|-|\n|1|Slip|The model falls over.|\n|2-6|Dash|The model runs on.|\n\nRoll once.\n\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("## 5.56 Rounds\n\nLight.\n\n## 7.62 Shells\n\nHeavy.", ["5.56 Rounds", "7.62 Shells"]),
+        ("## 1.1 Range\n\nFar.\n\n## 2.1 Range\n\nNear.", ["1.1 Range", "2.1 Range"]),
+        ("## Credits\n\nThey buy gear.\n\n## Glide ![icon2](i.png)\n\nFall.", ["Credits", "Glide"]),
+        (f"## Mishap\n\n{ROLLED}## Injury\n\n{ROLLED}", ["Mishap", "Injury"]),
+        (
+            "|Action|Condition|Effect|\n|-|-|-|\n|Dash|Standing|It runs on.|\n|Aim|Standing|It takes aim.|",
+            ["Dash", "Aim"],
+        ),
+        (
+            "## Rules of War\n\nObey.\n\n### Effect\n\nAdd +1.\n\n### Cost\n\nRoll.\n\n## Glide\n\nFall.",
+            ["Rules of War", "Glide"],
+        ),
+        (
+            "<h1>Rules</h1><p><b>Glide:</b> Fall.</p><details><summary>Worked Case</summary><p>It fell.</p></details>"
+            "<p><b>Brace:</b> Dig in.</p>",
+            ["Glide", "Brace"],
+        ),
+    ],
+)
+def test_what_only_looks_like_numbering_a_chapter_or_a_name(text, names):
+    assert list(texts(reading(text))) == names
 
 
 @pytest.mark.parametrize(
@@ -239,6 +263,8 @@ def test_a_calibre_is_no_numbering():
         ("## A\n\n1. Miss\n2. Graze\n4. Hit\n6. Kill", "1. Miss\n2. Graze\n\n4. Hit\n\n6. Kill"),
         ("## A\n\n1. Aim\n1. Fire", "1. Aim\n2. Fire"),
         ("## A\n\n- 1 to hit", "- 1 to hit"),
+        ("## A\n\n- 1 to move\n- 2 to shoot", "• 1 to move\n• 2 to shoot"),
+        ("## A\n\nFall. ![Figure 1](a.png)", "Fall."),
         ("== A ==\nRoll.<ref>Not in ''cover''.</ref>\n== References ==\n<references/>", "Roll. (Not in cover.)"),
     ],
 )

@@ -209,3 +209,8 @@ def test_each_rules_categories_are_no_footer():
 def test_a_name_may_hold_a_colon(marker):
     rules = {"Brace": "Effect: Dig in.", "Lore: Fire": "Burn it.", "Lore: Frost": "Freeze it."}
     assert texts(reading("".join(f"{marker}{name}: {text}\n" for name, text in rules.items()))) == rules
+
+
+def test_a_name_may_start_with_a_sign_and_a_text_may_trail_off():
+    page = "Gear\n\n+1 Sword\n\nIt cuts.\n\nRoll a D6...\n\nOn a 1 it breaks.\n\nShield\n\nIt blocks.\n"
+    assert list(texts(reading(page))) == ["+1 Sword", "Shield"]

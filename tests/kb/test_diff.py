@@ -107,6 +107,7 @@ def test_a_heading_can_change_play(change, old, new, value):
     ("old", "new"),
     [
         ("Wait (see page 41).", "Wait (see page 57)."),
+        ("See Appendix A page 12, at Ap2.", "See Appendix A page 14, at AP 2."),
         ("Add Armour in the centre.", "Add armor in the center."),
         ("Dig in. Then wait.", "Dig in.\n\nThen wait."),
         ("Re-roll the warden’s ‘6’ within 3”.", "Reroll the warden's '6' within 3\"."),

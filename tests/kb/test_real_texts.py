@@ -1,15 +1,21 @@
 """The third-party texts, read in place. Only names and numbers are written here."""
 
 import json
+import random
+import re
+from dataclasses import replace
 
 import pytest
 
 import rulekb
+from rulekb.diffing.compare import compare
 from rulekb.names import fold, split_qualifier
 from rulekb.suggest import suggest_successors
+from rulekb.wording import PAGE_REFERENCE
 from rulekb_ingest import read
 from rulekb_ingest.accounting import UNREAD
 from rulekb_ingest.files import open_source
+from rulekb_ingest.text import Text
 from support import assert_accounted_for
 
 
@@ -56,6 +62,28 @@ def test_heresy_passes_its_check_and_leads_with_values(heresy):
     assert ("missing-list", "hh2/battlesmith") in {(f.code, f.rule) for f in heresy.check()}
     scout = next(change for change in heresy.diff("hh2", "waffle").changes if change.rule.name == "Scout")
     assert (scout.values[0].old, scout.values[0].new) == ('9"', '12"')
+
+
+def test_a_figure_planted_in_a_real_rule_is_its_one_value(shared, heresy, tmp_path):
+    kb = load(tmp_path, shared, srd=["corpus/srd/5.2.1/0[78]*", "corpus/srd/5.2.1/1*"])
+    chance, found, expected = random.Random(1), {}, {}
+    for rule in (*kb.rules, *heresy.rules):
+        spots = [
+            (text, figure)
+            for text in rule._entry.rule_passages()
+            if not PAGE_REFERENCE.search(text.plain)
+            for figure in re.finditer(r"\d+", text.plain)
+        ]
+        if spots:
+            text, figure = chance.choice(spots)
+            planted = Text((replace(text.cut(*figure.span()).runs[0], text="77"),))
+            changed = {text: text.cut(0, figure.start()) + planted + text.cut(figure.end())}
+            entry = rule._entry.map_passages(lambda passage, changed=changed: changed.get(passage, passage))
+            values = compare(rule, replace(rule, _entry=entry), None).values
+            found[rule.id] = [figure[0] in (value.old or "") and "77" in (value.new or "") for value in values]
+            expected[rule.id] = [True]
+    assert found == expected
+    assert len(found) == 1124
 
 
 def test_battlescribe_data_names_a_scrape(shared, tmp_path):

@@ -129,9 +129,14 @@ def test_lost_lists_figures_pages_and_templates_are_notes(project):
         ("Add the Wisdom ability score.", []),
         ("Both the Movement and Shooting rules apply.", []),
         ("Abilities: Might, Wits", []),
+        ("Ability: Dread, Once Per Game.", []),
+        ("Special Rules: Dread, Hit and Hide.", []),
+        ("Condition: Charged.", []),
+        ("It needs one of the following conditions:\n\n- Dread\n- In Cover", []),
         ("Obey the following rules: Dread Knights never flee.", []),
     ],
 )
 def test_other_ways_to_cite_a_rule(project, text, broken):
-    kb = project(a=markdown({"Old Ways": "Gone."}), b=markdown({"Stealth": "Hide.", "Dread": "Loom.", "Scout": text}))
+    rules = dict.fromkeys(("Stealth", "Dread", "Charge", "Hit and Hide"), "Text.")
+    kb = project(a=markdown({"Old Ways": "Gone."}), b=markdown({**rules, "Scout": text}))
     assert [finding.name for finding in kb.check() if finding.code == "broken-reference"] == broken

@@ -12,6 +12,7 @@ from .. import limits
 from ..blocks import Block, ListBlock, Paragraph, Table, passages
 from ..document import MARKUP, TERM_LEVEL, Document, Dropped, Heading, Part
 from ..escapes import styled, unescape, without_entities
+from ..glossary import run_in_name
 from ..lines import Line
 from ..prose import is_name
 from ..source import Source
@@ -43,6 +44,7 @@ _FRAGMENT_TAGS = {
 _NEED_NO_END = frozenset("br BR hr img p li ul ol table tr td th dt dd div".split())
 _ANY_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[a-z][a-z\d]*)(?:[\s/]{_ATTRIBUTES})?>", re.IGNORECASE)
 _PICTURE = re.compile(r"""<img\b[^<>]*?\balt=(["'])(?P<alt>[^<>]*?)\1""", re.IGNORECASE)
+_DISGUISED_LEVEL = TERM_LEVEL + 1
 _NUMBER = re.compile(r"\[(\d+)\]")
 _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
 
@@ -51,8 +53,18 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
     document = Document()
     limits.check_rules(source.name, max(source.text.count(f"<{tag}") for tag in ("h1", "h2", "h3", "dt")))
     whole = Text.at(source, 0, len(source.text))
-    document.parts += _Walker(whole, _PAGE_MARKUP.finditer(source.text), document.dropped).parts(is_page=True)
+    parts = _Walker(whole, _PAGE_MARKUP.finditer(source.text), document.dropped).parts(is_page=True)
+    document.parts += _without_asides(parts)
     return document
+
+
+def _without_asides(parts: list[Part]) -> list[Part]:
+    """Folded titles name the rules only if there are several, and more than paragraphs that name themselves."""
+    disguised = {part for part in parts if isinstance(part, Heading) and part.level == _DISGUISED_LEVEL}
+    run_in = sum(isinstance(part, Paragraph) and run_in_name(part.text) is not None for part in parts)
+    if not disguised or len({str(part.text) for part in disguised}) > max(run_in, 1):
+        return parts
+    return [_as_block(part) if isinstance(part, Heading) and part in disguised else part for part in parts]
 
 
 def lines_between(source: Source, start: int, end: int) -> list[Line]:
@@ -135,7 +147,7 @@ class _Walker:
             if not isinstance(child, Tag):
                 for text in self._texts_in(str(child)):
                     yield styled(without_entities(unescape(text, _SPACING, lambda _: " ")), styles, target)
-            elif reason := reason_to_skip(child, self._is_page):
+            elif reason := reason_to_skip(child, self._is_page, self._words_in):
                 self._dropped += [
                     piece for text in self._texts_in(child.get_text()) for piece in Dropped.of(text, reason)
                 ]
@@ -151,7 +163,7 @@ class _Walker:
             elif self._is_page and acts_as_heading(child):
                 blocks = self._blocks(child, styles, depth + 1)
                 title = _as_text(blocks, " ")
-                yield [Heading(TERM_LEVEL, title)] if is_name(title.plain) else blocks
+                yield [Heading(_DISGUISED_LEVEL, title)] if is_name(title.plain) else blocks
             elif child.name in ("ul", "ol"):
                 yield self._list(child, styles, depth + 1)
             elif child.name == "table":
@@ -165,6 +177,9 @@ class _Walker:
 
     def _texts_in(self, skeleton: str) -> list[Text]:
         return [self._texts[int(number)] for number in _NUMBER.findall(skeleton) if int(number) < len(self._texts)]
+
+    def _words_in(self, element: "Tag") -> str:
+        return str(Text.join(self._texts_in(element.get_text()), ""))
 
     def _list(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[Part]:
         if element.find(("h1", "h2", "h3", "h4", "dt")):

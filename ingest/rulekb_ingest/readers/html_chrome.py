@@ -1,9 +1,11 @@
 """What a saved page's own markup tells of its parts: which are not content, and which are headings in disguise."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..document import CHROME, HIDDEN
+from ..prose import is_name
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -17,12 +19,17 @@ _CHROME_NAMES = re.compile(
 _POPUP_NAMES = re.compile(r"tooltip[-_]?(?:text|content|templates?)|popup|popover|modal")
 _PANEL_NAMES = re.compile(r"collaps|accordion|spoiler|tab[-_]*(?:pane|content)|^panel$", re.IGNORECASE)
 _TITLE_NAMES = re.compile(r"(?:card|rule|ability|spell|entry|item|accordion)[-_]*(?:title|name|header)", re.IGNORECASE)
+_CONTROL = re.compile(
+    r"(?:copy|share|close|edit|print|save|permalink|link|expand|collapse|toggle|more|less|bookmark)(?: link)?$"
+    r"|(?:show|read|view|see|add to|back to|copy|hide) [a-z]",
+    re.IGNORECASE,
+)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
 _TEXT_TAGS = ("p", "li", "dd", "td", *_HEADINGS)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def reason_to_skip(element: "Tag", is_page: bool) -> str | None:
+def reason_to_skip(element: "Tag", is_page: bool, words_in: Callable[["Tag"], str]) -> str | None:
     attributes = element.attrs
     classes = element.get_attribute_list("class") if attributes else []
     names = [*classes, str(attributes.get("id", ""))] if attributes else []
@@ -30,7 +37,7 @@ def reason_to_skip(element: "Tag", is_page: bool) -> str | None:
         return HIDDEN
     if not is_page:
         return None
-    if (element.name == "button" and not _is_worded_button(element)) or (
+    if (element.name == "button" and not _is_worded_button(element, words_in(element))) or (
         element.name == "sup" and "reference" in names
     ):
         return CHROME
@@ -70,15 +77,9 @@ def _unfolds(button: "Tag") -> bool:
     return any(map(_PANEL_NAMES.search, button.get_attribute_list("class"))) and button.get("role") != "tab"
 
 
-def _is_worded_button(button: "Tag") -> bool:
-    """A button is text where it is the whole of a heading, or a word in a sentence."""
-    around = button.find_parent(_TEXT_TAGS)
-    if not around:
-        return _unfolds(button)
-    alone = _count_texts(around) == _count_texts(button)
-    if around.name in _HEADINGS:
-        return alone
-    return not alone and bool(button.next_sibling or button.parent is not around)
+def _is_worded_button(button: "Tag", label: str) -> bool:
+    """A button is text where it opens a folded rule, or shows a name in a heading or a sentence."""
+    return is_name(label) and not _CONTROL.match(label) and bool(_unfolds(button) or button.find_parent(_TEXT_TAGS))
 
 
 def _count_texts(element: "Tag") -> int:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from .. import limits
-from ..columns import choose_columns, usual_columns
+from ..columns import choose_columns, is_bookkeeping, usual_columns
 from ..document import DATA, INTRODUCTION, Document, Dropped
 from ..errors import InputError
+from ..prose import reads_as_a_rule
 from ..source import Source
 from ..text import Text
 from .json_tree import JsonTree, Value
@@ -51,9 +52,9 @@ def _add_batch(document: Document, tree: JsonTree, batch: _Batch, columns: Mappi
 
 def _batches(tree: JsonTree, value: Value, groups: tuple[Text, ...], document: Document) -> Iterator[_Batch]:
     if records := _records(value):
-        if plain := [record for record in records if not _records(record.get("rules"))]:
+        if plain := [record for record in records if not _is_category(tree, record)]:
             yield plain, [], groups
-        for category in (record for record in records if _records(record.get("rules"))):
+        for category in (record for record in records if _is_category(tree, record)):
             keys = list(category)
             name = tuple(tree.text(category[keys[index]]) for index in usual_columns(keys, "name")[:1])
             for index in usual_columns(keys, "text", [keys.index("rules")]):
@@ -70,6 +71,18 @@ def _batches(tree: JsonTree, value: Value, groups: tuple[Text, ...], document: D
             yield [value], [], groups
         elif any(map(_has_text, named := _records(list(value.values())))):
             yield named, [tree.key(value, key) for key in value], groups
+
+
+def _is_category(tree: JsonTree, record: Record) -> bool:
+    """It holds a list of rules, and says nothing of play itself."""
+    if not any(map(_has_text, _records(record.get("rules")))):
+        return False
+    keys = [key for key in record if key != "rules"]
+    name = usual_columns(keys, "name")[:1]
+    own = [(key, tree.text(record[key]).plain) for index, key in enumerate(keys) if index not in name]
+    return not any(
+        (reads_as_a_rule(text) or any(map(str.isdigit, text))) and not is_bookkeeping(key, text) for key, text in own
+    )
 
 
 def _records(value: Value) -> list[Record]:

@@ -28,9 +28,9 @@ _MULTIPLICATION = re.compile(r"(?<=\d)\*(?=\w)|(?<=\w)\*(?=\d)")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?|>")
 _HEADING_ATTRIBUTES = re.compile(r"\{:? ?#[\w-]+[^{}]*\}$")
-# Stand in for the sign of a line such as "+ 1 to hit", which would become a bullet.
+# Stand in for the sign of a lone line such as "+ 1 to hit", which would become a bullet.
 _SIGNS = {"+": "\u200b", "-": "\ufeff"}
-_SIGNED_LINE = re.compile(r"^[+-](?= \d+ to [^\W\d_])", re.MULTILINE)
+_SIGNED_LINE = re.compile(r"(?<=[^:\n]\n\n)[+-](?= \d+ to [^\W\d_].*+(?!\n\s*[+-] ))")
 _RESTORED = str.maketrans({_CELL_BREAK: "\n", _STAR: "*"} | {stand_in: sign for sign, stand_in in _SIGNS.items()})
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "struck"}

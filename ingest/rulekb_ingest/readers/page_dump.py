@@ -70,7 +70,8 @@ def _headings(lines: list[Line]) -> list[int]:
     def is_short_text(index: int) -> bool:
         """Right under a heading, a line without a full stop is its text."""
         if _MODIFIER.match(lines[index].plain):
-            return index - 1 in openers and not _MODIFIER.match(lines[index - 1].plain)
+            heads_a_text = index + 1 < len(lines) and not is_name(lines[index + 1].plain)  # as "+1 Sword" does
+            return index - 1 in openers and not heads_a_text and not _MODIFIER.match(lines[index - 1].plain)
         under_heading = index - 1 in openers and not names_a_collection(lines[index - 1].plain)
         ends_group = index + 1 == len(lines) or lines[index + 1].after_blank or not is_title_case(lines[index].plain)
         return (

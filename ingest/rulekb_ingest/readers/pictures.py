@@ -7,6 +7,7 @@ from ..prose import reads_as_a_rule
 from ..text import Text
 
 _ICON_NAME = re.compile(r"[^.]{1,40}")  # a full stop makes it a file name or a sentence
+_AMOUNT = re.compile(r"^(?!(?:fig|diagram|image|picture|photo|map|example|screenshot)).*?\b[dx]?\d", re.IGNORECASE)
 _PICTURE_OR_TAG = re.compile(r"!\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|</?(?:img|a|span|b|i|em|strong)\b[^<>]*>")
 _SENTENCE_BEGUN = re.compile(r"[\w,:+][^\S\n]*\Z")
 _SENTENCE_GOES_ON = re.compile(r"[^\S\n]*[a-z,.:;)]")
@@ -20,7 +21,7 @@ def stands_for_words(description: str, text: str, start: int, end: int) -> bool:
     before, after = (
         _PICTURE_OR_TAG.sub("", side) for side in (text[max(start - _NEARBY, 0) : start], text[end : end + _NEARBY])
     )
-    return bool(re.search(r"\d", description) or (_SENTENCE_BEGUN.search(before) and _SENTENCE_GOES_ON.match(after)))
+    return bool(_AMOUNT.search(description) or (_SENTENCE_BEGUN.search(before) and _SENTENCE_GOES_ON.match(after)))
 
 
 def set_apart(description: Text, text: str, start: int, end: int) -> Text:

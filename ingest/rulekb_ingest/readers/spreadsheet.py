@@ -22,7 +22,7 @@ _SAMPLE_ROWS = 200
 
 def recognises(source: Source) -> bool:
     """By a header with the usual names; or by the file's ending, if its rows agree."""
-    if re.search(r"^ *\|? *:?-{2,}:? *\|", source.text[:_SAMPLE], re.MULTILINE):
+    if re.search(r"^ *\|? *:?-{2,}:? *\||^\| *:?-:? *\|[ :|-]*$", source.text[:_SAMPLE], re.MULTILINE):
         return False  # a Markdown table
     known, regular, _, _ = _layout(source, {})
     return known >= 2 or (regular and known > 0) or (_has_ending(source) and bool(regular or _headless(source)))

@@ -34,28 +34,30 @@ def clauses(old: Sentence, new: Sentence, old_terms: list[Term], new_terms: list
     left, right = _clauses(old, old_terms), _clauses(new, new_terms)
     if not 1 < len(left) == len(right) <= _MOST_CLAUSES:
         return []
-    # "Each model gains" leads up to every clause, and says nothing for the first.
-    lead = next((i for i, (a, b) in enumerate(zip(old.words, new.words, strict=False)) if a[0] != b[0]), 0)
-    lead = min(
-        [lead, *(term.words.start for term in (*old_terms, *new_terms) if term.kind in _VALUED or lead in term.words)]
-    )
+    lead = _shared_lead(old, new, [*old_terms, *new_terms])
     for skipped in (0, lead):
-        a, b = _subjects(old, left, old_terms, skipped), _subjects(new, right, new_terms, skipped)
-        shares = [[len(x & y) / len(x | y) if x and y else 0.0 for y in b] for x in a]
-        fitting = [
-            (sum(scores), order)
-            for order in permutations(range(len(right)))
-            if min(scores := [shares[i][j] for i, j in enumerate(order)]) >= _SAME_SUBJECT
-        ]
-        if fitting:
-            _, order = max(fitting, key=lambda fit: fit[0])
-            left, right = (
-                [range(max(part.start, lead), max(part.stop, lead)) for part in side] for side in (left, right)
-            )
-            parts = [(left[i], right[j]) for i, j in enumerate(order)]
-            balanced = all(_figures(old_terms, x) == _figures(new_terms, y) for x, y in parts)
-            return parts if balanced else []
+        if order := _best_order(_subjects(old, left, old_terms, skipped), _subjects(new, right, new_terms, skipped)):
+            parts = [(_after(lead, left[i]), _after(lead, right[j])) for i, j in enumerate(order)]
+            return parts if all(_figures(old_terms, a) == _figures(new_terms, b) for a, b in parts) else []
     return []
+
+
+def _shared_lead(old: Sentence, new: Sentence, terms: list[Term]) -> int:
+    """How many words, such as "Each model gains", lead up to every clause and belong to none."""
+    same = next((i for i, (a, b) in enumerate(zip(old.words, new.words, strict=False)) if a[0] != b[0]), 0)
+    return min([same, *(term.words.start for term in terms if term.kind in _VALUED or same in term.words)])
+
+
+def _best_order(old: list[set[str]], new: list[set[str]]) -> tuple[int, ...]:
+    """Each old subject's place among the new; empty if one has no like."""
+    shares = [[len(a & b) / len(a | b) if a and b else 0.0 for b in new] for a in old]
+    scored = {order: [shares[i][j] for i, j in enumerate(order)] for order in permutations(range(len(new)))}
+    fitting = [order for order, scores in scored.items() if min(scores) >= _SAME_SUBJECT]
+    return max(fitting, key=lambda order: sum(scored[order]), default=())
+
+
+def _after(start: int, part: range) -> range:
+    return range(max(part.start, start), max(part.stop, start))
 
 
 def _figures(terms: list[Term], part: range) -> int:

@@ -1,7 +1,7 @@
 """Finds the phrases that cite a rule, such as "the Brace special rule" or "Brace(4+)", whether or not it exists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -30,7 +30,8 @@ _QUOTED_AT_END = re.compile(r"[‘'\"“\[]([^‘’'\"“”\[\]]{2,40})[’'\"
 _SEPARATOR_AT_END = re.compile(r"(?:,? (?P<word>and/or|and|or|nor)|,) $")
 _ANCHOR_AT_END = re.compile(r"\b(?:the|both|either|with|without|has|have|gains?|loses?|grants?) $", re.IGNORECASE)
 _OWNER_AT_END = re.compile(r"\b(?:its|their|his|her|your) $")
-_LISTED = re.compile(rf"(?P<item>(?P<name>{_PHRASE})(?: ?\((?P<value>[^()]{{1,40}})\))?)(?P<joiner>,? (?:and|or) |, )?")
+_PHRASE_AT_START = re.compile(_PHRASE)
+_AFTER_LISTED = re.compile(r"(?P<bracket>(?: ?\((?P<value>[^()]{1,40})\))?)(?P<joiner>,? (?:and|or) |, )?")
 # Only rules take a variable or a target number. Prose would put a space before any other bracket.
 _WITH_VALUE = re.compile(r"(?<=[\w!])(?: ?\((X\+?|\d+\+\+?)\)|\(([+-]?\d*[dD]?\d+[\"”]?)\))")
 _LOOK_BACK = 130
@@ -70,11 +71,11 @@ def announced_items(blocks: tuple[Block, ...], cites: tuple[str, ...], known: Le
         if not isinstance(block, ListBlock) or not isinstance(lead, Paragraph):
             continue
         cite = _cite_pattern(cites).fullmatch(lead.text.plain.rpartition("following")[2].removesuffix(":"))
-        items = {text: _LISTED.fullmatch(text.plain.rstrip(".")) for text in passages([block])} if cite else {}
-        certain = any(item["name"] in known for item in items.values() if item)
+        bullets = {text: _listed(text.plain, 0, known)[0] for text in passages([block])} if cite else {}
+        items = {text: item for text, item in bullets.items() if item and not text.plain[item.end :].strip(".")}
+        certain = bool(cite and _lists_only_rules(cite, items.values(), known))
         for text, item in items.items():
-            if item:
-                found[text] = [Citation(0, item.end("item"), item["name"], item["value"], certain, likely=True)]
+            found[text] = [replace(item, certain=certain)]
     return found
 
 
@@ -125,18 +126,35 @@ def _cited_after(text: str, cite: re.Match[str], known: Lexicon) -> list[Citatio
     is_list = text.startswith(": ", cite.end()) and (not cite.start() or text.endswith("following", 0, cite.start()))
     if not is_list and (cite["plural"] or not text.endswith("the", 0, cite.start())):
         return []
-    items, position = [], cite.end() + 1 + is_list
-    while item := _LISTED.match(text, position):
-        items.append(Citation(position, item.end("item"), item["name"], item["value"], certain=False, likely=True))
-        position = item.end()
-        if not item["joiner"] or not is_list:
-            break
-    if not is_list:
-        return items
+    items: list[Citation] = []
+    position: int | None = cite.end() + 1 + is_list
+    while position is not None:
+        item, position = _listed(text, position, known)
+        items += filter(None, [item])
+        if not is_list:
+            return items
     # A sentence may follow the colon too.
-    ends = not items or not text[items[-1].end :][:1].strip(".;\n")
-    certain = any(item.name in known for item in items)
-    return [replace(item, certain=certain) for item in items] if ends else []
+    if not items or text[items[-1].end :][:1].strip(".;\n"):
+        return []
+    certain = _lists_only_rules(cite, items, known)
+    return [replace(item, certain=certain) for item in items]
+
+
+def _listed(text: str, start: int, known: Lexicon) -> tuple[Citation | None, int | None]:
+    """The name that starts here, and where the next in its list would start. A known name may hold "and"."""
+    phrase = _PHRASE_AT_START.match(text, start)
+    if not phrase or phrase[0] == "None":
+        return None, None
+    end = max([phrase.end(), *known.ends(text, start)])
+    rest = _AFTER_LISTED.match(text, end)
+    assert rest
+    item = Citation(start, rest.end("bracket"), text[start:end], rest["value"], certain=False, likely=True)
+    return item, rest.end() if rest["joiner"] else None
+
+
+def _lists_only_rules(cite: re.Match[str], items: Iterable[Citation], known: Lexicon) -> bool:
+    """After "special rules", and beside a known one. "Conditions" and "abilities" list much else."""
+    return " " in cite["cite"] and any(item.name in known for item in items)
 
 
 def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:

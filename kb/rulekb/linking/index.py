@@ -50,8 +50,11 @@ class NameIndex:
         from rapidfuzz.distance import OSA
 
         key = fold(name)
-        return len(key) >= _SHORTEST_MISSPELLING and bool(
-            process.extractOne(key, self._targets.keys(), scorer=OSA.distance, score_cutoff=1)
+        inflected = key.endswith(("d", "r")) and key[:-1] in self._targets  # "Charged" is no typo for Charge
+        return (
+            len(key) >= _SHORTEST_MISSPELLING
+            and not inflected
+            and bool(process.extractOne(key, self._targets.keys(), scorer=OSA.distance, score_cutoff=1))
         )
 
     def find_shortened(self, name: str, only_carriers: bool) -> list[Target]:
