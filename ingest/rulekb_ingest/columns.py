@@ -65,4 +65,4 @@ def _names_the_bearer(header: list[str], rows: Sequence[Sequence[Text]], chosen:
     def variety(column: int) -> int:
         return len({row[column].plain for row in rows if column < len(row)})
 
-    return any(variety(rival) > variety(chosen["name"][0]) for rival in rivals)
+    return any(variety(rival) >= 2 * variety(chosen["name"][0]) > 0 for rival in rivals)

@@ -150,8 +150,9 @@ def _rules_under_header(table: Table) -> list[Part]:
     texts, tags = (usual_columns(header, role, names) for role in ("text", "tags"))
     if len(header) < 3 or len(names) != 1 or len(texts) != 1:
         return []
-    if names != [0] and not re.search("name|title|term", header[names[0]], re.IGNORECASE):
-        return []  # under "Action, Condition, Effect", the condition is no name
+    # Under "Action, Condition, Effect" or "Ability, Name, Effect", it is the first column that names the rule.
+    if names != [0] and (usual_columns(header[:1], "name") or not re.search("(?i)name|title|term", header[names[0]])):
+        return []
     parts: list[Part] = []
     for row in filter(any, table.rows[1:]):
         cells = {index: cell for index, cell in enumerate(row) if cell}

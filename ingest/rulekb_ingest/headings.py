@@ -14,13 +14,16 @@ from .text import Text
 
 _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]? +(?:[-–—] +)?(?=[^\W\d_])")
 _NUMBERING = "numbering"
+# Headings numbered like a die may be its results, and then the number is part of the rule.
+_DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
+_FIELD = re.compile(r"effect|trigger|cost|range|target|duration|requirements?|restrictions?|special", re.IGNORECASE)
 
 
 def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]:
     """Numbers that count upwards over most headings give a place in the book, which changes with every edition."""
     found = [match for entry in entries if entry.heading and (match := _NUMBER.match(entry.heading.plain))]
     numbers = [tuple(map(int, match["number"].split("."))) for match in found]
-    if len(found) < max(2, len(entries) / 2) or not _count_upwards(numbers):
+    if len(found) < max(2, len(entries) / 2) or not _count_upwards(numbers) or numbers in _DIE_FACES:
         return entries, []
     # "1.1 Range" and "2.1 Range" are told apart by their numbers alone.
     uses = Counter(match.string[match.end() :].casefold() for match in found)
@@ -75,6 +78,6 @@ def _with_second_part(entry: Entry) -> Entry | None:
     name, rest = named
     last = entry.heading.runs[-1]
     colon = Text.at(last.source, last.end, name.runs[0].start)
-    if colon.plain.strip(" ") != ":" or not is_title_case(name.plain) or not rest:
+    if colon.plain.strip(" ") != ":" or not is_title_case(name.plain) or _FIELD.fullmatch(name.plain) or not rest:
         return None
     return replace(entry, heading=entry.heading + colon + name, body=(Paragraph(rest), *entry.body[1:]))

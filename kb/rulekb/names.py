@@ -15,7 +15,9 @@ _FORMERLY = re.compile(
 _FORMERLY_AFTER_COMMA = re.compile(r",? [-–—]? ?formerly (?P<names>.+)$")
 _TAG = re.compile(r"(?<=\S)\s*\[(?P<tags>[^\W\d_][\w ,-]+)\]$")
 _QUALIFIER = re.compile(r"(?P<base>.*\S)\s*\((?P<qualifier>[^()]+)\)")
-_COST = re.compile(r"(?P<base>.*\S)(?: \[(?=.*\]$)| [-–—] (?!.*\]$))(?P<qualifier>\d+ ?[A-Za-z]{1,8})\]?")
+_COST = re.compile(
+    r"(?P<base>.*\S)(?: \[(?=.*\]$)| [-–—] (?!.*\]$))(?P<qualifier>\d+(?!st|nd|rd|th) ?[A-Za-z]{1,8})\]?"
+)
 _PLURAL_TRACE = re.compile(r"ie$|(?<=\w\wu)se$|(?:(?<=ss|sh|ch)|(?<=x))e$")
 # Addresses that the site or Windows has taken.
 RESERVED_SLUG = re.compile(r"index|con|prn|aux|nul|(?:com|lpt)\d")

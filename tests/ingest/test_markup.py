@@ -147,7 +147,8 @@ PICTURES = {
     ("line", "description", "expected"),
     [
         ("@ Fall slowly.", "A kite", "Fall slowly."),
-        ("Fall slowly. @", "kite_02.png", "Fall slowly."),
+        ("Fall slowly. @", "kite-d20-1.png", "Fall slowly."),
+        ("Fall slowly. @", "A 2nd edition kite", "Fall slowly."),
         ("@: Fall slowly.", "2 coals", "2 coals: Fall slowly."),
         ("Pay @ to fall slowly.", "Steam", "Pay Steam to fall slowly."),
         ("Pay 2@@.", "1", "Pay 2 1 1."),
@@ -236,6 +237,9 @@ ROLLED = "|Roll|Name|Effect|\n|-|-|-|\n|1|Slip|The model falls over.|\n|2-6|Dash
     [
         ("## 5.56 Rounds\n\nLight.\n\n## 7.62 Shells\n\nHeavy.", ["5.56 Rounds", "7.62 Shells"]),
         ("## 1.1 Range\n\nFar.\n\n## 2.1 Range\n\nNear.", ["1.1 Range", "2.1 Range"]),
+        ("## 1. Dead\n\nOut.\n\n## 2. Hurt\n\nRest.\n\n## 3. Fine\n\nFight.", ["1. Dead", "2. Hurt", "3. Fine"]),
+        ("Watch: Trigger: It moves.\nWatch: Effect: Shoot.\nDash: Run.", ["Watch", "Dash"]),
+        ("|Ability|Name|Effect|\n|-|-|-|\n|Rage|Orc|It hits hard.|\n|Hide|Orc|It lies low.|", ["Rage", "Hide"]),
         ("## Credits\n\nThey buy gear.\n\n## Glide ![icon2](i.png)\n\nFall.", ["Credits", "Glide"]),
         (f"## Mishap\n\n{ROLLED}## Injury\n\n{ROLLED}", ["Mishap", "Injury"]),
         (

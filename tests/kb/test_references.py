@@ -128,6 +128,8 @@ def test_lost_lists_figures_pages_and_templates_are_notes(project):
         ("It uses its Spellcasting ability.", []),
         ("Add the Wisdom ability score.", []),
         ("Both the Movement and Shooting rules apply.", []),
+        ("It has the Wings and Claws rules.", ["Wings", "Claws"]),
+        ("See [Wealth](Wealth) and [Large](Large) or [Sharge](Sharge).", []),
         ("Abilities: Might, Wits", []),
         ("Ability: Dread, Once Per Game.", []),
         ("Special Rules: Dread, Hit and Hide.", []),

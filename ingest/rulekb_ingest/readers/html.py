@@ -163,7 +163,11 @@ class _Walker:
             elif self._is_page and acts_as_heading(child):
                 blocks = self._blocks(child, styles, depth + 1)
                 title = _as_text(blocks, " ")
-                yield [Heading(_DISGUISED_LEVEL, title)] if is_name(title.plain) else blocks
+                yield (
+                    [Heading(_DISGUISED_LEVEL, title)]
+                    if is_name(title.plain) and not title.plain.endswith("?")
+                    else blocks
+                )
             elif child.name in ("ul", "ol"):
                 yield self._list(child, styles, depth + 1)
             elif child.name == "table":

@@ -7,7 +7,9 @@ from ..prose import reads_as_a_rule
 from ..text import Text
 
 _ICON_NAME = re.compile(r"[^.]{1,40}")  # a full stop makes it a file name or a sentence
-_AMOUNT = re.compile(r"^(?!(?:fig|diagram|image|picture|photo|map|example|screenshot)).*?\b[dx]?\d", re.IGNORECASE)
+_AMOUNT = re.compile(
+    r"^(?!(?:fig|diagram|image|picture|photo|map|example|screenshot)).*?\b[dx]?\d{1,3}(?!\d|st|nd|rd|th)", re.IGNORECASE
+)
 _PICTURE_OR_TAG = re.compile(r"!\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|</?(?:img|a|span|b|i|em|strong)\b[^<>]*>")
 _SENTENCE_BEGUN = re.compile(r"[\w,:+][^\S\n]*\Z")
 _SENTENCE_GOES_ON = re.compile(r"[^\S\n]*[a-z,.:;)]")
@@ -17,7 +19,7 @@ _NEARBY = 400
 def stands_for_words(description: str, text: str, start: int, end: int) -> bool:
     """The picture is `text[start:end]`. It is an icon with a number or inside a sentence, or its caption is a rule."""
     if not _ICON_NAME.fullmatch(description):
-        return reads_as_a_rule(description)
+        return " " in description and reads_as_a_rule(description)
     before, after = (
         _PICTURE_OR_TAG.sub("", side) for side in (text[max(start - _NEARBY, 0) : start], text[end : end + _NEARBY])
     )

@@ -50,7 +50,7 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
         filled = tuple(filter(None, row))
         if list(map(str, row)) == names:
             document.dropped += [piece for cell in row for piece in Dropped.of(cell, MARKUP)]
-        elif len(filled) == 1 and not names_in_capitals and filled[0].plain.isupper() and is_name(filled[0].plain):
+        elif not names_in_capitals and _is_divider(row[: chosen["name"][0] + 1], filled):
             divider = filled  # a tag for the rows below
             document.dropped += Dropped.of(filled[0], MARKUP)
         else:
@@ -58,6 +58,10 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
             add_entry(document, header, row, chosen, divider)
             limits.check_rules(source.name, len(document.entries))
     return document
+
+
+def _is_divider(up_to_name: Row, filled: tuple[Text, ...]) -> bool:
+    return len(filled) == 1 and any(up_to_name) and filled[0].plain.isupper() and is_name(filled[0].plain)
 
 
 def _has_ending(source: Source) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Generic, TypeVar
 
 from rulekb_ingest.entry import Entry
@@ -92,18 +92,31 @@ class Selector(Generic[T]):
         found = self.named(name) if name else list(self._items)
         if not quote:
             return found
-        pattern = quote_pattern(quote)
-        quoted = [
-            item
-            for item in found
-            if any(pattern.search(text.plain) for entry in self._entries(item) for text in entry.all_passages())
-        ]
+        quoted = self.quoting(quote, found)
         if not quoted:
             entries = [entry for item in found for entry in self._entries(item)]
             raise StaleError(f'no entry says "{quote}"', nearest_words(quote, entries))
         if len(quoted) > 1:
             raise StaleError(f'{len(quoted)} entries say "{quote}": {self._list(quoted)}; quote more words')
         return quoted
+
+    def quoting(self, quote: str, among: Sequence[T] | None = None) -> list[T]:
+        pattern = quote_pattern(quote)
+        # A plain search for one word spares most entries the pattern.
+        word = max(re.findall("[a-z]+", quote.lower()), key=len, default="")
+        return [
+            item
+            for item in (self._items if among is None else among)
+            if word in self._lower_case[item]
+            and any(pattern.search(text.plain) for entry in self._entries(item) for text in entry.all_passages())
+        ]
+
+    @cached_property
+    def _lower_case(self) -> dict[T, str]:
+        return {
+            item: "\n".join(text.plain for entry in self._entries(item) for text in entry.all_passages()).lower()
+            for item in self._items
+        }
 
     def _list(self, items: list[T]) -> str:
         places = [next(iter(self._entries(item))).place for item in items[:4]]

@@ -10,7 +10,7 @@ from rulekb_ingest.prose import speaks_of_play
 from ..model import Rule
 from ..names import fold, heading_value, split_qualifier, with_qualifier
 from ..similarity import GLUE
-from .selecting import quote_pattern
+from .selecting import Selector, rule_selector
 
 _QUOTE_LENGTHS = (6, 10, 16)
 # If this many of the rarest passages are not unique, the entry is a near copy of another.
@@ -41,9 +41,6 @@ class SelectorWriter:
 
     def _quote(self, rule: Rule) -> str | None:
         """The rarest words that only this entry has. A stock opening would also fit the next new entry."""
-        others = "\n".join(
-            text for other, text in self._texts.items() if other is not rule and other.edition == rule.edition
-        )
         passages = [str(text).split() for text in rule._entry.rule_passages() if not any(run.was for run in text.runs)]
         for length in _QUOTE_LENGTHS:
             windows = [
@@ -51,7 +48,7 @@ class SelectorWriter:
             ]
             windows.sort(key=lambda window: -sum(map(self._rarity, window)))
             for quote in map(" ".join, windows[:_TRIES]):
-                if not quote_pattern(quote).search(others):
+                if self._selectors[rule.edition].quoting(quote) == [rule]:
                     return quote
         return None
 
@@ -62,12 +59,10 @@ class SelectorWriter:
         return 0 if word.casefold() in GLUE or speaks_of_play(word) else 1 / max(self._uses[word.casefold()], 1)
 
     @cached_property
-    def _texts(self) -> dict[Rule, str]:
-        return {
-            rule: "\n".join(text.plain for entry in (rule._entry, *rule._conflicts) for text in entry.all_passages())
-            for rule in self._rules
-        }
+    def _selectors(self) -> dict[str, Selector[Rule]]:
+        editions = {rule.edition for rule in self._rules}
+        return {edition: rule_selector([r for r in self._rules if r.edition == edition]) for edition in editions}
 
     @cached_property
     def _uses(self) -> Counter[str]:
-        return Counter(word for text in self._texts.values() for word in set(text.casefold().split()))
+        return Counter(word for rule in self._rules for word in set(rule._entry.running_text().casefold().split()))

@@ -29,6 +29,7 @@ _VALUE_AT_END = re.compile(r" ?\(([^()]{1,40})\)$| (\d+\+\+?|[dD]?\d+[\"”]?)$"
 _QUOTED_AT_END = re.compile(r"[‘'\"“\[]([^‘’'\"“”\[\]]{2,40})[’'\"”\]]$")
 _SEPARATOR_AT_END = re.compile(r"(?:,? (?P<word>and/or|and|or|nor)|,) $")
 _ANCHOR_AT_END = re.compile(r"\b(?:the|both|either|with|without|has|have|gains?|loses?|grants?) $", re.IGNORECASE)
+_POSSESSED = re.compile(r"\b(?:with|without|has|have|gains?|loses?|grants?) (?:the )?$")
 _OWNER_AT_END = re.compile(r"\b(?:its|their|his|her|your) $")
 _PHRASE_AT_START = re.compile(_PHRASE)
 _AFTER_LISTED = re.compile(r"(?P<bracket>(?: ?\((?P<value>[^()]{1,40})\))?)(?P<joiner>,? (?:and|or) |, )?")
@@ -112,7 +113,8 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Cita
     # "The Movement rules" are a chapter. One rule is cited in the singular.
     anchored = bool(_ANCHOR_AT_END.search(lead)) and (len(items) > 1 or not cite["plural"])
     # So may "the Movement and Shooting rules" be two chapters.
-    chapters = bool(cite["plural"]) and cite["cite"].lower() == "rule" and not any(i.name in known for i in items)
+    are_rules = _POSSESSED.search(lead) or any(item.name in known for item in items)
+    chapters = cite[0].strip().lower() == "rules" and not are_rules
     likely = anchored or bool(not cite["plural"] and _OWNER_AT_END.search(lead))
     for item in items:
         capitalised = item.name[0].isupper()

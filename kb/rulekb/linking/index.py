@@ -37,6 +37,9 @@ class NameIndex:
             if len(words) > 1 and (words[-1].endswith("s") or fold(words[-1]) in CARRIERS):
                 self._shortened[fold(" ".join(words[:-1]))].append(Target(rule))
         self._targets = {key: ranks[min(ranks)] for key, ranks in ranked.items()}
+        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        for key in self._targets:
+            self._by_initial[key[:1]].append(key)
         self.lexicon = Lexicon(spellings[::-1])
 
     def find(self, name: str, qualifier: str | None = None) -> list[Target]:
@@ -45,7 +48,7 @@ class NameIndex:
         return exact or self._targets.get(fold(name), [])
 
     def has_nearly(self, name: str) -> bool:
-        """A rule's name is one slip of the keys away. Short words are too often that close by chance."""
+        """A rule's name is one slip away, after its first letter. Short words are too often that close by chance."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
@@ -54,7 +57,7 @@ class NameIndex:
         return (
             len(key) >= _SHORTEST_MISSPELLING
             and not inflected
-            and bool(process.extractOne(key, self._targets.keys(), scorer=OSA.distance, score_cutoff=1))
+            and bool(process.extractOne(key, self._by_initial[key[0]], scorer=OSA.distance, score_cutoff=1))
         )
 
     def find_shortened(self, name: str, only_carriers: bool) -> list[Target]:
