@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from .blocks import Block, Paragraph, passages
@@ -161,3 +162,18 @@ def _entry(node: _Node, group_tags: tuple[Text, ...]) -> Entry:
         tags=tuple(fields["tag"]),
         groups=group_tags,
     )
+
+
+def body_and_sections(parts: Iterable[Part], depth: Callable[[int], int]) -> tuple[list[Block], list[Section]]:
+    """For parts that are known to be one entry. `depth` turns a heading's level into its section's."""
+    bodies: list[list[Block]] = [[]]
+    headings = []
+    for part in parts:
+        if isinstance(part, Heading) and part.text:
+            headings.append((part.text, depth(part.level)))
+            bodies.append([])
+        elif isinstance(part, Block):
+            bodies[-1].append(part)
+    return bodies[0], [
+        Section(text, tuple(body), deep) for (text, deep), body in zip(headings, bodies[1:], strict=True)
+    ]

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from rulekb_ingest.blocks import Block
-from rulekb_ingest.document import Field, Heading
-from rulekb_ingest.entry import Entry, Section
+from rulekb_ingest.document import Heading
+from rulekb_ingest.entry import Entry
 from rulekb_ingest.errors import InputError
 from rulekb_ingest.files import open_source
 from rulekb_ingest.readers import markdown
+from rulekb_ingest.segment import body_and_sections
 
 from .names import slug
 from .project import Project
@@ -42,16 +42,6 @@ def _read_page(path: Path, name: str, edition: str) -> WrittenPage:
     source = open_source(path, name)
     parts = markdown.read(source, 0, len(source.text)).parts
     title = parts[0].text if parts and isinstance(parts[0], Heading) else None
-    bodies: list[list[Block]] = [[]]
-    headings = []
-    for part in parts[bool(title) :]:
-        if isinstance(part, Heading) and part.text:
-            headings.append((part.text, max(part.level - 1, 1)))
-            bodies.append([])
-        elif not isinstance(part, Heading | Field):
-            bodies[-1].append(part)
-    sections = tuple(
-        Section(text, tuple(body), depth) for (text, depth), body in zip(headings, bodies[1:], strict=True)
-    )
-    entry = Entry(source.place(0), title, tuple(bodies[0]), sections)
+    body, sections = body_and_sections(parts[bool(title) :], lambda level: max(level - 1, 1))
+    entry = Entry(source.place(0), title, tuple(body), tuple(sections))
     return WrittenPage(f"pages/{slug(path.stem)}", str(title or path.stem), edition, entry)

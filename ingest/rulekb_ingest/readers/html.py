@@ -61,8 +61,10 @@ def read(source: Source, columns: Mapping[str, str]) -> Document:
 def _without_asides(parts: list[Part]) -> list[Part]:
     """Folded titles name the rules only if there are several, and more than paragraphs that name themselves."""
     disguised = {part for part in parts if isinstance(part, Heading) and part.level == _DISGUISED_LEVEL}
+    if not disguised:
+        return parts
     run_in = sum(isinstance(part, Paragraph) and run_in_name(part.text) is not None for part in parts)
-    if not disguised or len({str(part.text) for part in disguised}) > max(run_in, 1):
+    if len({str(part.text) for part in disguised}) > max(run_in, 1):
         return parts
     return [_as_block(part) if isinstance(part, Heading) and part in disguised else part for part in parts]
 

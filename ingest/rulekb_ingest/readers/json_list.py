@@ -52,9 +52,13 @@ def _add_batch(document: Document, tree: JsonTree, batch: _Batch, columns: Mappi
 
 def _batches(tree: JsonTree, value: Value, groups: tuple[Text, ...], document: Document) -> Iterator[_Batch]:
     if records := _records(value):
-        if plain := [record for record in records if not _is_category(tree, record)]:
+        plain: list[Record] = []
+        categories: list[Record] = []
+        for record in records:
+            (categories if _is_category(tree, record) else plain).append(record)
+        if plain:
             yield plain, [], groups
-        for category in (record for record in records if _is_category(tree, record)):
+        for category in categories:
             keys = list(category)
             name = tuple(tree.text(category[keys[index]]) for index in usual_columns(keys, "name")[:1])
             for index in usual_columns(keys, "text", [keys.index("rules")]):

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from ..blocks import Block, Paragraph, passages
 from ..columns import USUAL_NAMES, is_bookkeeping
-from ..document import DATA, MARKUP, Document, Dropped, Heading, Part
+from ..document import DATA, MARKUP, Document, Dropped, Part
 from ..entry import Entry, Section
 from ..lines import blocks_of, split_lines
+from ..segment import body_and_sections
 from ..text import Text
 from .html import fragment_parts
 from .light_markup import with_light_markup
@@ -70,13 +71,5 @@ def _texts(part: Part) -> Iterable[Text]:
 
 
 def _body(cell: Text, document: Document) -> tuple[list[Block], list[Section]]:
-    bodies: list[list[Block]] = [[]]
-    headings = []
     parts = fragment_parts(cell, document.dropped)
-    for part in blocks_of(split_lines(with_light_markup(cell))) if parts is None else parts:
-        if isinstance(part, Heading) and part.text:
-            headings.append(part.text)
-            bodies.append([])
-        elif isinstance(part, Block):
-            bodies[-1].append(part)
-    return bodies[0], [Section(heading, tuple(body)) for heading, body in zip(headings, bodies[1:], strict=True)]
+    return body_and_sections(blocks_of(split_lines(with_light_markup(cell))) if parts is None else parts, lambda _: 1)

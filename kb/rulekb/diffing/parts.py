@@ -1,6 +1,6 @@
 """Pairs the cells or clauses of two aligned sentences, so that a value stays with its subject."""
 
-from itertools import pairwise, permutations
+from itertools import permutations
 
 from ..similarity import GLUE, stem
 from .sentences import Sentence
@@ -20,7 +20,7 @@ def cells(old: Sentence, new: Sentence) -> Parts:
     if not old.columns or not new.columns:
         return []
     before, after = ([column.casefold() for column in row.columns] for row in (old, new))
-    left, right = old.cells(), new.cells()
+    left, right = old.split({"|"}), new.split({"|"})
     if sorted(before) != sorted(after) or not len(left) == len(right) == len(before):
         return []
     order = [sorted(range(len(names)), key=names.__getitem__) for names in (before, after)]
@@ -66,8 +66,7 @@ def _figures(terms: list[Term], part: range) -> int:
 
 def _clauses(sentence: Sentence, terms: list[Term]) -> list[range]:
     in_a_term = {position for term in terms for position in term.words}
-    joints = [i for i, (word, _, _) in enumerate(sentence.words) if word in _CLAUSE_JOINERS and i not in in_a_term]
-    return list(filter(None, (range(a + 1, b) for a, b in pairwise([-1, *joints, len(sentence.words)]))))
+    return list(filter(None, sentence.split(_CLAUSE_JOINERS, in_a_term)))
 
 
 def _subjects(sentence: Sentence, parts: list[range], terms: list[Term], skipped: int) -> list[set[str]]:

@@ -1,7 +1,7 @@
 """A rule as the sentences that a diff aligns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -34,9 +34,10 @@ class Sentence:
     def key(self) -> str:
         return " ".join([word for word, _, _ in self.words])
 
-    def cells(self) -> list[range]:
-        bars = [index for index, (word, _, _) in enumerate(self.words) if word == "|"]
-        return [range(start + 1, end) for start, end in pairwise([-1, *bars, len(self.words)])]
+    def split(self, joiners: Container[str], except_at: Container[int] = ()) -> list[range]:
+        """The stretches of words between these ones."""
+        joints = [i for i, (word, _, _) in enumerate(self.words) if word in joiners and i not in except_at]
+        return [range(start + 1, end) for start, end in pairwise([-1, *joints, len(self.words)])]
 
     def __add__(self, other: "Sentence") -> "Sentence":
         text, shift = f"{self.text} {other.text}", len(self.text) + 1
