@@ -6,13 +6,16 @@ PROJECT ?= $(if $(SOURCES),heresy,example)
 OUT ?= _site
 BIN := .venv/bin
 
-.PHONY: site test lint bench clean
+.PHONY: site test quick lint bench clean
 
 site: .venv/.installed
 	@$(BIN)/rulekb build -p "$(PROJECT)" $(if $(SOURCES),--sources "$(SOURCES)") -o "$(OUT)"
 
 test: .venv/.installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --dist worksteal
+
+quick: .venv/.installed-test
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

@@ -6,8 +6,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from rulekb_site import console
-from rulekb_site.cli import main
+from rulekb_site.cli import console, main
 
 stages: list[tuple[str, float, int]] = []
 

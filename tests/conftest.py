@@ -6,6 +6,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import rulekb
+from rulekb.pipeline import assemble
+from rulekb.project.opening import open_project
 from rulekb_site.cli import main
 from support import SHARED, need
 
@@ -13,6 +15,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+SLOW_FIXTURES = {"browser", "shared"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture
@@ -39,6 +50,17 @@ def project(here):
 
 
 @pytest.fixture
+def compendium(project):
+    """As `project`, for a test that looks at the stages' own records."""
+
+    def make(**options):
+        project(**options)
+        return assemble(open_project("."))
+
+    return make
+
+
+@pytest.fixture
 def run(here):
     """Runs a command line, and checks its exit code."""
 
@@ -57,10 +79,5 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def example():
-    return rulekb.load("example")
-
-
-@pytest.fixture(scope="session")
 def heresy(shared):
-    return rulekb.load("heresy", sources=shared / "heresy" / "sources")
+    return assemble(open_project("heresy", shared / "heresy" / "sources"))

@@ -8,10 +8,12 @@ import atheris
 
 with atheris.instrument_imports(include=["rulekb_ingest", "rulekb", "rulekb_site"]):
     import rulekb
-    from rulekb.project import GAMES
-    from rulekb_ingest.files import tidy
-    from rulekb_site.pages.rule_text import RuleText
-    from support import assert_accounted_for
+    from rulekb.export.writing import export_json
+    from rulekb.pipeline import assemble
+    from rulekb.project.opening import GAMES, open_project
+    from rulekb_ingest.files.decoding import tidy
+    from rulekb_site.writers.html import RuleText
+    from support import assert_owned_up_to
 
 SEEDS = {
     "html": "<html><h2 id=a>A</h2><p>It &amp; <b>x</b><br><ul><li>a</ul>"
@@ -36,13 +38,13 @@ def one_input(data):
     (folder / "a.txt").write_text(text, encoding="utf-8")
     (folder / "b.txt").write_text(text.replace("1", "2").replace("may", "must").replace(" a ", " "), encoding="utf-8")
     try:
-        kb = rulekb.load(folder)
+        kb = assemble(open_project(folder))
     except rulekb.InputError:
         return
-    assert_accounted_for(kb._provenance.readings["a"][0])
-    kb.check(), kb.export(), kb.diff("a", "b")
+    assert_owned_up_to(kb.provenance.readings[0])
+    kb.findings, export_json(kb), kb.diff("a", "b")
     html = RuleText(kb, "../")
-    assert all("<script" not in html.entry(rule._entry) for rule in kb.rules)
+    assert all("<script" not in html.entry(rule.entry) for rule in kb.rules)
 
 
 if __name__ == "__main__":

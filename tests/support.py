@@ -2,14 +2,15 @@
 
 import os
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from rulekb_ingest import read
-from rulekb_ingest.accounting import UNREAD
-from rulekb_ingest.blocks import plain_text
-from rulekb_ingest.source import Source
+from rulekb_ingest.model.blocks import plain_text
+from rulekb_ingest.model.document import UNREAD
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.pipeline import read_source
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -25,9 +26,8 @@ def markdown(rules):
 
 
 def reading(text, **options):
-    found = read(Source("rules.txt", text), **options)
+    found = read_source(Source("rules.txt", text), **options)
     assert_accounted_for(found)
-    assert UNREAD not in {piece.reason for piece in found.dropped}
     return found
 
 
@@ -40,7 +40,13 @@ def dropped(found, reason):
 
 
 def assert_accounted_for(found):
-    """Every visible character is in an entry or has a reason, and kept letters stand where they claim to."""
+    """Every word is in an entry, or the reader has said why not."""
+    assert dropped(found, UNREAD) == []
+    assert_owned_up_to(found)
+
+
+def assert_owned_up_to(found):
+    """For junk, of which a reader may say that it was not understood. Kept letters stand where they claim to."""
     text = found.source.text
     kept, explained = bytearray(len(text)), bytearray(len(text))
     for run in (run for entry in found.entries for passage in entry.all_passages() for run in passage.runs):
@@ -55,3 +61,11 @@ def assert_accounted_for(found):
         explained[piece.start : piece.end] = b"\1" * (piece.end - piece.start)
     lost = [character for i, character in enumerate(text) if not (kept[i] or explained[i] or character.isspace())]
     assert not lost
+
+
+def assert_folds_names_as_the_cases_say(fold_all):
+    cases = tomllib.loads((ROOT / "tests/name_cases.toml").read_text(encoding="utf-8"))
+    for names in cases["same"]:
+        assert len(set(fold_all(names))) == 1, names
+    for names in cases["different"]:
+        assert len(set(fold_all(names))) == len(names), names

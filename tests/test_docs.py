@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import rulekb
-from rulekb.codes import CODES
-from rulekb.project import open_project
+from rulekb.corrections.kinds import KINDS
+from rulekb.model.codes import CODES
+from rulekb.project.opening import open_project
 from rulekb_ingest.readers import FORMATS
 from rulekb_site.cli import main
 from support import ROOT, need
@@ -39,6 +40,7 @@ def run_session(session, run):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
+@pytest.mark.slow
 def test_the_examples_work(page, run):
     for language, title, content in BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
@@ -71,6 +73,7 @@ def test_the_tables_are_complete():
         f"| `{code}` | {level} | {meaning[:-1]} |" in text_of("checks.md") for code, (level, meaning) in CODES.items()
     )
     assert all(f"| `{name}` |" in text_of("formats.md") for name in FORMATS)
+    assert all(f"| `[[{kind}]]` |" in text_of("corrections.md") for kind in KINDS)
     reference = text_of("reference.md")
     for name, command in main.commands.items():
         assert f"`rulekb {name}" in reference
@@ -82,14 +85,24 @@ def test_the_tables_are_complete():
 @pytest.mark.parametrize("name", [name for name in rulekb.__all__ if dataclasses.is_dataclass(getattr(rulekb, name))])
 def test_the_public_api_is_exactly_what_is_documented(name):
     kind = getattr(rulekb, name)
-    members = {member for member in (*dir(kind), *kind.__dataclass_fields__) if not member.startswith("_")}
+    members = {member for member in (*dir(kind), *kind.__dataclass_fields__) if not member.startswith("__")}
     (row,) = re.findall(rf"^\| `{name}` \|(.+)", text_of("reference.md"), re.MULTILINE)
     assert set(re.findall(r"`(\w+)`", row)) == members
 
 
+@pytest.mark.slow
 def test_the_workflow_passes_actionlint(here):
     actionlint = shutil.which("actionlint") or shutil.which("actionlint", path=ROOT / ".venv/conda/bin")
     need(actionlint, "actionlint")
     (workflow,) = [content for _, title, content in BLOCK.findall(text_of("checks.md")) if title.endswith("rules.yml")]
     Path("rules.yml").write_text(workflow, encoding="utf-8")
     assert subprocess.run([actionlint, "rules.yml"], capture_output=True, text=True).stdout == ""
+
+
+def test_the_architecture_page_lists_every_folder_and_no_other():
+    for package in ("ingest/rulekb_ingest", "kb/rulekb", "site/rulekb_site"):
+        table = text_of("architecture.md").partition(f"| `{package}/` |")[2].partition("\n\n")[0]
+        listed = {
+            name for cell in re.findall(r"^\| (.+?) \|", table, re.MULTILINE) for name in re.findall("`(.+?)/?`", cell)
+        }
+        assert listed == {path.name for path in (ROOT / package).glob("[!_]*") if path.suffix in ("", ".py")}

@@ -1,16 +1,15 @@
 """What rule texts mean: names, rules, references, lineage, diffs and checks.
 
-The names here, and their members without a leading underscore, are the public API. All modules are internal.
+The names here are the public API, and all modules are internal. `pipeline.py` calls the stages in order.
 """
 
-from rulekb_ingest.errors import InputError
-from rulekb_ingest.source import Place
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.source import Place
 
-from .diffing.model import Change, Diff, Indirect, Value
-from .knowledge import KnowledgeBase
-from .model import Finding, Lineage, Reference, Rule
-from .pipeline import load
-from .project import Edition
+from .model.diff import Value
+from .model.lineage import Lineage
+from .public.knowledge import KnowledgeBase, load
+from .public.records import Change, Diff, Edition, Finding, Indirect, Reference, Rule
 
 __all__ = [
     "Change",

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Literal
 
+from mkdocs import utils
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -11,18 +12,17 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
-from mkdocs.utils import write_file
 
-from rulekb import InputError
 from rulekb.pipeline import assemble
-from rulekb.project import open_project
-from rulekb.sources import OUTPUT_MARKER
+from rulekb.project.opening import open_project
+from rulekb.project.sources import OUTPUT_MARKER
+from rulekb_ingest.model.errors import InputError
 
-from .output import marker_text
-from .pages import addresses
+from .hosting.output import marker_text
+from .hosting.server import watch_project
 from .pages.site import Site
 from .pages.templating import Page
-from .serve import watch_project
+from .writers import addresses
 
 
 class RulekbConfig(base.Config):  # type: ignore[no-untyped-call]
@@ -97,7 +97,7 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
         paths = []
         try:
             for path, content in self._site.files(self._written):
-                write_file(content, os.fspath(top / path))
+                utils.write_file(content, os.fspath(top / path))
                 paths.append(path)
         except InputError as error:
             raise PluginError(f"rulekb: {error}") from None

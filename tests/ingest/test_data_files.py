@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from rulekb_ingest import read
-from rulekb_ingest.errors import InputError
-from rulekb_ingest.source import Source
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.pipeline import read_source
 from support import reading, texts
 
 RULES = {"Brace": 'Dig in, 2" deep; wait.', "Glide": "Fall slowly."}
@@ -33,7 +33,7 @@ def test_columns_are_known_by_their_usual_names(text):
 
 
 def test_a_sheet_of_names_and_texts_needs_no_header():
-    assert texts(read(Source("rules.csv", 'Brace,"Dig in, 2"" deep; wait."\nGlide,Fall slowly.\n'))) == RULES
+    assert texts(read_source(Source("rules.csv", 'Brace,"Dig in, 2"" deep; wait."\nGlide,Fall slowly.\n'))) == RULES
 
 
 def test_a_units_name_is_not_taken_for_its_abilitys():

@@ -3,9 +3,11 @@ import zipfile
 
 import pytest
 
-from rulekb_ingest import limits
-from rulekb_ingest.errors import InputError
-from rulekb_ingest.files import open_source
+from rulekb_ingest.files import limits
+from rulekb_ingest.files.decoding import decode, encoding_of
+from rulekb_ingest.files.opening import open_source
+from rulekb_ingest.files.writing import write_file
+from rulekb_ingest.model.errors import InputError
 
 TEXT = "Résistance\n\nThe warden’s ward – 4+.\n"
 
@@ -64,3 +66,46 @@ def test_an_unusable_file_says_what_it_is(tmp_path, data, cause):
 def test_a_fence_around_the_whole_file_is_taken_off(tmp_path):
     (tmp_path / "a").write_text("```json\n[]\n```\n")
     assert open_source(tmp_path / "a", "a").text == "\n[]\n"
+
+
+PAGE = '<meta charset="{}"><h2>{}</h2>'
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved_as", "name"),
+    [
+        ("windows-1251", "cp1251", "Стойкость"),
+        ("Shift_JIS", "shift_jis", "不屈の意志"),
+        ("windows-1251", "utf-8", "Стойкость"),
+        ("utf-8", "cp1252", "Warden’s Résistance"),
+        ("iso-8859-1", "cp1252", "Warden’s Résistance"),
+        ("no-such-charset", "cp1252", "Warden’s Résistance"),
+    ],
+)
+def test_a_declared_charset_counts_unless_the_bytes_belie_it(tmp_path, declared, saved_as, name):
+    (tmp_path / "a").write_bytes(PAGE.format(declared, name).encode(saved_as))
+    assert open_source(tmp_path / "a", "a").text == PAGE.format(declared, name)
+
+
+def test_a_project_may_name_a_sources_encoding(here, run):
+    (here / "a.txt").write_bytes("## Стойкость\n\nДержать строй.\n".encode("cp1251"))
+    settings = '[[edition]]\nid = "e"\nsources = [{{ path = "a.txt", encoding = "{}" }}]'
+    (here / "rulekb.toml").write_text(settings.format("windows-1251"))
+    assert "Держать строй." in run("show", "Стойкость").stdout
+    (here / "rulekb.toml").write_text(settings.format("windows-99"))
+    assert 'unknown encoding "windows-99"' in run("check", code=2).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_text_is_added_in_the_files_own_encoding(encoding):
+    data = TEXT.encode(encoding)
+    assert decode(data + "Ætos".encode(encoding_of(data))) == f"{TEXT}Ætos"
+
+
+def test_a_file_is_replaced_whole_and_keeps_its_permissions(tmp_path):
+    (tmp_path / "a").write_text("old")
+    (tmp_path / "a").chmod(0o600)
+    (tmp_path / "link").symlink_to("a")
+    write_file(tmp_path / "link", b"new")
+    assert ((tmp_path / "a").read_text(), (tmp_path / "a").stat().st_mode & 0o777) == ("new", 0o600)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "link"]

@@ -1,6 +1,6 @@
 import pytest
 
-from rulekb_ingest.blocks import Table, plain_text
+from rulekb_ingest.model.blocks import Table, plain_text
 from support import dropped, reading, texts
 
 WIKI = """\
@@ -274,3 +274,8 @@ def test_what_only_looks_like_numbering_a_chapter_or_a_name(text, names):
 )
 def test_numbers_signs_and_footnotes_stay_as_typed(text, shown):
     assert texts(reading(text)) == {"A": shown}
+
+
+def test_a_name_that_repeats_beside_abilities_is_their_bearers():
+    rows = "".join(f"| Orc | {name} | It does well. |\n" for name in ("Rage", "Hide"))
+    assert list(texts(reading(f"| Name | Ability | Effect |\n|-|-|-|\n{rows}"))) == ["Rage", "Hide"]

@@ -4,16 +4,19 @@ import csv
 import html
 import io
 import json
+from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulekb_ingest import read
-from rulekb_ingest.errors import InputError
+from rulekb_ingest.model.blocks import Paragraph, passages
+from rulekb_ingest.model.document import UNREAD
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.pipeline import read_source
 from rulekb_ingest.readers import FORMATS
-from rulekb_ingest.source import Source
-from support import assert_accounted_for, reading
+from support import assert_accounted_for, assert_owned_up_to, dropped, reading
 
 PIECES = [
     *["\n", "\n\n", " ", "\t", "Glide", "Ember Ward (X)", "A model rolls 2D6.", "weapon core", "é不屈", "Log in"],
@@ -31,35 +34,42 @@ FRAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", [None, *FORMATS])
 @given(soup=SOUP)
-def test_any_text_is_accounted_for_or_refused(format, soup):
+def test_any_text_is_owned_up_to_or_refused(format, soup):
     try:
-        found = read(Source("rules.txt", FRAMES.get(format, str)(soup)), format)
+        found = read_source(Source("rules.txt", FRAMES.get(format, str)(soup)), format)
     except InputError as error:
         assert "rules.txt" in str(error)
     else:
-        assert_accounted_for(found)
+        assert_owned_up_to(found)
 
 
 def as_csv(rules):
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows([("Name", "Text"), *rules])
+    rows = [(name, "\n".join(paragraphs)) for name, paragraphs in rules]
+    csv.writer(file, lineterminator="\n").writerows([("Name", "Text"), *rows])
     return file.getvalue()
 
 
+def each(rule, between, escape=str):
+    return lambda rules: "".join(rule.format(name, between.join(map(escape, texts))) for name, texts in rules)
+
+
+# Each turns (name, paragraphs) pairs into a file of its format.
 WRITERS = {
-    "page-dump": lambda rules: "".join(f"{name}\n\n{text}\n\n" for name, text in rules),
-    "paragraphs": lambda rules: "".join(f"{text}\n" for _, text in rules),
-    "tagged": lambda rules: "".join(f"It is a rule.\n\n{text}\nmodel core\n\n" for _, text in rules),
-    "markdown": lambda rules: "".join(f"## {name}\n\n{text}\n\n" for name, text in rules),
-    "wikitext": lambda rules: "=RULES= " + " ".join(f";{name}: {text}" for name, text in rules),
-    "html": lambda rules: "<html>" + "".join(f"<h2>{name}</h2><p>{html.escape(text)}" for name, text in rules),
+    "page-dump": each("{}\n\n{}\n\n", "\n\n"),
+    "paragraphs": each("{}: {}\n\n", "\n"),
+    "tagged": each("{}\n\nIt is a rule.\n\n{}\nmodel core\n\n", "\n\n"),
+    "markdown": each("## {}\n\n{}\n\n", "\n\n"),
+    "wikitext": lambda rules: "=RULES= " + each(";{}: {} ", " :")(rules),
+    "html": lambda rules: "<html>" + each("<h2>{}</h2><p>{}", "<p>", html.escape)(rules),
     "csv": as_csv,
-    "json": lambda rules: json.dumps([{"name": name, "text": text} for name, text in rules]),
+    "json": lambda rules: json.dumps([{"name": name, "text": "\n".join(texts)} for name, texts in rules]),
     "battlescribe": lambda rules: (
         "<catalogue>"
-        + "".join(f'<rule name="{name}"><description>{html.escape(text)}</description></rule>' for name, text in rules)
+        + each('<rule name="{}"><description>{}</description></rule>', "\n", html.escape)(rules)
         + "</catalogue>"
     ),
 }
@@ -71,14 +81,44 @@ WORDS = st.lists(
     min_size=2,
     max_size=15,
 )
+PARAGRAPHS = st.lists(WORDS.map(lambda words: f"A model {' '.join(words)} now."), min_size=1, max_size=3)
+RULES = [("Brace", ["A model digs in.", "A model waits 2 turns."]), ("Glide", ["A model falls.", "A model lands."])]
+
+
+def rules_in(found):
+    return [(str(entry.heading), list(map(str, passages(entry.body)))) for entry in found.entries]
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@settings(max_examples=60)
 @given(names=NAMES, data=st.data())
-def test_a_well_formed_file_gives_back_exactly_its_rules(format, names, data):
-    rules = [(name, f"A model {' '.join(data.draw(WORDS))} now.") for name in names]
+def test_each_rules_words_come_out_in_that_rule(format, names, data):
+    rules = [(name, data.draw(PARAGRAPHS)) for name in names]
     found = reading(WRITERS[format](rules))
-    assert found.format == format
-    assert [str(entry.body[0].text) for entry in found.entries] == [text for _, text in rules]
-    if format not in ("paragraphs", "tagged"):
-        assert [str(entry.heading) for entry in found.entries] == names
+    assert (found.format, rules_in(found)) == (format, rules)
+
+
+def without_last_paragraph(document):
+    if document.entries:
+        last = document.entries.pop()
+        document.entries.append(replace(last, body=last.body[:-1]))
+    else:
+        document.parts.remove([part for part in document.parts if isinstance(part, Paragraph)][-1])
+    return document
+
+
+def without_anything(document):
+    return replace(document, parts=[], entries=[])
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("lose", [without_last_paragraph, without_anything])
+def test_a_reader_that_loses_text_is_caught(format, lose, monkeypatch):
+    source, sound_read = Source("rules.txt", WRITERS[format](RULES)), FORMATS[format].read
+    assert rules_in(read_source(source)) == RULES
+    monkeypatch.setattr(FORMATS[format], "read", lambda request: lose(sound_read(request)))
+    found = read_source(source)
+    assert rules_in(found) != RULES
+    assert "A model lands" in "".join(dropped(found, UNREAD))
+    with pytest.raises(AssertionError):
+        assert_accounted_for(found)

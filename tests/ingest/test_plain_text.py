@@ -1,6 +1,6 @@
 import pytest
 
-from rulekb_ingest.blocks import FusedTable, ListBlock, Table
+from rulekb_ingest.model.blocks import FusedTable, ListBlock, Table
 from support import dropped, reading, texts
 
 PAGE = """\

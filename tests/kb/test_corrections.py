@@ -128,11 +128,11 @@ def test_a_near_miss_is_never_taken_for_a_match(project, correction):
     assert ([rule.text for rule in kb.rules], [f.code for f in kb.check()]) == (['Reach 1.5".'], ["stale-correction"])
 
 
-def test_nesting_works_in_either_order(corrected):
+def test_nesting_works_in_either_order(compendium):
     nests = ['[[nest]]\nrule = "Glide"\nunder = "Brace"', '[[nest]]\nrule = "Sling"\nunder = "Glide"']
     for order in (nests, nests[::-1]):
-        kb, _ = corrected("\n".join(order))
-        assert [(str(s.heading), s.depth) for s in kb.rule("e/brace")._entry.sections] == [
+        kb = compendium(e=markdown(RULES), corrections="\n".join(order))
+        assert [(str(s.heading), s.depth) for s in kb.rule("e/brace").entry.sections] == [
             ("Glide", 1),
             ("Roofs", 2),
             ("Sling", 2),

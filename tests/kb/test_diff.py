@@ -6,10 +6,10 @@ from support import markdown
 
 
 @pytest.fixture
-def change(project):
+def change(compendium):
     def compare(old, new, old_name="Rule", new_name="Rule"):
         others = {"Brace": "Dig in.", "Glide": "Fall."}
-        kb = project(a=markdown({old_name: old, **others}), b=markdown({new_name: new, **others}))
+        kb = compendium(a=markdown({old_name: old, **others}), b=markdown({new_name: new, **others}))
         return next(c for c in kb.diff("a", "b").changes if c.rule.name.startswith("Rule"))
 
     return compare
@@ -187,7 +187,7 @@ def test_swapped_sections_leave_one_changed_value(change):
     cover, roofs = "### Cover\n\nAdd 1 to the roll.\n\n", "### Roofs\n\nAdd {} to the roll.\n\n"
     found = change(f"Text.\n\n{cover}{roofs.format(2)}", f"Text.\n\n{roofs.format(3)}{cover}")
     assert values(found) == [("2", "3")]
-    assert all(phrase.old and phrase.new for row in found._rows for phrase in row.phrases)
+    assert all(phrase.old and phrase.new for row in found.rows for phrase in row.phrases)
 
 
 def test_crumbs_are_joined_into_a_phrase(change):
@@ -195,7 +195,7 @@ def test_crumbs_are_joined_into_a_phrase(change):
         "Then the model climbs a tall tower and rests there until dawn.",
         "Then the model digs a deep trench and rests there until dawn.",
     )
-    assert [(p.old, p.new) for p in found._rows[0].phrases if p.changed] == [
+    assert [(p.old, p.new) for p in found.rows[0].phrases if p.changed] == [
         ("climbs a tall tower", "digs a deep trench")
     ]
 
@@ -243,4 +243,4 @@ def test_a_planted_change_of_meaning_is_always_a_value(change, data):
     found = change(" ".join(old), data.draw(st.sampled_from([" ", "\n\n"])).join(new))
     assert (found.status, values(found)) == ("edited", [(before[spot], after[spot])])
     for side, sentences in (("old", old), ("new", new)):
-        assert ["".join(getattr(phrase, side) for phrase in row.phrases) for row in found._rows] == sentences
+        assert ["".join(getattr(phrase, side) for phrase in row.phrases) for row in found.rows] == sentences

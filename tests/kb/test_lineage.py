@@ -1,6 +1,7 @@
 import pytest
 
-from rulekb.suggest import suggest_names, suggest_successors
+from rulekb.suggestions.names import suggest_names
+from rulekb.suggestions.successors import suggest_successors
 from support import markdown
 
 LONG = "When it hits a unit, that unit must pass a {} check in the next phase or {} all the salvage that it carries."
@@ -63,8 +64,8 @@ def test_absence_is_removal_only_in_a_complete_edition(project):
     assert [change.status for change in kb.diff("a", "b").changes] == ["only-new", "only-old"]
 
 
-def test_suggestions_are_ranked_and_never_published(project):
-    kb = project(
+def test_suggestions_are_ranked_and_never_published(compendium):
+    kb = compendium(
         a=markdown({"Overheat": "On a 1 the steam boiler scalds its bearer.", "Glide": "Fall slowly from a height."}),
         b=markdown(
             {
@@ -80,11 +81,11 @@ def test_suggestions_are_ranked_and_never_published(project):
     assert not kb.lineage
 
 
-def test_a_name_is_suggested_from_its_slot_and_a_broken_reference(project):
+def test_a_name_is_suggested_from_its_slot_and_a_broken_reference(compendium):
     entries = [f"A model with the {name} special rule is good." for name in ("Agile", "Brace", "Fury")]
     entries.insert(2, "It burrows through the ground.")
     entries[0] += " It ignores the Dig special rule and the Zeal special rule."
-    ((_, guesses),) = suggest_names(project(e="\n".join(entries)), ["e"])
+    ((_, guesses),) = suggest_names(compendium(e="\n".join(entries)), ["e"])
     assert [guess.value for guess in guesses] == ["Dig"]
     assert "between Brace and Fury" in guesses[0].evidence[-1]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from rulekb.names import Name, fold, parse_heading
-from support import markdown
+from rulekb.language.names import Name, fold, parse_heading
+from support import assert_folds_names_as_the_cases_say, markdown
 
 
 @pytest.mark.parametrize(
@@ -19,26 +19,8 @@ def test_a_heading_has_fields(heading, name):
     assert parse_heading(heading) == name
 
 
-@pytest.mark.parametrize(
-    ("a", "b"),
-    [
-        ("Warden’s Oath", "wardens oath"),
-        ("Back-draft", "Backdraft"),
-        ("Hit & Run", "Hit and Run"),
-        ("Ward (X)", "Wards"),
-        ("Zombie Bonus", "Zombies Bonuses"),
-        ("Fury Torch House", "Furies Torches Houses"),
-    ],
-)
-def test_spellings_of_one_name(a, b):
-    assert fold(a) == fold(b)
-
-
-@pytest.mark.parametrize(
-    ("a", "b"), [("Ward +1", "Ward -1"), ("Roll (Melee)", "Roll (Shooting)"), ("Rank 1-2", "Rank 12")]
-)
-def test_different_names(a, b):
-    assert fold(a) != fold(b)
+def test_which_names_are_the_same():
+    assert_folds_names_as_the_cases_say(lambda names: list(map(fold, names)))
 
 
 def test_ids_come_from_names_not_from_order(project):

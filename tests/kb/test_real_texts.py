@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-import rulekb
 from rulekb.diffing.compare import compare
-from rulekb.names import fold, split_qualifier
-from rulekb.suggest import suggest_successors
-from rulekb.wording import PAGE_REFERENCE
-from rulekb_ingest import read
-from rulekb_ingest.accounting import UNREAD
-from rulekb_ingest.files import open_source
-from rulekb_ingest.text import Text
+from rulekb.language.names import fold, split_qualifier
+from rulekb.language.words import PAGE_REFERENCE
+from rulekb.pipeline import assemble
+from rulekb.project.opening import open_project
+from rulekb.suggestions.successors import suggest_successors
+from rulekb_ingest.files.opening import open_source
+from rulekb_ingest.model.text import Text
+from rulekb_ingest.pipeline import read_source
 from support import assert_accounted_for
 
 
@@ -38,11 +38,10 @@ from support import assert_accounted_for
     ],
 )
 def test_every_file_is_read_whole(shared, pattern, count, names):
-    readings = [read(open_source(path, path.name)) for path in sorted(shared.glob(pattern))]
+    readings = [read_source(open_source(path, path.name)) for path in sorted(shared.glob(pattern))]
     assert readings
     for reading in readings:
         assert_accounted_for(reading)
-        assert UNREAD not in {piece.reason for piece in reading.dropped}
     headings = [str(entry.heading) for reading in readings for entry in reading.entries]
     assert len(headings) == count
     assert set(names) <= set(headings)
@@ -54,12 +53,12 @@ def load(folder, sources, **editions):
         for id_, globs in editions.items()
     )
     (folder / "rulekb.toml").write_text(settings)
-    return rulekb.load(folder, sources=sources)
+    return assemble(open_project(folder, sources))
 
 
 def test_heresy_passes_its_check_and_leads_with_values(heresy):
-    assert [f.message for f in heresy.check() if f.severity != "note" and not f.accepted] == []
-    assert ("missing-list", "hh2/battlesmith") in {(f.code, f.rule) for f in heresy.check()}
+    assert [f.message for f in heresy.findings if f.severity != "note" and not f.accepted] == []
+    assert ("missing-list", "hh2/battlesmith") in {(f.code, f.rule) for f in heresy.findings}
     scout = next(change for change in heresy.diff("hh2", "waffle").changes if change.rule.name == "Scout")
     assert (scout.values[0].old, scout.values[0].new) == ('9"', '12"')
 
@@ -70,7 +69,7 @@ def test_a_figure_planted_in_a_real_rule_is_its_one_value(shared, heresy, tmp_pa
     for rule in (*kb.rules, *heresy.rules):
         spots = [
             (text, figure)
-            for text in rule._entry.rule_passages()
+            for text in rule.entry.rule_passages()
             if not PAGE_REFERENCE.search(text.plain)
             for figure in re.finditer(r"\d+", text.plain)
         ]
@@ -78,8 +77,8 @@ def test_a_figure_planted_in_a_real_rule_is_its_one_value(shared, heresy, tmp_pa
             text, figure = chance.choice(spots)
             planted = Text((replace(text.cut(*figure.span()).runs[0], text="77"),))
             changed = {text: text.cut(0, figure.start()) + planted + text.cut(figure.end())}
-            entry = rule._entry.map_passages(lambda passage, changed=changed: changed.get(passage, passage))
-            values = compare(rule, replace(rule, _entry=entry), None).values
+            entry = rule.entry.map_passages(lambda passage, changed=changed: changed.get(passage, passage))
+            values = compare(rule, replace(rule, entry=entry), None, kb.vocabulary).values
             found[rule.id] = [figure[0] in (value.old or "") and "77" in (value.new or "") for value in values]
             expected[rule.id] = [True]
     assert found == expected
@@ -96,15 +95,15 @@ def test_battlescribe_data_names_a_scrape(shared, tmp_path):
         "Recovery Tests",
     ]
     assert sum(rule.name is None for rule, _ in scraped) == 2
-    assert not [finding for finding in kb.check() if finding.code == "broken-reference" and finding.rule is None]
+    assert not [finding for finding in kb.findings if finding.code == "broken-reference" and finding.rule is None]
 
 
 def test_a_second_game(shared, tmp_path):
     kb = load(tmp_path, shared / "corpus/srd", old=["5.1/1*"], new=["5.2.1/0[78]*", "5.2.1/1*"])
-    assert kb.references_to("old/greater-restoration")
-    assert len(kb.references_to("new/blinded")) > 30
-    assert len(kb.references_to("new/fly")) < 15
-    assert len(kb.references_to("new/shield")) < 10
+    assert kb.references_to(kb.rule("old/greater-restoration"))
+    assert len(kb.references_to(kb.rule("new/blinded"))) > 30
+    assert len(kb.references_to(kb.rule("new/fly"))) < 15
+    assert len(kb.references_to(kb.rule("new/shield"))) < 10
     top = {rule.name: [guess.value for guess in guesses[:3]] for rule, guesses in suggest_successors(kb, "old", "new")}
     for old, new in {
         "Feeblemind": "befuddlement",
@@ -122,7 +121,10 @@ def test_other_rules_stripped_of_their_names_get_no_wrong_one(shared, tmp_path, 
     text, at_line = "", {}
     for number, rule in enumerate(rules):
         at_line[text.count("\n") + 1] = rule
-        text += "\n\n".join(filter(None, [rule.summary, rule.text])) + f"\n{('model', 'weapon')[number % 2]} core\n\n"
+        text += (
+            "\n\n".join(filter(None, [str(rule.entry.summary or ""), rule.text]))
+            + f"\n{('model', 'weapon')[number % 2]} core\n\n"
+        )
     (tmp_path / "nameless.txt").write_text(text, encoding="utf-8")
     inferred = [rule for rule in load(tmp_path, tmp_path, e=["nameless.txt"]).rules if rule.name]
     truths = [at_line[rule.sources[0].line] for rule in inferred]

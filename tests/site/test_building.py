@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rulekb_site.output import write_folder
-from rulekb_site.pages.links import LinkCheck
+from rulekb_site.hosting.output import write_folder
+from rulekb_site.pages.link_check import LinkCheck
 from support import ROOT, markdown
 
 
@@ -104,6 +104,7 @@ def mkdocs(*arguments, cwd=None):
     )
 
 
+@pytest.mark.slow
 def test_plain_mkdocs_builds_the_root_site(here, run):
     assert mkdocs("-d", here / "_site", cwd=ROOT).returncode == 0
     assert 'class="rk-header"' in page("about.html")
@@ -111,6 +112,7 @@ def test_plain_mkdocs_builds_the_root_site(here, run):
     run("build", "-p", "example")
 
 
+@pytest.mark.slow
 def test_the_plugin_joins_an_existing_site(project):
     project(e="Glide: Fall.\n")
     Path("docs").mkdir()

@@ -62,6 +62,7 @@ def test_nothing_has_changed_since_a_fresh_export(run):
     assert json.loads(run("diff", "-p", "example", "--since", "now.json", "--format", "json").stdout) == {"changes": []}
 
 
+@pytest.mark.slow
 def test_long_errata_fit_a_comment_and_say_what_is_left_out(project, run):
     def rules(number):
         return markdown(
@@ -158,6 +159,7 @@ def test_exports(run):
 
 
 @pytest.mark.parametrize("builder", ["mkdocs", "zensical"])
+@pytest.mark.slow
 def test_the_markdown_export_builds_without_the_plugin(project, run, builder):
     project(e=json.dumps({"Odd | *Name*": f"{HOSTILE[:53]} It has the Glide special rule.", "Glide": "Fall."}))
     run("export", "--format", "markdown", "-o", "out")
@@ -205,6 +207,7 @@ def rulekb(*arguments, **environment):
     return subprocess.run(command, env={**os.environ, **environment}, check=True, capture_output=True).stdout
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes(here):
     def outputs(seed):
         rulekb("build", "-p", "example", "-o", seed, PYTHONHASHSEED=seed)
@@ -214,6 +217,7 @@ def test_the_same_input_gives_the_same_bytes(here):
     assert outputs("1") == outputs("2")
 
 
+@pytest.mark.slow
 def test_any_locale_and_any_path(here):
     Path("mes règles").mkdir()
     Path("mes règles/Été.TXT").write_text("## Стойкость\n\nText.\n", encoding="utf-16")
@@ -232,6 +236,7 @@ def test_help_imports_no_heavy_library():
     assert not re.findall(r"\| +(rulekb|mkdocs|jinja2|networkx|markdown_it|bs4|rapidfuzz)$", loaded, re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_serve_rebuilds_and_survives_a_broken_edit(project, free_port):
     def shows(words):
         for _ in range(150):

@@ -8,13 +8,16 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from .. import limits
-from ..blocks import Block, ListBlock, Paragraph, Table
-from ..document import MARKUP, Document, Dropped, Heading, Part
-from ..source import Source
-from ..text import Run, Style, Text
-from . import html_tags
-from .pictures import set_apart, stands_for_words
+from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.files import limits
+from rulekb_ingest.markup import inline_tags
+from rulekb_ingest.markup.pictures import set_apart, stands_for_words
+from rulekb_ingest.markup.signs import MARKDOWN_SIGN, prevailing_sign
+from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table
+from rulekb_ingest.model.document import MARKUP, Document, Dropped, Heading, Part, as_block
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.model.text import Run, Style, Text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -48,8 +51,13 @@ def _parser() -> "MarkdownIt":
     )
 
 
-def read(source: Source, start: int, end: int) -> Document:
-    document = Document()
+def recognises(request: Request) -> bool:
+    return prevailing_sign(request.source.text[slice(*request.content)]) is MARKDOWN_SIGN
+
+
+def read(request: Request) -> Document:
+    source, (start, end) = request.source, request.content
+    document = request.document_of_content()
     if front := _FRONT_MATTER.match(source.text, start, end):
         document.dropped.append(Dropped(start, front.end(), "front matter"))
         start = front.end()
@@ -57,7 +65,7 @@ def read(source: Source, start: int, end: int) -> Document:
     repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
     repaired = _MULTIPLICATION.sub(_STAR, repaired)
     repaired = _SIGNED_LINE.sub(lambda sign: _SIGNS[sign[0]], repaired)
-    walker = _Walker(source, " " * start + repaired, start, document.dropped)
+    walker = _Walker(source, " " * start + repaired, start, document.dropped, request.vocabulary)
     limits.check_rules(source.name, max(Counter(re.findall(r"(?m)^#{1,6}(?= )", repaired)).values(), default=0))
     tokens = _parser().parse(repaired)
     limits.check_nesting(source.name, max((token.level for token in tokens), default=0))
@@ -68,8 +76,8 @@ def read(source: Source, start: int, end: int) -> Document:
 class _Walker:
     """Follows the tokens and the source side by side."""
 
-    def __init__(self, source: Source, text: str, start: int, dropped: list[Dropped]) -> None:
-        self.source, self.text, self.dropped = source, text, dropped
+    def __init__(self, source: Source, text: str, start: int, dropped: list[Dropped], vocabulary: Vocabulary) -> None:
+        self.source, self.text, self.dropped, self.vocabulary = source, text, dropped, vocabulary
         self.line_starts = [start, *(match.end() for match in re.finditer("\n", text)), len(text)]
         self.cursor, self.limit = start, len(text)
 
@@ -110,8 +118,8 @@ class _Walker:
         while (item := next(tokens)).type == "list_item_open":
             self._enter(item)
             self._skip(item.info + item.markup)
-            blocks = [_as_block(part) for part in self.parts(tokens, "list_item_close")]
-            items.append(tuple(filter(None, blocks)))
+            parts = self.parts(tokens, "list_item_close")
+            items.append(tuple(as_block(part) for part in parts if isinstance(part, Block) or part.text))
             typed.append(item.info)
         if len(set(typed)) == 1:
             return [ListBlock(tuple(items), int(typed[0]) if typed[0] else None)]
@@ -137,10 +145,10 @@ class _Walker:
         runs: list[Run] = []
         styles: frozenset[Style] = frozenset()
         target = None
-        closed = html_tags.closed_in(token.content)
+        closed = inline_tags.closed_in(token.content)
         for child in token.children or ():
             kind, _, edge = child.type.partition("_")
-            tag = html_tags.TAG.fullmatch(child.content) if kind == "html" else None
+            tag = inline_tags.TAG.fullmatch(child.content) if kind == "html" else None
             if kind in _STYLES:
                 styles = styles | {_STYLES[kind]} if edge == "open" else styles - {_STYLES[kind]}
             elif child.type == "link_open":
@@ -154,11 +162,11 @@ class _Walker:
                 runs += self._picture().runs
             elif kind in ("softbreak", "hardbreak"):
                 runs.append(Run(" " if kind == "softbreak" else "\n", self.source, self.cursor, self.cursor, styles))
-            elif tag and html_tags.is_markup(name := tag["name"].lower(), closed):
+            elif tag and inline_tags.is_markup(name := tag["name"].lower(), closed):
                 self._skip(child.content)
-                if style := html_tags.STYLE_TAGS.get(name):
+                if style := inline_tags.STYLE_TAGS.get(name):
                     styles = styles - {style} if tag["closing"] else styles | {style}
-                elif name in html_tags.BREAK_TAGS:
+                elif name in inline_tags.BREAK_TAGS:
                     runs.append(Run("\n", self.source, self.cursor, self.cursor, styles))
             elif kind == "html" and child.content.startswith("<!--"):
                 self._skip(child.content, "comment")
@@ -185,7 +193,9 @@ class _Walker:
         description = Text.at(self.source, start + 2, closing.start())
         self.dropped.append(Dropped(start, self.cursor, "picture"))
         place = self.text, start, self.cursor
-        return set_apart(description, *place) if stands_for_words(description.plain, *place) else Text()
+        return (
+            set_apart(description, *place) if stands_for_words(description.plain, *place, self.vocabulary) else Text()
+        )
 
     def _skip(self, markup: str, reason: str = MARKUP) -> None:
         self.dropped += [Dropped(run.start, run.end, reason) for run in self._find(markup)]
@@ -204,10 +214,3 @@ class _Walker:
             ]
         self.cursor = start + len(content)
         return [Run(content.translate(_RESTORED), self.source, start, self.cursor, styles, target)]
-
-
-def _as_block(part: Part) -> Block | None:
-    """A heading inside a list item starts no rule."""
-    if isinstance(part, Block):
-        return part
-    return Paragraph(part.text) if part.text else None

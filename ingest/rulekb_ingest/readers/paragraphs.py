@@ -4,33 +4,38 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..chrome import content_lines
-from ..document import INTRODUCTION, Document, Dropped, Heading, Part
-from ..glossary import run_in_name
-from ..lines import Line, blocks_of, table_ranges
-from ..prose import is_name
-from ..source import Source
+from rulekb_ingest.cutting.lines import Line, blocks_of, lines_in_tables
+from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.cutting.run_in_names import run_in_name
+from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped, Heading, Part
 
 # A title that runs straight into the capital of the next sentence: "...ends. Wards and Cover If a unit...".
 _FUSED_HEADING = re.compile(
     r"(?<=[.!?]) +(?P<heading>[A-Z][\w’'-]+(?: (?:and|&|of|in|the|[A-Z][\w’'-]+)){0,5} [A-Z][\w’'-]+)"
-    r" +(?=(?:If|When|Whenever|While|An?|The|Each|Any|Once|Unless|Some|All|This|Models|Units|Weapons) [a-z])"
+    r" +(?=(?:If|When|Whenever|While|An?|The|Each|Any|Once|Unless|Some|All|This"
+    r"|[A-Z][a-z]+s(?= (?:with|that|which|may|must|can|cannot) )) [a-z])"
 )
 # After a colon whose list was lost, a longer paragraph is the next rule.
 _LONGEST_ITEM = 100
 _OPENS_A_SENTENCE = re.compile(r"(?:If|When|While|An?|The|Each|Any|In|On|For|At|All|This|That|Its|See|After|During) ")
 
 
-def read(source: Source, start: int, end: int) -> Document:
-    document = Document(level=1)
-    lines = content_lines(source, start, end, document.dropped)
-    if len(lines) > 1 and is_name(lines[0].plain) and not run_in_name(lines[0].text):
+def recognises(request: Request) -> bool:
+    """Any text can be read so, which makes this the last resort."""
+    return True
+
+
+def read(request: Request) -> Document:
+    document, vocabulary = request.document_of_content(level=1), request.vocabulary
+    lines = request.lines(document.dropped)
+    if len(lines) > 1 and is_name(lines[0].plain) and not run_in_name(lines[0].text, vocabulary):
         document.dropped += Dropped.of(lines.pop(0).text, INTRODUCTION)
-    groups = _paragraphs(lines)
-    names = [run_in_name(group[0].text) for group in groups]
+    groups = _paragraphs(lines, vocabulary)
+    names = [run_in_name(group[0].text, vocabulary) for group in groups]
     # In a file that names its rules, a paragraph without a name continues the rule above.
-    count = sum(map(bool, names))
-    named = count * (3 if any(names[:1]) and count > 1 else 2) >= len(groups)
+    named = _names_its_rules([bool(name) for name in names])
     for (first, *rest), name in zip(groups, names, strict=True):
         if named and name:
             document.parts.append(Heading(1, name[0]))
@@ -42,11 +47,11 @@ def read(source: Source, start: int, end: int) -> Document:
     return document
 
 
-def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+def _paragraphs(lines: list[Line], vocabulary: Vocabulary) -> list[list[Line]]:
     """Each line that starts a paragraph, with the bullets, tables and announced lines that follow it."""
-    in_table = {index for start, end in table_ranges(lines).items() for index in range(start, end)}
+    in_table = lines_in_tables(lines)
     spaced = sum(line.after_blank for line in lines) * 2 > len(lines) > 2
-    names = [(name := run_in_name(line.text)) and name[0].plain for line in lines]
+    names = [(name := run_in_name(line.text, vocabulary)) and name[0].plain for line in lines]
     # A label that recurs inside paragraphs, and opens none, is a field such as "Range:".
     has_paragraphs = sum(line.after_blank for line in lines) > 1
     opening = {name for name, line in zip(names, lines, strict=True) if line.after_blank}
@@ -72,3 +77,10 @@ def _with_fused_headings(first: Line, rest: list[Line]) -> Iterator[Part]:
             yield Heading(2, first.text.cut(*match.span("heading")))
             position = match.end()
     yield from blocks_of([Line(first.text.cut(position), True), *rest])
+
+
+def _names_its_rules(has_name: list[bool]) -> bool:
+    """Half of the paragraphs have a name; or a third, if the very first is one of several."""
+    count = sum(has_name)
+    paragraphs_per_name = 3 if count > 1 and has_name[0] else 2
+    return count * paragraphs_per_name >= len(has_name)

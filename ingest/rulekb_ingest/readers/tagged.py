@@ -5,39 +5,43 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..chrome import content_lines
-from ..document import INTRODUCTION, Document, Dropped, Field, Heading, Part
-from ..lines import Line, blocks_of
-from ..prose import is_bare, is_name, sentence_count, speaks_of_itself, speaks_of_play
-from ..source import Source
-from ..text import Text
+from rulekb_ingest.cutting.lines import Line, blocks_of
+from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.evidence.english import is_bare, is_name
+from rulekb_ingest.evidence.play import speaks_of_itself, speaks_of_play
+from rulekb_ingest.evidence.sentences import sentence_count
+from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.model.document import INTRODUCTION, Aside, Document, Dropped, Heading, Part
+from rulekb_ingest.model.text import Text
 
 _TAG_LINE = re.compile(r"[^\W\d_][\w'’&/-]*(?:[ ,;|\t]+[\w'’&/-]+){0,7}")
 _TAG_SEPARATOR = r"[,;|\t]"
-_CITES_A_RULE = re.compile(r"\(X\)|\bthe [A-Z][^.]{0,40} special rule\b")
+_CITES_A_RULE = Worded(r"\(X\)|\bthe [A-Z][^.]{0,40} @rules:one\b")
 _LONGEST_SUMMARY = 260
 # Even the longest rules close with their tags within this many lines, on average.
 _LINES_PER_RULE = 15
 
 
-def recognises(lines: list[Line]) -> bool:
+def recognises(request: Request) -> bool:
+    lines = request.lines()
     closing = _tag_lines(lines)
     return len(closing) * _LINES_PER_RULE >= len(lines) > 1 and (len(closing) > 1 or closing == [len(lines) - 1])
 
 
-def read(source: Source, start: int, end: int) -> Document:
-    document = Document(level=1)
-    lines = content_lines(source, start, end, document.dropped)
+def read(request: Request) -> Document:
+    document = request.document_of_content(level=1)
+    lines = request.lines(document.dropped)
     closing = _tag_lines(lines)
     tags = _split_tags([lines[index].text for index in closing])
     chunks = [lines[above + 1 : below] for above, below in pairwise([-1, *closing, len(lines)])]
-    named = sum(len(chunk) > 1 and is_name(chunk[0].plain) for chunk in chunks[1:]) * 2 > len(closing)
+    # The first rule cannot tell, since the introduction runs into it.
+    named = sum(len(chunk) > 1 and is_name(chunk[0].plain) for chunk in chunks[1:]) * 2 > len(closing) - 1
     summarised = sum(_has_summary(chunk[named:]) for chunk in chunks) * 2 >= len(closing)
-    first = _first_rule_line(chunks[0], named, summarised)
-    document.dropped += [piece for line in chunks[0][:first] for piece in Dropped.of(line.text, INTRODUCTION)]
+    first = _first_rule_line(chunks[0], named, summarised, request.vocabulary)
+    document.dropped += Dropped.of_all((line.text for line in chunks[0][:first]), INTRODUCTION)
     for chunk, own_tags in zip([chunks[0][first:], *chunks[1:]], [*tags, []], strict=True):
         document.parts += _entry(chunk, named, summarised)
-        document.parts += [Field("tag", tag) for tag in own_tags]
+        document.parts += [Aside("tag", tag) for tag in own_tags]
     return document
 
 
@@ -85,13 +89,15 @@ def _has_summary(chunk: list[Line]) -> bool:
     return len(first) <= _LONGEST_SUMMARY and sentence_count(first) == 1 and not first.endswith(":")
 
 
-def _first_rule_line(chunk: list[Line], named: bool, summarised: bool) -> int:
+def _first_rule_line(chunk: list[Line], named: bool, summarised: bool, vocabulary: Vocabulary) -> int:
     """No tag line closes the page's introduction, so it runs into the first rule."""
     if named:
         return max((index for index, line in enumerate(chunk[:-1]) if is_name(line.plain)), default=0)
     titled = int(len(chunk) > 1 and is_bare(chunk[0].plain) and is_name(chunk[0].plain))
     specific = (
-        index for index, line in enumerate(chunk) if speaks_of_itself(line.plain) or _CITES_A_RULE.search(line.plain)
+        index
+        for index, line in enumerate(chunk)
+        if speaks_of_itself(line.plain, vocabulary) or _CITES_A_RULE(vocabulary).search(line.plain)
     )
     latest = next(specific, len(chunk) - 1)
     summaries = [index for index in range(titled, latest + 1) if summarised and _has_summary(chunk[index:])]
@@ -99,7 +105,10 @@ def _first_rule_line(chunk: list[Line], named: bool, summarised: bool) -> int:
         return 0
     if summaries:
         return summaries[-1]
-    return next((index for index in range(titled, latest) if speaks_of_play(chunk[index].plain)), max(latest, titled))
+    return next(
+        (index for index in range(titled, latest) if speaks_of_play(chunk[index].plain, vocabulary)),
+        max(latest, titled),
+    )
 
 
 def _entry(chunk: list[Line], named: bool, summarised: bool) -> Iterator[Part]:
@@ -107,6 +116,6 @@ def _entry(chunk: list[Line], named: bool, summarised: bool) -> Iterator[Part]:
     yield Heading(1, chunk[0].text if has_name else None)
     chunk = chunk[has_name:]
     if summarised and _has_summary(chunk):
-        yield Field("summary", chunk[0].text)
+        yield Aside("summary", chunk[0].text)
         chunk = chunk[1:]
     yield from blocks_of(chunk)

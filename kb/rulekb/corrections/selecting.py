@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import Generic, TypeVar
 
-from rulekb_ingest.entry import Entry
+from rulekb.language.names import fold, heading_value, split_qualifier, with_qualifier
+from rulekb.model.finding import Finding
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.entry import Entry
 
-from ..model import Finding, Rule
-from ..names import fold, heading_value, split_qualifier, with_qualifier
-from .schema import Correction
+from .kinds import Correction, Selecting
 
 T = TypeVar("T")
 _LOOSE = {**dict.fromkeys("'‘’ʼ", "['‘’ʼ]"), **dict.fromkeys('"“”″', '["“”″]'), **dict.fromkeys("-–—", "[-–—]")}
@@ -24,16 +26,23 @@ class StaleError(Exception):
         self.nearest = nearest
 
     def finding(self, correction: Correction) -> Finding:
-        selector = correction.text("rule") or correction.text("quote") or None
         return Finding(
             code="stale-correction",
             severity="error",
             message=f"this [[{correction.kind}]] is not applied: {self}",
             place=correction.place,
-            name=selector or str(self),
+            name=correction.selector or str(self),
             suggestion=self.nearest,
             hint=self.nearest and f'the nearest is "{self.nearest}"',
         )
+
+
+@contextmanager
+def noting_stale(correction: Correction, stale: list[Finding]) -> Iterator[None]:
+    try:
+        yield
+    except StaleError as error:
+        stale.append(error.finding(correction))
 
 
 @cache
@@ -86,9 +95,9 @@ class Selector(Generic[T]):
             raise StaleError(f'"{name}" fits several rules: {self._list(found)}', self._names(found[0])[0])
         return found
 
-    def select(self, correction: Correction) -> list[T]:
+    def select(self, correction: Selecting) -> list[T]:
         """One entry; or, by name alone, all the conflicting texts of one rule."""
-        name, quote = correction.text("rule"), correction.text("quote")
+        name, quote = correction.rule, correction.quote
         found = self.named(name) if name else list(self._items)
         if not quote:
             return found
@@ -133,13 +142,13 @@ def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
         own = [with_qualifier(rule.name, rule.qualifier)] if rule.name else []
         return [
             *own,
-            rule.id.partition("/")[2],
+            rule.slug,
             *rule.aliases,
-            *rule._replaced_names,
+            *rule.replaced_names,
             *filter(None, [rule.name]),
-            *(old.partition("/")[2] for old in rule._old_ids if old.partition("/")[2].startswith("unnamed-")),
+            *(old.partition("/")[2] for old in rule.old_ids if old.partition("/")[2].startswith("unnamed-")),
             *rule.formerly,
             *([split_qualifier(rule.name)[0]] if rule.name and heading_value(rule.name) else []),
         ]
 
-    return Selector(rules, names, lambda rule: (rule._entry, *rule._conflicts))
+    return Selector(rules, names, lambda rule: rule.entries)

@@ -1,15 +1,16 @@
 """Writes the lines by which a correction selects a rule, in words that will outlast the next scrape."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from rulekb_ingest.prose import speaks_of_play
+from rulekb.language.names import fold, heading_value, split_qualifier, with_qualifier
+from rulekb.language.similarity import GLUE
+from rulekb.model.rule import Rule
+from rulekb.project.toml import toml_string
+from rulekb_ingest.evidence.play import speaks_of_play
+from rulekb_ingest.evidence.vocabulary import Vocabulary
 
-from ..model import Rule
-from ..names import fold, heading_value, split_qualifier, with_qualifier
-from ..similarity import GLUE
 from .selecting import Selector, rule_selector
 
 _QUOTE_LENGTHS = (6, 10, 16)
@@ -17,13 +18,9 @@ _QUOTE_LENGTHS = (6, 10, 16)
 _TRIES = 20
 
 
-def toml_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
 class SelectorWriter:
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._rules = list(rules)
+    def __init__(self, rules: Iterable[Rule], vocabulary: Vocabulary) -> None:
+        self._rules, self._vocabulary = list(rules), vocabulary
         self._namesakes = Counter((r.edition, fold(split_qualifier(r.name)[0])) for r in self._rules if r.name)
 
     def lines(self, rule: Rule) -> list[str]:
@@ -34,14 +31,14 @@ class SelectorWriter:
     def _name(self, rule: Rule) -> str:
         """Without a cost or a value, which the next erratum may change."""
         if not rule.name:
-            return rule.id.partition("/")[2]
+            return rule.slug
         base = split_qualifier(rule.name)[0]
         alone = self._namesakes[rule.edition, fold(base)] == 1
         return base if alone and heading_value(rule.name) else with_qualifier(rule.name, rule.qualifier)
 
     def _quote(self, rule: Rule) -> str | None:
         """The rarest words that only this entry has. A stock opening would also fit the next new entry."""
-        passages = [str(text).split() for text in rule._entry.rule_passages() if not any(run.was for run in text.runs)]
+        passages = [str(text).split() for text in rule.entry.rule_passages() if not any(run.was for run in text.runs)]
         for length in _QUOTE_LENGTHS:
             windows = [
                 words[start : start + length] for words in passages for start in range(max(len(words) - length, 0) + 1)
@@ -56,7 +53,11 @@ class SelectorWriter:
         """Figures are what errata change."""
         if any(map(str.isdigit, word)):
             return -1
-        return 0 if word.casefold() in GLUE or speaks_of_play(word) else 1 / max(self._uses[word.casefold()], 1)
+        return (
+            0
+            if word.casefold() in GLUE or speaks_of_play(word, self._vocabulary)
+            else 1 / max(self._uses[word.casefold()], 1)
+        )
 
     @cached_property
     def _selectors(self) -> dict[str, Selector[Rule]]:
@@ -65,4 +66,4 @@ class SelectorWriter:
 
     @cached_property
     def _uses(self) -> Counter[str]:
-        return Counter(word for rule in self._rules for word in set(rule._entry.running_text().casefold().split()))
+        return Counter(word for rule in self._rules for word in set(rule.entry.running_text().casefold().split()))

@@ -8,11 +8,11 @@ from itertools import pairwise, product
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from rulekb_ingest.order import longest_sorted
+from rulekb.language.sequences import matching_blocks
+from rulekb.language.similarity import GLUE, stem
+from rulekb_ingest.evidence.order import longest_sorted
 
-from ..similarity import GLUE, stem
 from .sentences import Sentence
-from .sequences import matching_blocks
 
 # Below this, two sentences share only the game's jargon.
 _ALIGNED = 0.5
@@ -21,8 +21,16 @@ _ALIGNED_IN_PLACE = 0.36
 _ELSEWHERE_PENALTY = 0.06
 # Sections are aligned first: a fair match in the same section beats a closer one elsewhere.
 _SAME_SECTION_RANK = 0.2
+# Two sentences are taken for one only if that makes a clearly better match.
 _GAIN_FROM_JOINING = 0.07
+# Only the few whose content words are most alike, and at least this alike, are judged in full.
 _CANDIDATES = 8
+_WEAKEST_CANDIDATE = 0.3
+# Which words two sentences share says more than their order, which editions change freely.
+_ORDER_WEIGHT, _BAG_WEIGHT = 0.35, 0.65
+# Lines with one short label, such as "Range:", align whatever follows it. Their words only rank them.
+_LONGEST_LABEL = 30
+_SAME_LABEL, _BEYOND_LABEL_WEIGHT = 0.55, 0.25
 # A changed sentence is looked for among this many on either side, which keeps a huge rule from taking hours.
 _REACH = 150
 
@@ -66,9 +74,11 @@ class _Judge:
         terms_a, terms_b = (set(bag) - {self._codes.get("0~")} for bag in (bag_a, bag_b))
         if (terms_a or terms_b) and not terms_a & terms_b:
             return 0.0
-        score = 0.35 * Indel.normalized_similarity(order_a, order_b) + 0.65 * Indel.normalized_similarity(bag_a, bag_b)
+        in_order, as_bags = Indel.normalized_similarity(order_a, order_b), Indel.normalized_similarity(bag_a, bag_b)
+        score = _ORDER_WEIGHT * in_order + _BAG_WEIGHT * as_bags
         label = old.text.partition(": ")[0]
-        return max(score, 0.55 + score / 4) if len(label) < 30 and new.text.startswith(f"{label}: ") else score
+        has_same_label = len(label) < _LONGEST_LABEL and new.text.startswith(f"{label}: ")
+        return max(score, _SAME_LABEL + score * _BEYOND_LABEL_WEIGHT) if has_same_label else score
 
 
 def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
@@ -87,7 +97,8 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
     placed += [((j, 0, 0), Match(None, sentence)) for j, sentence in enumerate(new) if j not in used_new]
     anchor = -1
     for i, sentence in enumerate(old):
-        if i in partner and (i in stayed or old[i].is_heading or (i and old[i - 1].section == old[i].section > 0)):
+        continues_a_section = i > 0 and old[i - 1].section == sentence.section > 0
+        if i in partner and (i in stayed or sentence.is_heading or continues_a_section):
             anchor = partner[i]
         elif i not in used_old:
             if sentence.is_heading:
@@ -110,7 +121,11 @@ def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, 
         first = max(position * len(right) // len(left) - _REACH, 0)
         choices = bags[first : first + 2 * _REACH]
         near = process.extract(
-            judge.spell(old[i])[1], choices, scorer=Indel.normalized_similarity, limit=None, score_cutoff=0.3
+            judge.spell(old[i])[1],
+            choices,
+            scorer=Indel.normalized_similarity,
+            limit=None,
+            score_cutoff=_WEAKEST_CANDIDATE,
         )
         # A table's rows all look alike, so the nearest count as the best.
         for _, _, offset in sorted(near, key=lambda found: (-found[1], abs(first + found[2] - position)))[:_CANDIDATES]:

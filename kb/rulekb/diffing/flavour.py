@@ -2,9 +2,10 @@
 
 from rapidfuzz.distance import Indel
 
-from rulekb_ingest.entry import Entry
+from rulekb.language.words import words
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import Entry
 
-from ..wording import words
 from .sentences import Sentence
 from .terms import terms
 
@@ -12,7 +13,7 @@ from .terms import terms
 _SAME_SENTENCE = 0.7
 
 
-def flavour_bears_on_play(old: Entry, new: Entry) -> bool:
+def flavour_bears_on_play(old: Entry, new: Entry, vocabulary: Vocabulary) -> bool:
     """A figure in it changed, or only a value did, or the other edition has it as rule text."""
     a, b = (Sentence(text, words(text), 0) for text in (str(old.flavour or ""), str(new.flavour or "")))
     if a.key == b.key:
@@ -22,7 +23,9 @@ def flavour_bears_on_play(old: Entry, new: Entry) -> bool:
     if not (a.text and b.text):
         opening = next((new if a.text else old).rule_passages(), None)
         return bool(opening and _alike(a.text or b.text, opening.plain))
-    return _alike(a.text, b.text) and [term.key for term in terms(a)] != [term.key for term in terms(b)]
+    return _alike(a.text, b.text) and [term.key for term in terms(a, vocabulary)] != [
+        term.key for term in terms(b, vocabulary)
+    ]
 
 
 def _alike(a: str, b: str) -> bool:

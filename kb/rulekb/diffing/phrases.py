@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..similarity import GLUE
-from .model import Phrase
-from .parts import cells
+from rulekb.language.sequences import matching_blocks
+from rulekb.language.similarity import GLUE
+from rulekb.model.diff import Phrase
+
+from .clauses import cells
 from .sentences import Sentence
-from .sequences import matching_blocks
 
 # Shared words between two changes are swallowed when there are at most this many that mean anything.
 _CRUMB_WORDS = 1

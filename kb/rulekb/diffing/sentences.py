@@ -5,10 +5,9 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from rulekb_ingest.blocks import Block, ListBlock, Paragraph, Table
-from rulekb_ingest.entry import Entry
-
-from ..wording import Word, item_mark, sentences, words
+from rulekb.language.words import Word, item_mark, sentences, words
+from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table
+from rulekb_ingest.model.entry import Entry
 
 _CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
 # Text without full stops is cut by length, so that no step takes the square of it.

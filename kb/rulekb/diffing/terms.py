@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
-from ..wording import words
-from .model import ValueKind
+from rulekb.language.words import words
+from rulekb.model.diff import ValueKind
+from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded, plural_of
+
 from .sentences import Sentence
 
 _NUMBER = r"(?:[+-]?(?:\d|d\d|x\d)\S*|[½¼¾⅓⅔⅛]|x(?: \+(?! \d))?(?= ))"
@@ -19,11 +22,10 @@ _STRONG_AMOUNTS = (
 )
 _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 # Matched against the folded words, joined by spaces.
-_TERM = re.compile(
+_TERM = Worded(
     r"(?<= )(?:"
     rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
-    r"(?: (?:- )?(?P<unit>feet|foot|ft|inch(?:es)?|cm|mm"
-    r"|(?:mile|yard|meter|minute|hour|day|week|year|round|turn|point)s?|[cgsp]p))?"
+    r"(?: (?:- )?(?P<unit>@measures))?"
     r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"
     r"|(?:may|can)(?: choose to)?|must|cannot"
     r"|cant|mustnt|wont|dont|doesnt|isnt|arent|not|never|no longer|no|always|unless|without|neither)"
@@ -43,7 +45,6 @@ _SYNONYMS = {
     **dict.fromkeys(("cannot", "cant"), "may not"),
     **dict.fromkeys(("dont", "doesnt", "isnt", "arent", "wont"), "not"),
     **dict.fromkeys(("do", "does", "is", "are", "will"), ""),
-    **dict.fromkeys(("foot", "ft"), "feet"),
     **dict.fromkeys(("reduce", "reduces", "reduced", "decrease", "decreases", "decreased"), "reduce"),
     **dict.fromkeys(("increases", "increased"), "increase"),
     **_COUNTS,
@@ -52,31 +53,7 @@ _SYNONYMS = {
     "mustnt": "must not",
     "every": "all",
     "single": "1",
-    "inches": "inch",
 }
-# Too common to be terms, so they count only where one takes the other's place.
-_OPPOSITES = [
-    [set(side.split()) for side in pair.split("/")]
-    for pair in (
-        "and / or",
-        "pass passes passed succeed succeeds success successful / fail fails failed failure unsuccessful",
-        "friendly allied ally allies / enemy enemies hostile",
-        "start starts beginning begins / end ends",
-        "towards toward / away",
-        "above over / below under",
-        "nearest closest / farthest furthest",
-        "advantage / disadvantage",
-        "bonus / penalty",
-        "attacker / defender",
-        "odd / even",
-        "plus + / minus -",
-        "larger bigger / smaller",
-    )
-]
-
-
-def are_opposites(a: str, b: str) -> bool:
-    return any((a in one and b in other) or (b in one and a in other) for one, other in _OPPOSITES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -115,7 +92,7 @@ class Term:
         return self.kind == "number" and self.key != "x" and (around[0], around[-1]) != ("step", "of")
 
 
-def terms(sentence: Sentence, rule_names: Iterable[str] = ()) -> list[Term]:
+def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] = ()) -> list[Term]:
     """`rule_names` are the cited names that the other side lacks."""
     folded = [word for word, _, _ in sentence.words]
     line = f" {' '.join(folded)} "
@@ -131,15 +108,25 @@ def terms(sentence: Sentence, rule_names: Iterable[str] = ()) -> list[Term]:
             found.append(Term("reference", key, sentence, positions(start + 1, start + 1 + len(key))))
     in_a_name = {position for term in found for position in term.words}
     kinds: tuple[ValueKind, ...] = ("number", "unit", "permission", "comparison", "amount")
-    for match in _TERM.finditer(line):
+    for match in _TERM(vocabulary).finditer(line):
         for kind in kinds:
             if match[kind] and (place := positions(*match.span(kind))).start not in in_a_name:
-                meanings = [
-                    _SYNONYMS.get(word, word.removesuffix("s") if kind == "unit" else word)
-                    for word in match[kind].split()
-                ]
-                key = " ".join(filter(None, meanings)).removesuffix(" choose to")
-                found.append(
-                    Term(kind, _ORDINAL.sub("", key).replace(" ", "") if kind == "number" else key, sentence, place)
-                )
+                found.append(Term(kind, _meaning(match[kind], kind, vocabulary), sentence, place))
     return sorted(found, key=lambda term: term.words.start)
+
+
+def _meaning(written: str, kind: ValueKind, vocabulary: Vocabulary) -> str:
+    if kind == "unit":
+        return _measures(vocabulary).get(re.sub("[ -]", "", written), written)
+    meanings = (_SYNONYMS.get(word, word) for word in written.split())
+    key = " ".join(filter(None, meanings)).removesuffix(" choose to")
+    return _ORDINAL.sub("", key).replace(" ", "") if kind == "number" else key
+
+
+@cache
+def _measures(vocabulary: Vocabulary) -> dict[str, str]:
+    """Each spelling of a measure, with its first."""
+    groups = [measure.lower().split("/") for measure in vocabulary.measures]
+    return {
+        re.sub("[ -]", "", form): group[0] for group in groups for word in group for form in (word, plural_of(word))
+    }

@@ -4,27 +4,34 @@ from collections.abc import Iterator
 from itertools import product
 from typing import get_args
 
-from ..similarity import GLUE, stem
+from rulekb.language.opposites import are_opposites
+from rulekb.language.similarity import GLUE, stem
+from rulekb.model.diff import Value, ValueKind
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+
 from .align import Match
-from .model import Value, ValueKind
-from .parts import cells, clauses
+from .clauses import cells, clauses
 from .phrases import Hunk, hunks_within
 from .sentences import Sentence
-from .terms import Term, are_opposites, terms
+from .terms import Term, terms
 
 _CONTEXT_WORDS = 5
 # In sentences less alike than this, a stray "may" or "all" is rewording rather than a change.
 _CLOSE = 0.62
 # A short sentence is unlike itself after a change of this many words, and still close.
 _FEW_WORDS = 4
+# In a longer rewritten stretch, two terms are not at one place.
+_WIDEST_PLACE = 8
 _KIND_ORDER: tuple[str, ...] = get_args(ValueKind)
 
 
 class ValueFinder:
     """Collects one pair of rules' values, match by match."""
 
-    def __init__(self, matches: list[Match], lost_names: list[str], gained_names: list[str]) -> None:
-        self._matches = matches
+    def __init__(
+        self, matches: list[Match], lost_names: list[str], gained_names: list[str], vocabulary: Vocabulary
+    ) -> None:
+        self._matches, self._vocabulary = matches, vocabulary
         self._names = {m.old: lost_names for m in matches} | {m.new: gained_names for m in matches}
         self._found: dict[Sentence, list[Term]] = {}
         self._key_sets: dict[tuple[bool, bool], set[str]] = {}
@@ -33,7 +40,7 @@ class ValueFinder:
 
     def _terms(self, sentence: Sentence) -> list[Term]:
         if sentence not in self._found:
-            self._found[sentence] = terms(sentence, self._names[sentence])
+            self._found[sentence] = terms(sentence, self._vocabulary, self._names[sentence])
         return self._found[sentence]
 
     def _other_side_has(self, term: Term, is_old: bool, only_unaligned: bool = False) -> bool:
@@ -62,7 +69,7 @@ class ValueFinder:
             self._add_terms(old, new, *_unmatched(a, b, changes), changes, hunks, close)
         if not parts:
             self._add_terms(old, new, *_unmatched(old_terms, new_terms, hunks), hunks, hunks, close)
-        for lost, gained in _opposites(old, new, hunks) if close else ():
+        for lost, gained in _opposites(old, new, hunks, self._vocabulary) if close else ():
             self._paired.append(Value(lost.text, gained.text, "opposite", *_context(gained)))
             _mark(hunks, lost, gained)
 
@@ -85,22 +92,20 @@ class ValueFinder:
                 _mark(shown, a, b)
         for side, is_old in ((lost, True), (gained, False)):
             for term in side:
-                negates = _negates_shared_word(term, new if is_old else old)
-                if (
-                    term.kind == "unit"
-                    or term.text.startswith("one")
-                    or (term.is_quantity and self._other_side_has(term, is_old, only_unaligned=close))
-                    or (term.in_example and not close)
-                ):
+                if self._is_noise(term, is_old, close):
                     continue
-                if (
-                    term.is_quantity
-                    or term.kind == "reference"
-                    or negates
-                    or (close and _is_small(changes, term, is_old))
-                ):
+                always_counts = term.is_quantity or term.kind == "reference"
+                negates = _negates_shared_word(term, new if is_old else old)
+                if always_counts or negates or (close and _is_small(changes, term, is_old)):
                     self._alone.append((term, is_old, True))
                     _mark(shown, term if is_old else None, None if is_old else term)
+
+    def _is_noise(self, term: Term, is_old: bool, close: bool) -> bool:
+        """A measure without its figure, "one" as a pronoun, a figure that only moved, or a reworded example."""
+        if term.kind == "unit" or term.text.startswith("one"):
+            return True
+        only_moved = term.is_quantity and self._other_side_has(term, is_old, only_unaligned=close)
+        return only_moved or (term.in_example and not close)
 
     def values(self) -> list[Value]:
         """Old beside new comes first, and figures before words."""
@@ -181,7 +186,7 @@ def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close
         return (
             b.words.start < place.stop
             and place.start < b.words.stop
-            and (close or len(place) < 8 or _family(a) == "number")
+            and (close or len(place) < _WIDEST_PLACE or _family(a) == "number")
         )
 
     def beside_same_word(a: Term, b: Term) -> bool:
@@ -206,13 +211,13 @@ def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close
                     yield a, b
 
 
-def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[tuple[Term, Term]]:
+def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk], vocabulary: Vocabulary) -> Iterator[tuple[Term, Term]]:
     """Small changes that turn a word round: "and" to "or", "a friendly" to "an enemy"."""
     for hunk in hunks:
         if len(hunk.old) <= 2 and len(hunk.new) <= 2:
             for i, j in product(hunk.old, hunk.new):
                 a, b = old.words[i][0], new.words[j][0]
-                if are_opposites(a, b):
+                if are_opposites(a, b, vocabulary):
                     yield Term("opposite", a, old, range(i, i + 1)), Term("opposite", b, new, range(j, j + 1))
 
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..model import Rule
-from ..names import NAME_WORD, fold, parse_heading, split_qualifier, with_qualifier
-from .lexicon import Lexicon
-from .mentions import CARRIERS
+from rulekb.language.lexicon import Lexicon
+from rulekb.language.names import NAME_WORD, fold, parse_heading, split_qualifier, with_qualifier
+from rulekb.language.nouns import closing_nouns
+from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 _SHORTEST_MISSPELLING = 6
 
@@ -22,11 +23,12 @@ class Target:
 class NameIndex:
     """A rule's own name outranks an alias, which outranks a section's heading, and so on down."""
 
-    def __init__(self, rules: Iterable[Rule], cites: tuple[str, ...] = ()) -> None:
+    def __init__(self, rules: Iterable[Rule], vocabulary: Vocabulary) -> None:
+        self._closing_nouns = closing_nouns(vocabulary)
         ranked: dict[str, dict[int, list[Target]]] = defaultdict(lambda: defaultdict(list))
         self._shortened: dict[str, list[Target]] = defaultdict(list)
         spellings = []
-        citing_words = set(map(fold, cites))
+        citing_words = set(map(fold, vocabulary.cites))
         for rule in rules:
             for rank, name, section in _names_of(rule):
                 if fold(name) not in citing_words and Target(rule, section) not in ranked[fold(name)][rank]:
@@ -34,7 +36,7 @@ class NameIndex:
                     if "(" not in name and (not section or _is_a_term(name, rule)):
                         spellings.append(name)
             words = NAME_WORD.findall(rule.name or "")
-            if len(words) > 1 and (words[-1].endswith("s") or fold(words[-1]) in CARRIERS):
+            if len(words) > 1 and (words[-1].endswith("s") or fold(words[-1]) in self._closing_nouns):
                 self._shortened[fold(" ".join(words[:-1]))].append(Target(rule))
         self._targets = {key: ranks[min(ranks)] for key, ranks in ranked.items()}
         self._by_initial: dict[str, list[str]] = defaultdict(list)
@@ -60,10 +62,14 @@ class NameIndex:
             and bool(process.extractOne(key, self._by_initial[key[0]], scorer=OSA.distance, score_cutoff=1))
         )
 
-    def find_shortened(self, name: str, only_carriers: bool) -> list[Target]:
+    def find_shortened(self, name: str, only_known_nouns: bool) -> list[Target]:
         """Rules whose name is this one plus a noun: "Lobbed" for Lobbed Weapons."""
         found = self._shortened.get(fold(name), [])
-        return [t for t in found if not only_carriers or fold(t.rule.name or "").removeprefix(fold(name)) in CARRIERS]
+        return [
+            t
+            for t in found
+            if not only_known_nouns or fold(t.rule.name or "").removeprefix(fold(name)) in self._closing_nouns
+        ]
 
 
 def _is_a_term(heading: str, rule: Rule) -> bool:
@@ -80,6 +86,6 @@ def _names_of(rule: Rule) -> Iterable[tuple[int, str, str | None]]:
         yield 2, split_qualifier(name)[0], None
     yield from ((1 + bool(rule.qualifier), alias, None) for alias in rule.aliases)
     yield from ((3, former, None) for former in rule.formerly)
-    for section in rule._entry.sections:
+    for section in rule.entry.sections:
         heading = str(section.heading)
         yield 4, split_qualifier(parse_heading(heading).text)[0], heading

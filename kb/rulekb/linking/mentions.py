@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from rulekb_ingest.text import Text
+from rulekb.language.citations import CAPITAL, FUNCTION_WORDS
+from rulekb.language.lexicon import Lexicon
+from rulekb.language.names import fold
+from rulekb.language.nouns import described_nouns
+from rulekb_ingest.evidence.sentences import starts_sentence
+from rulekb_ingest.evidence.vocabulary import Worded
+from rulekb_ingest.model.text import Text
 
-from ..names import fold
-from .citations import CAPITAL, FUNCTION_WORDS, starts_sentence
-from .lexicon import Lexicon
 from .usage import Usage, italic_names
-
-# Nouns that a rule's name describes: "a Lobbed weapon", "Brace tests".
-CARRIERS = frozenset(
-    map(fold, ("weapon test check roll save type attack model unit special rule ability trait").split())
-)
 
 _CAPITAL_START = re.compile(rf"(?<![\w'’]){CAPITAL}|(?<=\W['’]){CAPITAL}")
 _WORD_AFTER = re.compile(r" ([\w-]+)")
@@ -27,7 +25,7 @@ _AS_POSSESSION = re.compile(
     r"\b(?:with|without|has|have|having|gains?|grants?|confers?|loses?|see|as|causes?) \[?$", re.I
 )
 _IMMUNE_TO = re.compile(r"\bimmune to ")
-_LOWER_CASE_TEST = re.compile(r"\b[a-z]+(?= (?:tests?|checks?|saves?)\b)")
+_LOWER_CASE_TEST = Worded(r"\b[a-z]+(?= @tests\b)")
 
 
 def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple[int, int]]:
@@ -45,8 +43,8 @@ def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple
         for end in names.ends(text, phrase.end())[:1]:
             if not re.match(r" (?!and\b|or\b)\w", text[end : end + 5]):
                 yield phrase.end(), end
-    if "test" in text or "check" in text or "save" in text:
-        for word in _LOWER_CASE_TEST.finditer(text):
+    if any(test in text for test in usage.vocabulary.tests):
+        for word in _LOWER_CASE_TEST(usage.vocabulary).finditer(text):
             yield from ((word.start(), end) for end in names.ends(text, word.start())[:1] if end > word.end())
 
 
@@ -70,7 +68,7 @@ def _means_the_rule(text: str, start: int, end: int, names: Lexicon, usage: Usag
         return False
     following = _WORD_AFTER.match(text, end)
     noun = _NOUN_AFTER_LIST.match(text, end) or following
-    describes = bool(noun and fold(noun[1]) in CARRIERS)
+    describes = bool(noun and fold(noun[1]) in described_nouns(usage.vocabulary))
     if not spelling.isalpha():
         # A sentence's first capital proves nothing: "One shot is enough".
         return not opens or describes or not words[1:].islower() or spelling[1:].islower() or " " not in words

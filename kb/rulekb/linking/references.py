@@ -1,161 +1,26 @@
-"""Resolves what the two finders see into references, within each edition."""
+"""Every reference of a project: found, resolved and corrected."""
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from itertools import chain
 
-from rulekb_ingest.blocks import passages
-from rulekb_ingest.entry import Entry
-from rulekb_ingest.text import Text
+from rulekb.corrections.kinds import Correction
+from rulekb.model.finding import Finding
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb.project.written_pages import WrittenPage
+from rulekb_ingest.evidence.vocabulary import Vocabulary
 
-from ..model import Reference, Rule
-from ..names import fold, split_qualifier
-from .citations import Citation, announced_items, find_citations
-from .index import NameIndex, Target
-from .lexicon import Lexicon
-from .mentions import find_mentions
-from .usage import Usage
-
-_VALUE = re.compile(r" ?\(((?:[+-]?\d|[A-Z])[^()]{0,24})\)| (\d+\+\+?)(?!\w)")
-_NUMERIC = re.compile(r"[\ddDX+/\"” -]*[\dX][+\"”]*")
+from .corrected import correct_links
+from .resolving import Linker
 
 
-class Linker:
-    """Knows every edition's names, since a name that one lacks may lead to another."""
-
-    def __init__(self, rules: dict[str, list[Rule]], cites: tuple[str, ...]) -> None:
-        self._cites = cites
-        self._indexes = {edition: NameIndex(members, cites) for edition, members in rules.items()}
-        everything = [rule for members in rules.values() for rule in members]
-        self._all_names = Lexicon(
-            split_qualifier(name)[0]
-            for rule in everything
-            for name in (rule.name, *rule.aliases, *rule.formerly)
-            if name
-        )
-        self._usage = {
-            edition: Usage(
-                [text for rule in members for text in rule._entry.rule_passages()],
-                self._indexes[edition].lexicon,
-                {fold(split_qualifier(rule.name)[0]): rule.sources[0].file for rule in members if rule.name},
-            )
-            for edition, members in rules.items()
-        }
-        self._citations = {
-            text: find_citations(text.plain, cites, self._all_names)
-            for rule in everything
-            for entry in (rule._entry, *rule._conflicts)
-            for text in entry.rule_passages()
-        }
-        # Several words with capitals, which some rule cites as a rule, are a reference in any edition.
-        cited = {citation.name for found in self._citations.values() for citation in found if citation.certain}
-        distinctive = [self._all_names.spelling(name) for name in sorted(cited) if name in self._all_names]
-        self._foreign = {
-            edition: Lexicon(name for name in distinctive if re.search(r"\w[ -]\w", name) and not index.find(name))
-            for edition, index in self._indexes.items()
-        }
-
-    def index(self, edition: str) -> NameIndex:
-        return self._indexes[edition]
-
-    def references(self, source: str, edition: str, entries: Iterable[Entry]) -> Iterator[Reference]:
-        """A rule's mentions of itself are left out, except those of its other sections."""
-        for entry in entries:
-            section_of = {text: str(s.heading) for s in entry.sections for text in passages(s.body)}
-            for body in (entry.body, *(section.body for section in entry.sections)):
-                self._citations |= announced_items(body, self._cites, self._all_names)
-            for text in entry.rule_passages():
-                for reference in self._in_passage(source, edition, text):
-                    if reference.target != source or reference.section not in (None, section_of.get(text)):
-                        yield reference
-
-    def resolve(self, source: str, edition: str, passage: Text, citation: Citation) -> Reference | None:
-        """The reference that a citation makes, if it is certain or its edition has the name."""
-        index = self._indexes[edition]
-        targets = index.find(citation.name, citation.value)
-        elsewhere = None if targets else self._in_other_editions(edition, citation.name)
-        if not targets and citation.likely and (elsewhere or index.has_nearly(citation.name)):
-            citation = replace(citation, certain=True)
-        if not targets and citation.certain:
-            # Where another edition has exactly this name, only a mere "Weapons" or "Tests" may be left off.
-            targets = index.find_shortened(citation.name, only_carriers=elsewhere is not None)
-        if not targets and not citation.certain:
-            return None
-        own = [target for target in targets if target.rule.id == source]
-        targets = own[:1] or targets
-        target = targets[0] if len(targets) == 1 else None if targets else elsewhere
-        qualifies = target and fold(target.rule.name or "") == fold(f"{citation.name} ({citation.value})") != fold(
-            citation.name
-        )
-        return Reference(
-            source=source,
-            target=target.rule.id if target else None,
-            name=citation.name,
-            text=passage.plain[citation.start : citation.end],
-            section=target.section if target else None,
-            value=None if qualifies else citation.value,
-            broken=not targets,
-            _passage=passage,
-            _start=citation.start,
-            _candidates=tuple(target.rule.id for target in targets) if len(targets) > 1 else (),
-            _explicit=citation.certain,
-        )
-
-    def _in_other_editions(self, edition: str, name: str) -> Target | None:
-        order = list(self._indexes)
-        position = order.index(edition)
-        for other in [*order[:position][::-1], *order[position + 1 :]]:
-            targets = self._indexes[other].find(name)
-            if len(targets) == 1:
-                return targets[0]
-        return None
-
-    def _in_passage(self, source: str, edition: str, passage: Text) -> list[Reference]:
-        found: list[Reference] = []
-        taken = bytearray(len(passage.plain))
-        for citation in self._candidates(edition, passage):
-            if any(taken[citation.start : citation.end]):
-                continue
-            reference = self.resolve(source, edition, passage, citation)
-            if reference and (citation.certain or not reference._candidates):
-                found.append(reference)
-                taken[citation.start : citation.end] = b"\1" * (citation.end - citation.start)
-        return sorted(found, key=lambda reference: reference._start)
-
-    def _candidates(self, edition: str, passage: Text) -> Iterator[Citation]:
-        """Surest first: the source's own links, citing phrases, this edition's names, other editions' names."""
-        text, index, usage = passage.plain, self._indexes[edition], self._usage[edition]
-        yield from _source_links(passage, index)
-        cited = self._citations.get(passage)
-        yield from find_citations(text, self._cites, self._all_names) if cited is None else cited
-        for start, end in find_mentions(passage, index.lexicon, usage):
-            yield with_value(text, Citation(start, end, text[start:end], None, certain=False), index)
-        if self._foreign[edition]:
-            for start, end in find_mentions(passage, self._foreign[edition], usage):
-                if text[start].isupper() and not re.search(" [a-z]+$", text[start:end]):
-                    yield with_value(text, Citation(start, end, text[start:end], None), index)
-
-
-def _source_links(passage: Text, index: NameIndex) -> Iterator[Citation]:
-    """A wiki or Markdown link, if its address or its words name a rule."""
-    position = 0
-    for run in passage.runs:
-        if run.target and "://" not in run.target:
-            address = re.sub(r"\.\w+$", "", re.split("[#/]", run.target)[-1]).replace("_", " ")
-            for name in (address, run.text):
-                if name.strip() and index.find(name):
-                    yield Citation(position, position + len(run.text), name, None, certain=False)
-            if run.text[:1].isupper() and fold(address) == fold(run.text):
-                yield Citation(position, position + len(run.text), run.text, None, certain=False, likely=True)
-        position += len(run.text)
-
-
-def with_value(text: str, citation: Citation, index: NameIndex) -> Citation:
-    """A bracket after a name is its value if it is a number, a qualifier, or the rule takes a value."""
-    if match := _VALUE.match(text, citation.end):
-        value = match[1] or match[2]
-        targets = index.find(citation.name, value)
-        takes_value = any(target.rule.parameter for target in targets)
-        if takes_value or (match[1] and (_NUMERIC.fullmatch(value) or targets != index.find(citation.name))):
-            return replace(citation, end=match.end(), value=value)
-    return citation
+def link_rules(
+    rules: dict[str, list[Rule]], pages: list[WrittenPage], corrections: list[Correction], vocabulary: Vocabulary
+) -> tuple[list[Reference], list[Finding]]:
+    """The references of rules and of written pages, and the corrections that no longer fit."""
+    linker = Linker(rules, vocabulary)
+    references: list[Reference] = []
+    for rule in chain.from_iterable(rules.values()):
+        references += linker.references(rule.id, rule.edition, rule.entries)
+    for page in pages:
+        references += linker.references(page.id, page.edition, [page.entry])
+    return correct_links(references, rules, corrections, linker)

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rulekb_ingest.text import Text
-
-from ..names import fold
-from .lexicon import Lexicon
+from rulekb.language.lexicon import Lexicon
+from rulekb.language.names import fold
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.text import Text
 
 _PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?()[]/\"“”‘’'-", " "))
 _LABEL = re.compile(r"([^:.]{2,30}): ([^:]{2,200})")
@@ -19,7 +19,8 @@ _SHARE = 0.25
 class Usage:
     """`home` gives the file that defines each folded name."""
 
-    def __init__(self, passages: list[Text], names: Lexicon, home: dict[str, str]) -> None:
+    def __init__(self, passages: list[Text], names: Lexicon, home: dict[str, str], vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self._home = home
         self._counts = Counter(" ".join([text.plain for text in passages]).translate(_PUNCTUATION).split())
         italic = Counter(

@@ -11,9 +11,19 @@
     /\s(?:with|and|&)\s|\//i,
     /(?:^|\s)(?:[\d+-]\S*(?:\s+|$)){2,}/,
   ];
-  const NOISE = /^[\s*+#>=•·.-]*(?:\d+\s*x\s+|\d+[.)]\s+|\d+\s+(?=\p{L}))?|\s*[[(]?\d[\d,]*\s*(?:pts?|points)[\])]?|[\s.:*+=]+$(?<!\d\++)/giu;
+  const NOISE = /^[\s*+#>=•·.-]*(?:\d+\s*x\s+|\d+[.)]\s+|\d+\s+(?=\p{L}))?|[\s.:*+=]+$(?<!\d\++)/giu;
   const VALUE = /^(.*?\S)\s*(?:\(([^()]*)\)|\s([+-]?\d\S*|[dD]\d\S*))$/;
-  const LABEL = /^(?:(?:special )?rules?|abilities|wargear|weapons?|traits?|type|keywords)$/i;
+
+  function patternsOf({ headings, closingNouns, costs }) {
+    return {
+      heading: new RegExp(`^${headings}$`, "i"),
+      withClosingNoun: new RegExp(`^(.*) ${closingNouns}$`, "i"),
+      cost: new RegExp(String.raw`\s*[[(]?\d[\d,]*\s*${costs}[\])]?`, "gi"),
+    };
+  }
+
+  let known;
+  let patterns;
 
   function lookUp(index) {
     const known = new Map();
@@ -21,13 +31,11 @@
     for (const key of index.keys) {
       add(key.folded, key, KINDS.indexOf(key.kind));
       // "Heavy 2" means Heavy Weapons, where no rule is called Heavy.
-      const short = key.kind === "name" && key.text.match(/^(.*) (?:weapons|type)$/i);
+      const short = key.kind === "name" && key.text.match(patterns.withClosingNoun);
       if (short) add(names.fold(short[1]), key, KINDS.length);
     }
     return known;
   }
-
-  let known;
 
   // Names with nothing between them, if they use up every word.
   function namesInARow(words) {
@@ -41,8 +49,8 @@
   }
 
   function read(piece, depth) {
-    const text = piece.replace(NOISE, "").trim();
-    if (!/\p{L}/u.test(text) || LABEL.test(text)) return [];
+    const text = piece.replace(patterns.cost, "").replace(NOISE, "").trim();
+    if (!/\p{L}/u.test(text) || patterns.heading.test(text)) return [];
     const [, name, bracket, number] = text.match(VALUE) || [];
     const whole = known.get(names.fold(text));
     const bracketHoldsRules = bracket && bracket.split(",").some((part) => known.has(names.fold(part)));
@@ -58,6 +66,7 @@
 
   // Each piece has its `text`; a recognised one also has the `keys` that it matches, in any edition, and its `value`.
   rulekb.readArmyList = (index, list) => {
+    patterns ??= patternsOf(index.vocabulary);
     known ??= lookUp(index);
     return list.split("\n").flatMap((line) => read(line, 0));
   };

@@ -1,9 +1,13 @@
-// The list of rules, and finding them by name. `fold` mirrors the build's, and also ignores accents.
+// The list of rules, and finding them by name. `fold` mirrors the build's, and also ignores accents and values.
+// tests/name_cases.toml holds both to the same cases.
 (() => {
   "use strict";
   const VALUE = /\s*[([](?:[^()[\]]*\d[^()[\]]*|[xyn]\+?)?(?:[)\]]|$)/gi;
 
   const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f'’ʼ]/g, "").toLowerCase();
+
+  // A number keeps its end, so that "Rank 1-2" is not "Rank 12".
+  const foldWord = (word) => (/^\p{Nd}+$/u.test(word) ? `${word}.` : singular(word));
 
   function singular(word) {
     const stem = word.length > 3 ? word.replace(/(?<!s)s$/, "") : word;
@@ -11,12 +15,12 @@
   }
 
   const words = (name) =>
-    plain(name).replace(VALUE, " ").replaceAll("&", " and ").match(/[\p{L}\p{N}\p{M}]+|\+|(?<![^\s(])-(?=\d)/gu) || [];
-  const fold = (name) => words(name).map(singular).join("");
+    plain(name.replace(/\s+X\+?$/, "")).replace(VALUE, " ").replaceAll("&", " and ").replace(/[−–]/g, "-").match(/[\p{L}\p{N}\p{M}]+|\+|(?<![^\s(])-(?=\d)/gu) || [];
+  const fold = (name) => words(name).map(foldWord).join("");
 
   function key(rule, text, kind, anchor) {
     const parts = words(text);
-    return { rule, text, kind, anchor, parts, typed: parts.join(""), folded: parts.map(singular).join("") };
+    return { rule, text, kind, anchor, parts, typed: parts.join(""), folded: parts.map(foldWord).join("") };
   }
 
   async function build() {
@@ -37,6 +41,7 @@
     return {
       editions, rules, keys, file,
       perFile: data.perFile,
+      vocabulary: data.vocabulary,
       async text(rule) {
         const row = (await file(Math.floor(rule.number / data.perFile)))[rule.number % data.perFile];
         const [html, cites = [], missing = [], conflicts = [], parameter] = row;
@@ -65,7 +70,8 @@
   const RANK = { exact: 0, prefix: 1, initials: 2, word: 3, typo: 4 };
 
   function rankOf(wanted, { parts, typed, folded }) {
-    if (folded === wanted.folded || typed === wanted.typed) return RANK.exact;
+    const sameLetters = typed === wanted.typed && !/\d/.test(typed);
+    if (folded === wanted.folded || sameLetters) return RANK.exact;
     if (typed.startsWith(wanted.typed) || folded.startsWith(wanted.folded)) return RANK.prefix;
     if (parts.length > 1 && wanted.typed[0] === typed[0]) {
       const initials = (list) => list.map((part) => part[0]).join("") === wanted.typed;

@@ -7,36 +7,37 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from rulekb import Change, Diff, KnowledgeBase, Rule
-
-from .. import labels
-from . import addresses
-from .rule_text import RuleText
-from .templating import colour_classes
+from rulekb.compendium import Compendium
+from rulekb.model.diff import Change, Diff
+from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
+from rulekb_site.writers import addresses, labels
+from rulekb_site.writers.html import RuleText, colour_classes
 
 # A preview loads one file of this many rules: about 100 kB.
 RULES_PER_FILE = 120
 
 
-def data_files(kb: KnowledgeBase, text: RuleText, diffs: list[Diff]) -> Iterator[tuple[str, str]]:
+def data_files(kb: Compendium, text: RuleText, diffs: list[Diff]) -> Iterator[tuple[str, str]]:
     number = {rule.id: index for index, rule in enumerate(kb.rules)}
     edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
     colours = colour_classes(kb.editions)
     names = {
         "perFile": RULES_PER_FILE,
         "editions": [
-            {"id": e.id, "title": e.title, "badge": e._badge, "marked": e._marked, "colour": colours[e.id]}
+            {"id": e.id, "title": e.title, "badge": e.badge, "marked": e.marked, "colour": colours[e.id]}
             for e in kb.editions
         ],
+        "vocabulary": _script_vocabulary(kb.vocabulary),
         "rules": [
             _trimmed(
                 [
                     edition_number[rule.edition],
-                    rule.id.partition("/")[2],
+                    rule.slug,
                     rule.title,
                     [number[other.id] for other, link in kb.counterparts(rule) if not link.debatable],
                     [*rule.aliases],
-                    [*rule.formerly, *rule._replaced_names],
+                    [*rule.formerly, *rule.replaced_names],
                     _section_names(rule),
                 ]
             )
@@ -44,14 +45,13 @@ def data_files(kb: KnowledgeBase, text: RuleText, diffs: list[Diff]) -> Iterator
         ],
     }
     yield _script("names", names)
-    cited = {source: found for edition in kb.editions for source, found in kb._side(edition.id).cited.items()}
     for start in range(0, len(kb.rules), RULES_PER_FILE):
         rows = [
             [
-                text.entry(rule._entry, anchors=False),
-                list(dict.fromkeys(number[r.target] for r in cited.get(rule.id, ()) if r.target and not r.broken)),
-                list(dict.fromkeys(r.name for r in cited.get(rule.id, ()) if r.broken)),
-                [text.entry(conflict, anchors=False) for conflict in rule._conflicts],
+                text.entry(rule.entry, anchors=False),
+                [number[cited] for cited in kb.dependencies(rule.edition).cited_by(rule.id)],
+                kb.dependencies(rule.edition).missing_for(rule.id),
+                [text.entry(conflict, anchors=False) for conflict in rule.conflicts],
                 rule.parameter,
             ]
             for rule in kb.rules[start : start + RULES_PER_FILE]
@@ -65,9 +65,18 @@ def data_files(kb: KnowledgeBase, text: RuleText, diffs: list[Diff]) -> Iterator
         )
 
 
+def _script_vocabulary(vocabulary: Vocabulary) -> dict[str, str]:
+    """Patterns for reading an army list."""
+    return {
+        "headings": any_of((*vocabulary.rules, *vocabulary.list_headings)),
+        "closingNouns": any_of((*vocabulary.described, *vocabulary.sorts)),
+        "costs": any_of(vocabulary.costs),
+    }
+
+
 def _section_names(rule: Rule) -> list[list[str]]:
     """Sections are found by name too, unless the name is a single word such as "Actions"."""
-    pairs = zip(rule._entry.sections, addresses.section_anchors(rule._entry), strict=True)
+    pairs = zip(rule.entry.sections, addresses.section_anchors(rule.entry), strict=True)
     return [[str(section.heading), anchor] for section, anchor in pairs if " " in str(section.heading)]
 
 
@@ -77,7 +86,7 @@ def _pair(change: Change, diff: Diff, number: dict[str, int]) -> dict[str, Any]:
     row = {
         "status": change.status,
         "values": [[value.old, value.new, value.before, value.after] for value in change.values],
-        "url": change._rows and addresses.comparison(change),
+        "url": change.rows and addresses.comparison(change),
         "note": link and link.note,
         "falseFriend": link and link.false_friend,
         "debatable": link and link.debatable,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rulekb import Rule
+from rulekb.model.rule import Rule
 
 # rule.jinja draws with the same sizes.
 WIDTH, BOX_WIDTH, BOX_HEIGHT = 360, 104, 40

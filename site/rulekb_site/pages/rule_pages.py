@@ -7,18 +7,22 @@ from itertools import groupby
 from jinja2 import Environment
 from markupsafe import Markup
 
-from rulekb import Change, KnowledgeBase, Reference, Rule
-from rulekb.names import fold, sort_key
+from rulekb.compendium import Compendium
+from rulekb.language.names import fold, sort_key
+from rulekb.model.diff import Change
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_site.writers import addresses
+from rulekb_site.writers.html import RuleText
 
-from . import addresses, neighbourhood
-from .rule_text import RuleText
+from . import neighbourhood
 from .templating import Page
 
 _BLURB_LENGTH = 150
 
 
 class RulePages:
-    def __init__(self, kb: KnowledgeBase, env: Environment, text: RuleText, changes: list[Change]) -> None:
+    def __init__(self, kb: Compendium, env: Environment, text: RuleText, changes: list[Change]) -> None:
         self._kb, self._env, self._text = kb, env, text
         self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
@@ -27,7 +31,7 @@ class RulePages:
         for edition in self._kb.editions:
             yield self._index(edition.id)
         yield from map(self._rule, self._kb.rules)
-        for page in self._kb._pages:
+        for page in self._kb.pages:
             html = self._text.entry(page.entry, outside_links=True)
             body = self._env.get_template("written.jinja").render(title=page.title, html=html)
             yield Page(f"{page.id}.html", page.title, body, edition=page.edition)
@@ -38,7 +42,7 @@ class RulePages:
         for reference in kb.references_from(rule):
             if reference.target != rule.id:
                 cited.setdefault(reference.target or fold(reference.name), reference)
-        citing = [kb.rule(id_) for id_ in dict.fromkeys(r.source for r in kb.references_to(rule)) if id_ != rule.id]
+        citing = kb.citing(rule)
         citing.sort(key=lambda other: other.edition != rule.edition)
         counterparts = [(other, link, self._changes[link.old, link.new]) for other, link in kb.counterparts(rule)]
         position = self._order[rule.edition]
@@ -50,10 +54,10 @@ class RulePages:
             [other for other in sure if self._order[other.edition] < position],
             [other for other in sure if self._order[other.edition] > position],
         )
-        runs = [run for entry in (rule._entry, *rule._conflicts) for text in entry.all_passages() for run in text.runs]
+        runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
         body = self._env.get_template("rule.jinja").render(
             rule=rule,
-            entry=rule._entry,
+            entry=rule.entry,
             text=self._text,
             cited=[self._cited(reference) for reference in cited.values()],
             citing=citing,
@@ -63,7 +67,7 @@ class RulePages:
             corrected=list(dict.fromkeys((run.was, run.text.strip()) for run in runs if run.was)),
             sources=list(dict.fromkeys((place.file, place.line) for place in rule.sources)),
         )
-        title = f"{rule.title} · {kb.edition(rule.edition)._badge}"
+        title = f"{rule.title} · {kb.edition(rule.edition).badge}"
         return Page(rule.url, title, body, "rules", rule.edition, blurb(rule))
 
     def _cited(self, reference: Reference) -> Markup:
@@ -85,7 +89,7 @@ class RulePages:
 
 
 def blurb(rule: Rule) -> str:
-    first = str(next(rule._entry.rule_passages(), ""))
+    first = str(next(rule.entry.rule_passages(), ""))
     return first if len(first) <= _BLURB_LENGTH else first[:_BLURB_LENGTH].rsplit(" ", 1)[0] + "…"
 
 

@@ -5,31 +5,31 @@ from itertools import chain, combinations
 
 from jinja2 import Environment
 
-from rulekb import Diff, InputError, KnowledgeBase
-from rulekb.codes import CODES
-from rulekb_ingest.document import DATA, MARKUP
+from rulekb.compendium import Compendium
+from rulekb.model.codes import CODES
+from rulekb.model.diff import Diff
+from rulekb_ingest.model.document import DATA, MARKUP
+from rulekb_ingest.model.errors import InputError
+from rulekb_site.writers import addresses
+from rulekb_site.writers.html import RuleText
 
-from . import addresses
+from .assets import asset_files
 from .change_pages import change_pages
 from .data import data_files
-from .links import LinkCheck
+from .link_check import LinkCheck
 from .offline import OfflineList, manifest
 from .rule_pages import RulePages
-from .rule_text import RuleText
-from .templating import ASSETS, Layout, Page, environment, material_folder
-
-_STYLES = ("theme", "layout", "rule", "changes", "tools", "print")
-_SCRIPTS = ("core", "names", "search", "preview", "filters", "army-list", "handout", "offline")
+from .templating import Layout, Page, environment
 
 
 class Site:
     """`extra_links` are (address, title) pairs for pages that MkDocs itself renders."""
 
-    def __init__(self, kb: KnowledgeBase, offline: bool = True, extra_links: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, kb: Compendium, offline: bool = True, extra_links: Iterable[tuple[str, str]] = ()) -> None:
         self._kb, self._offline = kb, offline
         self._env = environment(kb.editions)
         self._extra_links = list(extra_links)
-        written = [(f"{page.id}.html", page.title) for page in kb._pages]
+        written = [(f"{page.id}.html", page.title) for page in kb.pages]
         self.layout = Layout(kb, self._env, offline, written + self._extra_links)
 
     def files(self, others: Iterable[tuple[str, bytes]] = ()) -> Iterator[tuple[str, bytes]]:
@@ -54,33 +54,20 @@ class Site:
         for page in chain(_top_pages(kb, env, diffs), RulePages(kb, env, text, changes), change_pages(kb, env, diffs)):
             yield page.path, self.layout.wrap(page)
         for rule in kb.rules:
-            for old_id in rule._old_ids:
+            for old_id in rule.old_ids:
                 yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
         yield from data_files(kb, text, diffs)
-        yield from _assets()
+        yield from asset_files()
         yield "manifest.webmanifest", manifest(kb.title)
 
 
-def _top_pages(kb: KnowledgeBase, env: Environment, diffs: list[Diff]) -> Iterator[Page]:
-    project = kb._provenance.project
+def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[Page]:
+    project = kb.project
     home = env.get_template("home.jinja").render(kb=kb, project=project, diffs=diffs)
-    yield Page(addresses.HOME, kb.title, home, "home", description=project.about or "")
+    yield Page(addresses.HOME, kb.title, home, "home", description=project.settings.about or "")
     yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
-    groups = {code: [finding for finding in kb.check() if finding.code == code] for code in CODES}
+    groups = {code: [finding for finding in kb.findings if finding.code == code] for code in CODES}
     health = env.get_template("health.jinja").render(
-        kb=kb, made=kb._provenance, groups=groups, codes=CODES, not_prose=(MARKUP, DATA)
+        kb=kb, made=kb.provenance, groups=groups, codes=CODES, not_prose=(MARKUP, DATA)
     )
     yield Page(addresses.HEALTH, "Source health", health, "health")
-
-
-def _assets() -> Iterator[tuple[str, str | bytes]]:
-    yield "assets/rulekb.css", stylesheet(_STYLES)
-    yield "assets/rulekb.js", "\n".join((ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    for icon in sorted(ASSETS.glob("icon*")):
-        yield f"assets/{icon.name}", icon.read_bytes()
-    for sheet in (material_folder() / "assets" / "stylesheets").glob("main.*.css"):
-        yield f"assets/stylesheets/{sheet.name}", sheet.read_bytes()
-
-
-def stylesheet(names: Iterable[str]) -> str:
-    return "\n".join((ASSETS / f"{name}.css").read_text("utf-8") for name in names)

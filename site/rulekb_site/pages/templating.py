@@ -11,14 +11,13 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from rulekb import Edition, KnowledgeBase
-
-from .. import labels
-from . import addresses
+from rulekb.compendium import Compendium
+from rulekb.model.edition import Edition
+from rulekb_site.writers import addresses, labels
+from rulekb_site.writers.html import colour_classes
 
 ASSETS = Path(__file__).parent.parent / "assets"
 _SLOT = "\0"
-_COLOURS = 8
 
 
 @cache
@@ -26,11 +25,6 @@ def material_folder() -> Path:
     spec = find_spec("material")
     assert spec and spec.origin
     return Path(spec.origin).parent / "templates"
-
-
-def colour_classes(editions: tuple[Edition, ...]) -> dict[str, str]:
-    """Each edition's CSS class, by id. theme.css has this many colours, and they repeat after that."""
-    return {edition.id: f"rk-ed{index % _COLOURS}" for index, edition in enumerate(editions)}
 
 
 def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
@@ -94,9 +88,9 @@ class Layout:
     """Material's base template is slow, so it is rendered once for all pages that share a frame."""
 
     def __init__(
-        self, kb: KnowledgeBase, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]]
+        self, kb: Compendium, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]]
     ) -> None:
-        self._project = kb._provenance.project
+        self._project = kb.project
         self._frames: dict[tuple[str, str, str | None], list[str]] = {}
         theme = {"language": "en", "font": False, "features": [], "icon": {}}
         config: dict[str, Any] = {"theme": theme, "extra": {}, "plugins": {}}
@@ -116,6 +110,6 @@ class Layout:
         above_title, above_head, above_body, below = self._frames[key]
         title = self._project.title if page.path == addresses.HOME else f"{page.title} · {self._project.title}"
         head = f'<meta name="description" content="{escape(page.description)}">' if page.description else ""
-        if self._project.url:
-            head += f'<link rel="canonical" href="{escape(self._project.url.rstrip("/"))}/{quote(page.path)}">'
+        if self._project.settings.url:
+            head += f'<link rel="canonical" href="{escape(self._project.settings.url.rstrip("/"))}/{quote(page.path)}">'
         return "".join((above_title, escape(title), above_head, head, above_body, page.body, below))

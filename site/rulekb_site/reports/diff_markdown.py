@@ -1,12 +1,11 @@
 """A diff for a forum post or a pull request."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from rulekb import Change, Diff, Rule, Value
-from rulekb.diffing.model import Row
-
-from .. import labels
-from .markdown_text import escaped, wrapped
+from rulekb.model.diff import Change, Diff, Row, Value
+from rulekb.model.rule import Rule
+from rulekb_site.writers import labels
+from rulekb_site.writers.markdown import escaped, wrapped
 
 # GitHub refuses a comment of more than 65,536 characters.
 COMMENT_LIMIT = 60_000
@@ -56,8 +55,15 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     if with_texts and change.old and change.new and change.status == "rewritten":
         old, new = map(escaped, labels.side_names(diff))
         yield f"| {old} | {new} |\n|---|---|\n| {_cell(change.old)} | {_cell(change.new)} |"
-    elif with_texts and change._rows:
-        yield "\n>\n".join(f"> {_row(row)}" for row in change._rows if row.changed)
+    elif with_texts and change.rows:
+        yield _changed_rows(change.rows)
+    if with_texts and change.conflict_rows:
+        yield f"**{labels.CONFLICTING_TEXT}**"
+        yield _changed_rows(change.conflict_rows)
+
+
+def _changed_rows(rows: Iterable[Row]) -> str:
+    return "\n>\n".join(f"> {_row(row)}" for row in rows if row.changed)
 
 
 def _value(value: Value) -> str:
@@ -77,4 +83,4 @@ def _row(row: Row) -> str:
 
 
 def _cell(rule: Rule) -> str:
-    return "<br>".join(map(escaped, rule._entry.whole_text(flavour=False).split("\n")))
+    return "<br>".join(map(escaped, rule.entry.whole_text(flavour=False).split("\n")))

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from rulekb import Change, Diff, Value
-from rulekb.diffing.model import Row
-
-from .. import labels
-from .terminal import Pen
+from rulekb.model.diff import Change, Diff, Row, Value
+from rulekb_site.writers import labels
+from rulekb_site.writers.terminal import Pen
 
 _TWO_COLUMNS_FROM = 90
 
@@ -37,11 +35,14 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     yield from (f"  {pen(note, 'yellow')}" for note in [labels.conflict_note(change)] if note)
     yield from (_value(value, pen) for value in change.values)
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
-    if change._rows:
+    if change.rows:
         yield ""
         yield from (
-            _side_by_side(change, diff, pen) if change.status == "rewritten" else _changed_rows(change._rows, pen)
+            _side_by_side(change, diff, pen) if change.status == "rewritten" else _changed_rows(change.rows, pen)
         )
+    if change.conflict_rows:
+        yield f"    {pen(labels.CONFLICTING_TEXT, 'bold')}"
+        yield from _changed_rows(change.conflict_rows, pen)
 
 
 def _value(value: Value, pen: Pen) -> str:
@@ -82,7 +83,7 @@ def _side_by_side(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     assert change.old and change.new
     names = labels.side_names(diff)
     texts = [
-        f"{name}:\n{rule._entry.whole_text(flavour=False)}"
+        f"{name}:\n{rule.entry.whole_text(flavour=False)}"
         for name, rule in zip(names, (change.old, change.new), strict=True)
     ]
     if pen.width < _TWO_COLUMNS_FROM:

@@ -7,20 +7,19 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from rulekb import Finding
-from rulekb.codes import CODES
-from rulekb.names import digest, fold
-from rulekb.project import Project
-
-from ..labels import plural
-from .terminal import Pen, visible
+from rulekb.language.names import digest, fold
+from rulekb.model.codes import CODES
+from rulekb.model.finding import Finding
+from rulekb.project.opening import Project
+from rulekb_site.writers.labels import plural
+from rulekb_site.writers.terminal import Pen, visible
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def path_from_here(finding: Finding, project: Project) -> str:
     """Editors and CI resolve a path from where the command runs."""
-    in_project = finding.code in ("stale-correction", "unused-acceptance") or finding._page
+    in_project = finding.code in ("stale-correction", "unused-acceptance") or finding.page
     path = (project.folder if in_project else project.sources) / finding.place.file
     try:
         return Path(os.path.relpath(path)).as_posix()
@@ -41,17 +40,17 @@ def findings_text(findings: Sequence[Finding], project: Project, pen: Pen) -> It
             label = pen(f"{finding.severity}[{finding.code}]", "bold", _COLOURS[finding.severity])
             place = f"{path_from_here(finding, project)}:{finding.place.line}:{finding.place.column}"
             yield f"{pen(place, 'bold')}: {label}: {pen(finding.message)}"
-            before, at, after = (visible(part.replace("\t", " ")) for part in finding._excerpt)
+            before, at, after = (visible(part.replace("\t", " ")) for part in finding.excerpt)
             if at:
                 yield f"    | {before}{pen(at, 'bold')}{after}"
                 yield f"    | {' ' * len(before)}{pen('^' * len(at), _COLOURS[finding.severity])}"
             if finding.hint and (following is None or following.hint != finding.hint):
                 yield f"    = {pen(finding.hint, 'green')}"
         yield ""
-    yield pen(count_line(findings), "bold")
+    yield pen(severity_counts(findings), "bold")
 
 
-def count_line(findings: Sequence[Finding]) -> str:
+def severity_counts(findings: Sequence[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings if not finding.accepted)
     accepted = sum(finding.accepted for finding in findings)
     line = (

@@ -5,13 +5,14 @@ from io import BytesIO
 
 import networkx
 
-from rulekb import KnowledgeBase
+from rulekb.compendium import Compendium
+from rulekb.export.networkx_graph import whole_graph
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def graphml(kb: KnowledgeBase) -> str:
-    graph = kb.graph()
+def graphml(kb: Compendium) -> str:
+    graph = whole_graph(kb)
     # Edge ids must be unique in the file; networkx would number each pair's edges from 0.
     for number, (_, _, attributes) in enumerate(graph.edges(data=True)):
         attributes["id"] = f"e{number}"

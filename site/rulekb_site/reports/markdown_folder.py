@@ -5,15 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from rulekb import KnowledgeBase, Reference, Rule
-from rulekb_ingest.blocks import Block, FusedTable, ListBlock, Paragraph, Table
-from rulekb_ingest.entry import Entry
-from rulekb_ingest.text import Text
-
-from .. import labels
-from ..pages.addresses import fragment, section_anchors
-from ..pages.rule_text import STYLE_TAGS
-from .markdown_text import escaped, wrapped
+from rulekb.compendium import Compendium
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.text import Text
+from rulekb_site.writers import labels
+from rulekb_site.writers.addresses import fragment, section_anchors
+from rulekb_site.writers.html import TAG_OF_STYLE
+from rulekb_site.writers.markdown import escaped, wrapped
 
 _CONFIG = """\
 site_name: {title}
@@ -26,14 +27,21 @@ markdown_extensions: [attr_list, tables, sane_lists]
 """
 
 
-def markdown_folder(kb: KnowledgeBase) -> Iterator[tuple[str, bytes]]:
+def markdown_folder(kb: Compendium) -> Iterator[tuple[str, bytes]]:
     # The theme prints the title without escaping it.
     yield "mkdocs.yml", _CONFIG.format(title=json.dumps(re.sub('[<>"]', "", kb.title), ensure_ascii=False)).encode()
-    project = kb._provenance.project
+    project = kb.project
     editions = "\n".join(f"- [{escaped(edition.title)}]({edition.id}/index.md)" for edition in kb.editions)
     yield (
         "docs/index.md",
-        _page([f"# {escaped(kb.title)}", escaped(project.about or ""), editions, escaped(project.notice or "")]),
+        _page(
+            [
+                f"# {escaped(kb.title)}",
+                escaped(project.settings.about or ""),
+                editions,
+                escaped(project.settings.notice or ""),
+            ]
+        ),
     )
     for edition in kb.editions:
         rules = "\n".join(f"- {_link(rule)}" for rule in kb.rules_in(edition.id))
@@ -51,11 +59,11 @@ def _link(rule: Rule) -> str:
 
 
 class _RulePage:
-    def __init__(self, kb: KnowledgeBase, rule: Rule) -> None:
+    def __init__(self, kb: Compendium, rule: Rule) -> None:
         self._kb, self._rule = kb, rule
         self._references: dict[Text, list[Reference]] = defaultdict(list)
-        for reference in sorted(kb.references_from(rule), key=lambda reference: reference._start):
-            self._references[reference._passage].append(reference)
+        for reference in sorted(kb.references_from(rule), key=lambda reference: reference.start):
+            self._references[reference.passage].append(reference)
 
     def blocks(self) -> Iterator[str]:
         kb, rule = self._kb, self._rule
@@ -68,8 +76,8 @@ class _RulePage:
         yield wrapped(
             escaped(" · ".join([*facts, *rule.tags, *["name inferred"] * (rule.named_by == "inferred")])), "small"
         )
-        yield from self._entry(rule._entry, anchors=True)
-        for conflict in rule._conflicts:
+        yield from self._entry(rule.entry, anchors=True)
+        for conflict in rule.conflicts:
             yield f"## Conflicting text from {escaped(conflict.place.file)}, line {conflict.place.line}"
             yield from self._entry(conflict, anchors=False)
         if counterparts := kb.counterparts(rule):
@@ -80,9 +88,9 @@ class _RulePage:
                 + (f" {escaped(link.note)}" if link.note else "")
                 for other, link in counterparts
             )
-        if citing := dict.fromkeys(r.source for r in kb.references_to(rule) if r.source != rule.id):
+        if citing := kb.citing(rule):
             yield "## Cited by"
-            yield "\n".join(f"- {_link(kb.rule(source))}" for source in citing)
+            yield "\n".join(f"- {_link(other)}" for other in citing)
         yield wrapped(
             escaped("Source: " + "; ".join(dict.fromkeys(f"{p.file}, line {p.line}" for p in rule.sources))), "small"
         )
@@ -120,12 +128,12 @@ class _RulePage:
     def _inline(self, text: Text) -> str:
         parts, position = [], 0
         for reference in self._references.get(text, ()):
-            if reference.target and reference._start >= position:
-                target, end = self._kb.rule(reference.target), reference._start + len(reference.text)
+            if reference.target and reference.start >= position:
+                target, end = self._kb.rule(reference.target), reference.end
                 address = f"../{target.id}.md{fragment(target, reference.section)}"
                 elsewhere = f" <small>(in {escaped(self._kb.edition(target.edition).title)})</small>" * reference.broken
-                before = re.sub("!$", "&#33;", _styled(text.cut(position, reference._start)))
-                parts += [before, f"[{_styled(text.cut(reference._start, end))}]({address}){elsewhere}"]
+                before = re.sub("!$", "&#33;", _styled(text.cut(position, reference.start)))
+                parts += [before, f"[{_styled(text.cut(reference.start, end))}]({address}){elsewhere}"]
                 position = end
         return "".join(parts) + _styled(text.cut(position))
 
@@ -134,7 +142,7 @@ def _styled(text: Text) -> str:
     parts = []
     for run in text.runs:
         words = "<br>".join(map(escaped, run.text.split("\n")))
-        for tag in [*(STYLE_TAGS[style] for style in sorted(run.styles)), *["ins"] * bool(run.was)]:
+        for tag in [*(TAG_OF_STYLE[style] for style in sorted(run.styles)), *["ins"] * bool(run.was)]:
             words = wrapped(words, tag)
         parts.append(words + (f" <small>(corrected from “{escaped(run.was)}”)</small>" if run.was else ""))
     return "".join(parts)

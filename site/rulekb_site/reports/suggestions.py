@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rulekb import KnowledgeBase, Rule
-from rulekb.corrections.writing import SelectorWriter, toml_string
-from rulekb.suggest import CONVINCING, Guess
-
-from .terminal import Pen
-
-Suggestions = list[tuple[Rule, list[Guess]]]
+from rulekb.compendium import Compendium
+from rulekb.corrections.writing import SelectorWriter
+from rulekb.model.rule import Rule
+from rulekb.project.toml import toml_string
+from rulekb.suggestions.guess import Guess, Suggestions
+from rulekb.suggestions.names import CONVINCING
+from rulekb_site.writers.terminal import Pen
 
 
 def suggestions_json(names: Suggestions, successors: Suggestions) -> dict[str, Any]:
@@ -26,12 +26,12 @@ def suggestions_json(names: Suggestions, successors: Suggestions) -> dict[str, A
     return {"names": rows("rule", names), "successors": rows("old", successors)}
 
 
-def suggestions_text(kb: KnowledgeBase, names: Suggestions, successors: Suggestions, pen: Pen) -> Iterator[str]:
+def suggestions_text(kb: Compendium, names: Suggestions, successors: Suggestions, pen: Pen) -> Iterator[str]:
     """Valid TOML: the evidence is in comments, and each table holds the best guess."""
     yield pen("# These are guesses. Read both rules, then paste what is right into corrections.toml.", "dim")
     if not names and not successors:
         yield pen("# There is nothing to suggest.", "dim")
-    writer = SelectorWriter(kb.rules)
+    writer = SelectorWriter(kb.rules, kb.vocabulary)
     # Of two entries that suggest one name, the likelier gets it.
     ranked = sorted((pair for pair in names if pair[1]), key=lambda pair: -pair[1][0].score)
     claims = {

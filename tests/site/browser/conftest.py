@@ -1,6 +1,7 @@
 """Real Chromium. Every page is watched for console errors and for requests to other hosts."""
 
 import json
+import os
 import shutil
 import threading
 from contextlib import contextmanager
@@ -8,9 +9,11 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from filelock import FileLock
 
-import rulekb
-from rulekb_site.output import write_folder
+from rulekb.pipeline import assemble
+from rulekb.project.opening import open_project
+from rulekb_site.hosting.output import write_folder
 from rulekb_site.pages.site import Site
 from support import need
 
@@ -28,9 +31,24 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def sites(tmp_path_factory, example):
+def built(tmp_path_factory):
+    """Builds a site once for the whole run, however many processes share it."""
+    own = tmp_path_factory.getbasetemp()
+    top = (own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / "sites"
+    top.mkdir(exist_ok=True)
+
+    def build(name, project, sources=None):
+        with FileLock(top / f"{name}.lock"):
+            if not (top / name).exists():
+                write_folder(top / name, Site(assemble(open_project(project, sources))).files())
+        return top / name
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory, built):
     """A folder with the example game, and a game of awkward names, each under a sub-path."""
-    top = tmp_path_factory.mktemp("sites")
     names = [
         "Résistance",
         "Стойкость",
@@ -51,9 +69,8 @@ def sites(tmp_path_factory, example):
     source = tmp_path_factory.mktemp("odd")
     (source / "a.json").write_text(json.dumps([{"name": name, "text": text} for name, text in rules.items()]))
     (source / "rulekb.toml").write_text('title = "<b>Odd</b>"\n[[edition]]\nid = "e"\nsources = ["a.json"]')
-    write_folder(top / "my site", Site(example).files())
-    write_folder(top / "odd", Site(rulekb.load(source)).files())
-    return top
+    built("my site", "example")
+    return built("odd", source).parent
 
 
 class _Server(ThreadingHTTPServer):

@@ -25,7 +25,8 @@ EVERY_KIND = [
 
 
 @pytest.mark.parametrize("width", [320, 375, 800, 1280])
-def test_no_page_scrolls_sideways(visit, site, width):
+def test_no_page_scrolls_sideways(visit, sites, width):
+    site = (sites / "my site").as_uri() + "/"
     page = visit(site + "index.html", width)
     for address in EVERY_KIND:
         page.goto(site + address)

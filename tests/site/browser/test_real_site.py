@@ -3,9 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from rulekb.names import fold
-from rulekb_site.output import write_folder
-from rulekb_site.pages.site import Site
+from rulekb.export.writing import export_json
+from rulekb.language.names import fold
 
 FIRST_RESULTS = {
     "fnp": "Feel No Pain",
@@ -18,11 +17,9 @@ FIRST_RESULTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory, heresy):
-    built = tmp_path_factory.mktemp("heresy")
-    write_folder(built, Site(heresy).files())
-    return built
+@pytest.fixture
+def folder(built, shared):
+    return built("heresy", "heresy", shared / "heresy/sources")
 
 
 def test_what_players_type_finds_the_rule(visit, folder):
@@ -37,7 +34,7 @@ def test_what_players_type_finds_the_rule(visit, folder):
 
 
 def test_tables_and_reports_fit_a_phone(visit, folder, heresy):
-    with_tables = [rule["url"] for rule in heresy.export()["rules"] if rule["tables"]]
+    with_tables = [rule["url"] for rule in export_json(heresy)["rules"] if rule["tables"]]
     assert len(with_tables) > 3
     page = visit((folder / "index.html").as_uri(), 375)
     for address in ("index.html", "health.html", "changes/index.html", "changes/hh2/hh3/index.html", *with_tables):

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from support import assert_folds_names_as_the_cases_say
+
 FIRST_RESULTS = {
     "my%20site": {
         "backdraft": "Back-draft",
@@ -83,3 +85,8 @@ def test_a_handout_never_passes_off_an_older_rule_as_a_newer_one(visit, site):
     )
     expect(page.locator(".rk-sheet__rule > h3 a")).to_have_text(["Brace", "Cold Fury", "Glide"])
     expect(page.locator("#_sheet .rk-banner")).to_have_text("Not recognised: Misfire(2) (only in 3rd); Scouts")
+
+
+def test_names_are_folded_as_in_the_build(visit, sites):
+    page = visit((sites / "odd/index.html").as_uri())
+    assert_folds_names_as_the_cases_say(lambda names: page.evaluate("names => names.map(rulekb.names.fold)", names))

@@ -1,0 +1,1 @@
+"""Cuts blocks into entries, whatever format they came from, and accounts for the rest."""

@@ -1,0 +1,73 @@
+"""Gives a reason for every character of a source that is in no entry."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from rulekb_ingest.model.document import MARKUP, UNREAD, Dropped
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.source import Source
+
+# A list item's number is the only markup with digits that a reader need not declare.
+_SYNTAX = re.compile(r"(?:&(?:nbsp|#\w+);|\\[nrt]|[\W_]|(?<!\d)\d{1,9}[.)](?!\S))++")
+_INK = re.compile(r"\S")
+
+
+class _Claim(NamedTuple):
+    start: int
+    end: int
+    reason: str | None  # None for text that an entry holds
+
+
+def account(source: Source, entries: list[Entry], declared: list[Dropped]) -> tuple[Dropped, ...]:
+    """Everything outside the entries, in order. Words that no reader claimed are owned up to as not understood."""
+    joined: list[Dropped] = []
+    for piece in _outside_entries(source, _claims(entries, declared)):
+        if trimmed := _without_blank_edges(source, piece):
+            _append(joined, trimmed, source)
+    return tuple(joined)
+
+
+def _claims(entries: list[Entry], declared: list[Dropped]) -> list[_Claim]:
+    """In order. Where an entry and a reason start together, the entry comes first and wins."""
+    kept = [_Claim(run.start, run.end, None) for entry in entries for text in entry.all_passages() for run in text.runs]
+    explained = [_Claim(piece.start, piece.end, piece.reason) for piece in declared]
+    return sorted(kept + explained, key=lambda claim: claim.start)
+
+
+def _outside_entries(source: Source, claims: list[_Claim]) -> Iterator[Dropped]:
+    position = 0
+    for start, end, reason in claims:
+        if position < start:
+            yield _unclaimed(source, position, start)
+        if reason:
+            yield Dropped(max(start, position), end, reason)
+        position = max(position, end)
+    yield _unclaimed(source, position, len(source.text))
+
+
+def _unclaimed(source: Source, start: int, end: int) -> Dropped:
+    """Punctuation is markup in every format. Words never are, unless a reader says so."""
+    return Dropped(start, end, MARKUP if _SYNTAX.fullmatch(source.text[start:end]) else UNREAD)
+
+
+def _without_blank_edges(source: Source, piece: Dropped) -> Dropped | None:
+    text = source.text[piece.start : piece.end]
+    if not text.strip():
+        return None
+    return Dropped(piece.end - len(text.lstrip()), piece.start + len(text.rstrip()), piece.reason)
+
+
+def _append(joined: list[Dropped], piece: Dropped, source: Source) -> None:
+    """A piece continues the one before it if they have one reason. Markup between them does not cut them in two."""
+    for reasons in ([piece.reason], [piece.reason, MARKUP]):
+        earlier = joined[-len(reasons) :]
+        if [other.reason for other in earlier] == reasons and _touch([*earlier, piece], source):
+            joined[-len(reasons) :] = [Dropped(earlier[0].start, piece.end, piece.reason)]
+            return
+    joined.append(piece)
+
+
+def _touch(pieces: list[Dropped], source: Source) -> bool:
+    return not any(_INK.search(source.text, a.end, b.start) for a, b in pairwise(pieces))

@@ -1,0 +1,143 @@
+"""Plain lines as blocks: paragraphs, bullets, and tables with tabs or with fused cells."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
+
+from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.model.text import Text
+
+from .fused_tables import fused_table_length, restore_table
+
+_BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
+_FLATTENED_BULLET = "[•◦▪‣●]"
+# A line is full if the next word would take it past this share of the width.
+_FULL_LINE = 0.9
+# Editors and mail programs wrap at 60 to 132 columns.
+_WRAP_WIDTHS = range(55, 133)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A line that is not blank, stripped."""
+
+    text: Text
+    after_blank: bool
+    indent: int = 0
+
+    @property
+    def plain(self) -> str:
+        return self.text.plain
+
+    @property
+    def is_bullet(self) -> bool:
+        return bool(_BULLET.match(self.plain))
+
+
+def source_lines(source: Source, start: int, end: int) -> list[Line]:
+    lines, previous = [], -1
+    for match in re.compile(r"\S(?:.*\S)?").finditer(source.text, start, end):
+        gap = source.text[max(previous, start) : match.start()]
+        after_blank = previous < 0 or gap.count("\n") > 1
+        lines.append(Line(Text.at(source, *match.span()), after_blank, len(gap.rpartition("\n")[2])))
+        previous = match.end()
+    return _unwrap(lines)
+
+
+def split_lines(text: Text) -> list[Line]:
+    return [Line(piece, after_blank=False) for piece in text.split("\n") if piece]
+
+
+def _unwrap(lines: list[Line]) -> list[Line]:
+    """Rejoin the paragraphs of a file that was wrapped at a fixed width."""
+    width = max((len(line.plain) for line in lines), default=0)
+
+    def overflows(above: Line, line: Line) -> bool:
+        full = len(above.plain) + 1 + len(line.plain.split()[0]) > width * _FULL_LINE
+        return full and not line.after_blank and not line.is_bullet
+
+    joins = [index > 0 and overflows(lines[index - 1], line) for index, line in enumerate(lines)]
+    mid_sentence = sum(
+        join and lines[index - 1].plain[-1].isalpha() and lines[index].plain[0].islower()
+        for index, join in enumerate(joins)
+    )
+    if width not in _WRAP_WIDTHS or mid_sentence * 3 <= sum(joins):
+        return lines
+    paragraphs: list[list[Line]] = []
+    for line, join in zip(lines, joins, strict=True):
+        if not join:
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return [replace(group[0], text=Text.join(line.text for line in group)) for group in paragraphs]
+
+
+def table_ranges(lines: list[Line]) -> dict[int, int]:
+    """Where tables stand: the index of the first line, and the index after the last."""
+    ranges = {}
+    index = 0
+    while index < len(lines):
+        length = _tabbed_length(lines, index) or fused_table_length(_adjacent(lines, index))
+        if length:
+            ranges[index] = index + length
+        index += length or 1
+    return ranges
+
+
+def _adjacent(lines: list[Line], index: int) -> Iterator[str]:
+    for position in range(index, len(lines)):
+        if lines[position].is_bullet or (position > index and lines[position].after_blank):
+            return
+        yield lines[position].plain
+
+
+def _tabbed_length(lines: list[Line], index: int) -> int:
+    length = sum(1 for _ in takewhile(lambda line: "\t" in line, _adjacent(lines, index)))
+    return length if length > 1 else 0
+
+
+def blocks_of(lines: list[Line]) -> list[Block]:
+    blocks: list[Block] = []
+    position = 0
+    for start, end in table_ranges(lines).items():
+        blocks += _prose_blocks(lines[position:start])
+        blocks.append(_table([line.text for line in lines[start:end]]))
+        position = end
+    return blocks + _prose_blocks(lines[position:])
+
+
+def _table(rows: list[Text]) -> Block:
+    if "\t" not in rows[0].plain:
+        return restore_table(rows)
+    cells = [tuple(row.split("\t")) for row in rows]
+    # A header over a column of names starts with a tab, which stripping the line took away.
+    corner = (Text(),) * (len(cells[0]) == len(cells[1]) - 1)
+    return Table((corner + cells[0], *cells[1:]))
+
+
+def _prose_blocks(lines: list[Line]) -> list[Block]:
+    pieces: list[Paragraph | tuple[int, int | None, Text]] = []
+    for line in lines:
+        bullet = _BULLET.match(line.plain)
+        first, *flattened = line.text.cut(bullet.end() if bullet else 0).split(_FLATTENED_BULLET)
+        if first and bullet:
+            pieces.append((line.indent // 2, int(bullet["number"]) if bullet["number"] else None, first))
+        elif first:
+            pieces.append(Paragraph(first))
+        pieces += [(line.indent // 2, None, item) for item in flattened if item]
+    blocks: list[Block] = []
+    for _, group in groupby(pieces, key=type):
+        alike = list(group)
+        blocks += [piece for piece in alike if isinstance(piece, Paragraph)]
+        blocks += nest_items([piece for piece in alike if isinstance(piece, tuple)])
+    return blocks
+
+
+def lines_in_tables(lines: list[Line]) -> set[int]:
+    return {index for start, end in table_ranges(lines).items() for index in range(start, end)}
+
+
+def blocks_in(text: Text) -> list[Block]:
+    """A cell or a description, whose line ends part its paragraphs."""
+    return blocks_of(split_lines(text))

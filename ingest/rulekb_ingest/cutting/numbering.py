@@ -1,0 +1,52 @@
+"""Takes a book's numbering off its headings."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+from rulekb_ingest.model.document import Dropped
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.text import Text
+
+_NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]? +(?:[-–—] +)?(?=[^\W\d_])")
+_NUMBERING = "numbering"
+# Headings numbered like a die may be its results, and then the number is part of the rule.
+_DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
+
+
+def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]:
+    """Numbers that count upwards over most headings give a place in the book, which changes with every edition."""
+    found = [match for entry in entries if entry.heading and (match := _NUMBER.match(entry.heading.plain))]
+    numbers = [tuple(map(int, match["number"].split("."))) for match in found]
+    if len(found) < max(2, len(entries) / 2) or not _count_upwards(numbers) or numbers in _DIE_FACES:
+        return entries, []
+    # "1.1 Range" and "2.1 Range" are told apart by their numbers alone.
+    uses = Counter(match.string[match.end() :].casefold() for match in found)
+    dropped: list[Dropped] = []
+
+    def bare(heading: Text, within: str = "") -> Text:
+        match = _NUMBER.match(heading.plain)
+        if not match or not match["number"].startswith(within):
+            return heading
+        dropped.extend(Dropped.of(heading.cut(0, match.end()), _NUMBERING))
+        return heading.cut(match.end())
+
+    def unnumbered(entry: Entry) -> Entry:
+        match = _NUMBER.match(entry.heading.plain) if entry.heading else None
+        if not entry.heading or not match or uses[match.string[match.end() :].casefold()] > 1:
+            return entry
+        # A section that starts again at 1 is a step, and keeps its number.
+        sections = tuple(replace(s, heading=bare(s.heading, f"{match['number']}.")) for s in entry.sections)
+        groups = tuple(map(bare, entry.groups))
+        return replace(
+            entry, heading=bare(entry.heading), sections=sections, groups=groups, book=f"§ {match['number']}"
+        )
+
+    return list(map(unnumbered, entries)), dropped
+
+
+def _count_upwards(numbers: list[tuple[int, ...]]) -> bool:
+    """Unlike calibres, most are one more than the last, or start a new chapter."""
+    steps = sum(b[-1] <= 1 or b == (*a[: len(b) - 1], a[: len(b)][-1] + 1) for a, b in pairwise(numbers))
+    return steps * 2 > len(numbers) - 1

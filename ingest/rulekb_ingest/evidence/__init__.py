@@ -1,0 +1,1 @@
+"""What English and a game's vocabulary say about a line."""

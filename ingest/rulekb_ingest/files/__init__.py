@@ -1,0 +1,1 @@
+"""Files on disk: their bytes as text, archives, limits, and safe writing."""

@@ -1,0 +1,61 @@
+"""A file's text, or a message that says why it has none."""
+
+import os
+import re
+from pathlib import Path
+
+from rulekb_ingest.model.errors import InputError, did_you_mean
+from rulekb_ingest.model.source import Source
+
+from . import limits
+from .archives import unzip
+from .decoding import decode, tidy
+from .paths import from_disk
+
+_SIGNATURES = (
+    (b"%PDF-", "a PDF file. Get its text with `pdftotext`, or copy it into a text file"),
+    (b"\xd0\xcf\x11\xe0", "an old Word or Excel file. Save it as plain text, HTML or CSV"),
+    (b"{\\rtf", "a rich-text (RTF) file. Save it as plain text or HTML"),
+)
+# No layout needs more, and patterns that skip spaces would take the square of their number.
+_ENDLESS_SPACES = re.compile(r"(?<! )( {250}) +")
+# Data pasted from a chat or a forum comes inside one code fence.
+_FENCED = re.compile(r"(?P<above>\s*+)```\w*(?P<content>\n(?:[^`]++|`(?!``))*+)```\s*")
+
+
+def open_source(path: Path, name: str, encoding: str | None = None) -> Source:
+    """Read a rule text. `name` is what pages and findings call the file."""
+    text = read_text(path, encoding=encoding)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced["above"] + fenced["content"]
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty.")
+    return Source(from_disk(name), text)
+
+
+def read_text(path: Path, any_size: bool = False, encoding: str | None = None) -> str:
+    data = _read_bytes(path, any_size)
+    if data.startswith(b"PK\x03\x04"):
+        data = unzip(path, data)
+    for signature, what in _SIGNATURES:
+        if data.startswith(signature):
+            raise InputError(f"{path}: this is {what}.")
+    text = decode(data, encoding)
+    if text is None:
+        raise InputError(f"{path}: this is a binary file, not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}.")
+    return _ENDLESS_SPACES.sub(r"\1", tidy(text.replace("\r\n", "\n").replace("\r", "\n")))
+
+
+def _read_bytes(path: Path, any_size: bool) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(-1 if any_size else limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        beside = sorted(other.name for other in path.parent.iterdir()) if path.parent.is_dir() else []
+        raise InputError(f"{path}: no such file.{did_you_mean(path.name, beside)}") from None
+    except OSError as error:
+        cause = "it is a folder, not a file" if os.path.isdir(path) else f"it cannot be read ({error.strerror})"  # noqa: PTH112
+        raise InputError(f"{path}: {cause}.") from None
+    if not any_size:
+        limits.check_size(path, len(data))
+    return data

@@ -1,0 +1,108 @@
+"""What a saved page's own markup tells of its parts: which are not content, and which are headings in disguise."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.model.document import CHROME, HIDDEN
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+_NEVER_CONTENT = frozenset("title nav noscript template select textarea iframe svg dialog".split())
+_ROLES = frozenset("navigation banner contentinfo search complementary dialog tooltip".split())
+_CHROME_NAMES = re.compile(
+    r"(?:site-|page-|main-|mw-)?(?:nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|editsection)"
+    r"|toc|table-of-contents|headerlink|cookie-\w+|ads?|advert\w*|catlinks|printfooter"
+)
+_POPUP_NAMES = re.compile(r"tooltip[-_]?(?:text|content|templates?)|popup|popover|modal")
+_PANEL_NAMES = re.compile(r"collaps|accordion|spoiler|tab[-_]*(?:pane|content)|^panel$", re.IGNORECASE)
+_TITLE_NAMES = Worded(r"(?:card|entry|item|accordion|@rules|@sorts)[-_]*(?:title|name|header)", re.IGNORECASE)
+_CONTROL = re.compile(
+    r"(?:copy|share|close|edit|print|save|permalink|link|expand|collapse|toggle|more|less|bookmark)(?: link)?$"
+    r"|(?:show|read|view|see|add to|back to|copy|hide) [a-z]",
+    re.IGNORECASE,
+)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
+_TEXT_TAGS = ("p", "li", "dd", "td", *_HEADINGS)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+def reason_to_skip(element: "Tag", is_page: bool, words_in: Callable[["Tag"], str]) -> str | None:
+    attributes = element.attrs
+    classes = element.get_attribute_list("class") if attributes else []
+    names = [*classes, str(attributes.get("id", ""))] if attributes else []
+    if _named(element, names, _POPUP_NAMES) or (_is_hidden(element, classes) and not _is_folded_away(element, classes)):
+        return HIDDEN
+    if not is_page:
+        return None
+    if (element.name == "button" and not _is_worded_button(element, words_in(element))) or (
+        element.name == "sup" and "reference" in names
+    ):
+        return CHROME
+    if element.name in _NEVER_CONTENT or attributes.get("role") in _ROLES or _named(element, names, _CHROME_NAMES):
+        return CHROME
+    if element.name in ("header", "footer", "aside") and not element.find_parent(("article", "section", "main")):
+        return CHROME
+    if element.name in ("ul", "ol") and _is_contents_list(element):
+        return CHROME
+    return None
+
+
+def acts_as_heading(element: "Tag", vocabulary: Vocabulary) -> bool:
+    """What opens a folded rule, or a card's title."""
+    if element.name == "button":
+        return _unfolds(element) and not element.find_parent(_TEXT_TAGS)
+    is_title = element.name in ("div", "p") and any(
+        map(_TITLE_NAMES(vocabulary).fullmatch, element.get_attribute_list("class"))
+    )
+    return (is_title or element.name == "summary") and not element.find(("p", "div", *_HEADINGS))
+
+
+def _is_hidden(element: "Tag", classes: list[str]) -> bool:
+    attributes = element.attrs
+    marked = "hidden" in attributes or attributes.get("aria-hidden") == "true" or "hidden" in classes
+    return marked or bool(_HIDING_STYLE.search(str(attributes.get("style", ""))))
+
+
+def _is_folded_away(element: "Tag", classes: list[str]) -> bool:
+    """A tab or a collapsed panel is content that the reader opens."""
+    return (
+        element.get("role") == "tabpanel"
+        or element.get("hidden") == "until-found"
+        or (element.name in ("div", "section") and any(map(_PANEL_NAMES.search, classes)))
+    )
+
+
+def _unfolds(button: "Tag") -> bool:
+    return any(map(_PANEL_NAMES.search, button.get_attribute_list("class"))) and button.get("role") != "tab"
+
+
+def _is_worded_button(button: "Tag", label: str) -> bool:
+    """A button is text where it opens a folded rule, or shows a name in a heading or a sentence."""
+    return is_name(label) and not _CONTROL.match(label) and bool(_unfolds(button) or button.find_parent(_TEXT_TAGS))
+
+
+def _count_texts(element: "Tag") -> int:
+    """In the skeleton that is parsed, a text is "[number]", and a blank one has a space before it."""
+    return len(re.findall(r"(?<! )\[", element.get_text()))
+
+
+def _named(element: "Tag", names: list[str], pattern: re.Pattern[str]) -> bool:
+    """A heading's id comes from its words, and a rule may be called Menu."""
+    return (
+        element.name in ("div", "span", "ul", "table", "a")
+        and "mw-headline" not in names
+        and any(pattern.fullmatch(name.lower()) for name in names if name)
+    )
+
+
+def _is_contents_list(element: "Tag") -> bool:
+    """Nothing but links to places further down, above the first sub-heading's text."""
+    links = element.find_all("a", href=re.compile("^#"))
+    linked = sum(map(_count_texts, links))
+    if len(links) < 3 or linked < _count_texts(element):
+        return False
+    return len(element.find_all_previous(("h2", "h3", "h4", "dt"), limit=2)) < 2

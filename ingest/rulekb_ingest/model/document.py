@@ -1,0 +1,78 @@
+"""What a reader hands to the segmenter: blocks, and the cues between them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .blocks import Block, Paragraph
+from .entry import Entry, Use
+from .source import Source
+from .text import Text
+
+MARKUP = "markup"
+CHROME = "site chrome"
+INTRODUCTION = "introduction"
+HIDDEN = "hidden on the page"
+DATA = "data other than rules"
+UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
+TERM_LEVEL = 7  # a definition list's terms rank below every heading
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: Text | None  # None starts an entry that lost its name
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """A passage that describes the current entry and is not part of its rule text."""
+
+    kind: Literal["flavour", "summary", "tag", "alias", "book"]
+    text: Text
+
+
+Part = Block | Heading | Aside
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Dropped:
+    """A range of the source that is in no entry, and why."""
+
+    start: int
+    end: int
+    reason: str
+
+    @classmethod
+    def of(cls, text: Text, reason: str) -> list["Dropped"]:
+        return [cls(run.start, run.end, reason) for run in text.runs]
+
+    @classmethod
+    def of_all(cls, texts: Iterable[Text], reason: str) -> list["Dropped"]:
+        return [piece for text in texts for piece in cls.of(text, reason)]
+
+    @classmethod
+    def around(cls, spans: Iterable[tuple[int, int]], source: Source, reason: str) -> list["Dropped"]:
+        """All of a data file but the spans that its syntax marks as rule text. Those must reach an entry."""
+        pieces, position = [], 0
+        for start, end in sorted(spans):
+            pieces.append(cls(position, start, reason))
+            position = max(position, end)
+        return [*pieces, cls(position, len(source.text), reason)]
+
+
+@dataclass
+class Document:
+    parts: list[Part] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    level: int | None = None  # the rules' heading level, where the reader knows it
+    # Data files need no segmenter, and hold more than text.
+    entries: list[Entry] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    ragged_rows: list[Text] = field(default_factory=list)  # the first surplus cell of each
+    books: dict[str, str] = field(default_factory=dict)
+
+
+def as_block(part: Part) -> Block:
+    """For a place that cannot start an entry, such as a list item: a heading there is a paragraph."""
+    return part if isinstance(part, Block) else Paragraph(part.text or Text())

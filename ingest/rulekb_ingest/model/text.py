@@ -1,0 +1,121 @@
+"""Inline text: flat styled runs that remember where they came from."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Literal
+
+from .source import Place, Source
+
+Style = Literal["bold", "italic", "marked", "struck", "caps", "raised", "lowered"]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Characters of one style. `start` and `end` are offsets into the source."""
+
+    text: str
+    source: Source
+    start: int
+    end: int
+    styles: frozenset[Style] = frozenset()
+    target: str | None = None  # what the source itself links these words to
+    was: str | None = None  # the source's wording, where a correction replaced it
+
+    @property
+    def unfused(self) -> str:
+        """A raised digit must not join the number before it."""
+        return f"^{self.text}" if "raised" in self.styles and self.text[:1].isdigit() else self.text
+
+    def offset(self, index: int) -> int:
+        # An entity or a correction is longer or shorter than what it stands for.
+        return self.start + index if len(self.text) == self.end - self.start else self.start
+
+    def cut(self, start: int, end: int) -> "Run":
+        last = self.end if len(self.text) != self.end - self.start else self.start + end
+        return Run(self.text[start:end], self.source, self.offset(start), last, self.styles, self.target, self.was)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Text:
+    """One passage. Passages compare by identity, so that references and edits can be keyed by them."""
+
+    runs: tuple[Run, ...] = ()
+    plain: str = field(init=False)
+    _ends: tuple[int, ...] = field(init=False, repr=False)  # where each run ends in `plain`
+
+    def __post_init__(self) -> None:
+        pieces = [run.text for run in self.runs]
+        object.__setattr__(self, "plain", "".join(pieces))
+        object.__setattr__(self, "_ends", tuple(accumulate(map(len, pieces))))
+
+    @classmethod
+    def at(cls, source: Source, start: int, end: int) -> "Text":
+        return cls((Run(source.text[start:end], source, start, end),))
+
+    @classmethod
+    def join(cls, texts: Iterable["Text"], between: str = " ") -> "Text":
+        runs: list[Run] = []
+        for text in texts:
+            if runs and text.runs and between:
+                runs.append(replace(runs[-1], text=between, start=runs[-1].end, target=None, was=None))
+            runs.extend(text.runs)
+        return cls(tuple(runs))
+
+    def __bool__(self) -> bool:
+        return bool(self.plain)
+
+    def __add__(self, other: "Text") -> "Text":
+        return Text(self.runs + other.runs)
+
+    def __str__(self) -> str:
+        """As plain text, in which struck words must still look struck."""
+        return " ".join("".join([f"~~{r.text}~~" if "struck" in r.styles else r.unfused for r in self.runs]).split())
+
+    @property
+    def in_force(self) -> str:
+        return "".join([run.unfused for run in self.runs if "struck" not in run.styles])
+
+    def cut(self, start: int, end: int | None = None) -> "Text":
+        end = len(self.plain) if end is None else end
+        if start <= 0 and end >= len(self.plain):
+            return self
+        runs = []
+        for index in range(bisect_right(self._ends, start), len(self.runs) if start < end else 0):
+            run, last = self.runs[index], self._ends[index]
+            first = last - len(run.text)
+            if first >= end:
+                break
+            runs.append(
+                run if start <= first and last <= end else run.cut(max(start - first, 0), min(end, last) - first)
+            )
+        return Text(tuple(runs))
+
+    def strip(self) -> "Text":
+        start, end = len(self.plain) - len(self.plain.lstrip()), len(self.plain.rstrip())
+        return self if (start, end) == (0, len(self.plain)) else self.cut(start, end)
+
+    def split(self, separator: str) -> list["Text"]:
+        """The stripped pieces between matches of a regular expression."""
+        edges = [0, *(edge for match in re.finditer(separator, self.plain) for edge in match.span()), len(self.plain)]
+        return [self.cut(start, end).strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    def replace_range(self, start: int, end: int, new: "Text") -> "Text":
+        return self.cut(0, start) + new + self.cut(end)
+
+    def run_at(self, index: int) -> tuple[Run, int]:
+        """The run that holds a character, and the character's index in it."""
+        position = min(bisect_right(self._ends, index), len(self.runs) - 1)
+        return self.runs[position], index - self._ends[position] + len(self.runs[position].text)
+
+    def place(self, index: int = 0) -> Place:
+        run, inside = self.run_at(index)
+        return run.source.place(run.offset(inside))
+
+
+def styled(text: Text, styles: frozenset[Style], target: str | None = None) -> Text:
+    if not styles and not target:
+        return text
+    return Text(tuple(replace(run, styles=run.styles | styles, target=target) for run in text.runs))

@@ -1,0 +1,138 @@
+"""JSON: a list of rules, an object that holds such lists, or an object from names to rules."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.cutting.rows import NAME_AND_TEXT
+from rulekb_ingest.evidence.columns import choose_columns, is_bookkeeping, usual_columns
+from rulekb_ingest.evidence.play import reads_as_a_rule
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.files import limits
+from rulekb_ingest.markup.cells import add_row
+from rulekb_ingest.markup.json_tree import JsonTree, JsonValue, spans_in
+from rulekb_ingest.markup.signs import opening_of
+from rulekb_ingest.model.document import DATA, INTRODUCTION, Document, Dropped
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.text import Text
+
+_JSON = re.compile(r'\[\s*(?:[\[\]{"\d-]|\Z)(?<!\d)|\[[\d\s,.-]*\]\s*\Z|\{\s*(?:["}]|\Z)')
+_WIKI_LINK = re.compile(r"\[\[[^\W\d]")
+_KEYS_SHOWN = 20
+
+Record = dict[str, JsonValue]
+
+
+class _Batch(NamedTuple):
+    records: list[Record]
+    names: list[Text]  # where the names are keys
+    groups: tuple[Text, ...]
+
+
+def recognises(request: Request) -> bool:
+    opening = opening_of(request.source)
+    return bool(_JSON.match(opening)) and not _WIKI_LINK.match(opening)
+
+
+def read(request: Request) -> Document:
+    source, document = request.source, Document()
+    tree = JsonTree(source, with_keys=True)
+    root = tree.root
+    if isinstance(root, dict) and _maps_names_to_texts(root):
+        for name, value in root.items():
+            add_row(document, [], [tree.key(root, name), tree.text(value)], NAME_AND_TEXT, request.vocabulary)
+        return document
+    batches = list(_Finder(tree, request.vocabulary, document.dropped).batches(root, ()))
+    if not batches:
+        keys = f" Its keys are: {', '.join(list(root)[:_KEYS_SHOWN])}." if isinstance(root, dict) and root else ""
+        raise InputError(
+            f'{source.name}: this JSON is no list of rules, such as [{{"name": "...", "text": "..."}}].{keys}'
+        )
+    limits.check_rules(source.name, sum(len(batch.records) for batch in batches))
+    for batch in batches:
+        _add_batch(document, tree, batch, request)
+    in_records = [span for batch in batches for record in batch.records for span in spans_in(record)]
+    introductions = [(piece.start, piece.end) for piece in document.dropped if piece.reason == INTRODUCTION]
+    document.dropped += Dropped.around(in_records + introductions, source, DATA)
+    return document
+
+
+def _maps_names_to_texts(root: Record) -> bool:
+    return bool(root) and "name" not in root and all(isinstance(value, tuple) for value in root.values())
+
+
+def _add_batch(document: Document, tree: JsonTree, batch: _Batch, request: Request) -> None:
+    records, names, groups = batch
+    titles = {key: tree.key(record, key) for record in records for key in record}
+    limits.check_pieces(tree.source.name, len(titles) * len(records) // 10, "objects")
+    header = list(map(str, titles.values()))
+    rows = [[tree.text(record[key]).strip() if key in record else Text() for key in titles] for record in records]
+    has_name_column = "name" in request.columns or usual_columns(header, "name", request.vocabulary)
+    if names and not has_name_column:
+        header, rows = [*header, "name"], [[*row, name] for row, name in zip(rows, names, strict=True)]
+    roles = choose_columns(tree.source.name, header, rows, request.columns, request.vocabulary)
+    for row in filter(any, rows):
+        add_row(document, list(titles.values()), row, roles, request.vocabulary, groups)
+
+
+@dataclass
+class _Finder:
+    """Looks for the lists of rules in a tree."""
+
+    tree: JsonTree
+    vocabulary: Vocabulary
+    dropped: list[Dropped]
+
+    def batches(self, value: JsonValue, groups: tuple[Text, ...]) -> Iterator[_Batch]:
+        if records := _records(value):
+            yield from self._in_list(records, groups)
+        elif isinstance(value, dict):
+            yield from self._in_object(value, groups)
+
+    def _in_list(self, records: list[Record], groups: tuple[Text, ...]) -> Iterator[_Batch]:
+        rules: list[Record] = []
+        categories: list[Record] = []
+        for record in records:
+            (categories if self._is_category(record) else rules).append(record)
+        if rules:
+            yield _Batch(rules, [], groups)
+        for category in categories:
+            self.dropped += Dropped.of_all(self._values(category, "text").values(), INTRODUCTION)
+            name = tuple(self._values(category, "name").values())[:1]
+            yield from self.batches(category["rules"], groups + name)
+
+    def _in_object(self, value: Record, groups: tuple[Text, ...]) -> Iterator[_Batch]:
+        lists = {key: found for key, item in value.items() if (found := _records(item))}
+        if "rules" in lists or len(lists) == 1:
+            yield from self.batches(value["rules" if "rules" in lists else next(iter(lists))], groups)
+        elif lists:
+            for key in (key for key, found in lists.items() if self._have_text(found)):
+                yield from self.batches(value[key], (*groups, self.tree.key(value, key)))
+        elif "name" in value:
+            yield _Batch([value], [], groups)
+        elif self._have_text(named := _records(list(value.values()))):
+            yield _Batch(named, [self.tree.key(value, key) for key in value], groups)
+
+    def _values(self, category: Record, role: str) -> dict[str, Text]:
+        keys = [key for key in category if key != "rules"]
+        return {keys[i]: self.tree.text(category[keys[i]]) for i in usual_columns(keys, role, self.vocabulary)}
+
+    def _is_category(self, record: Record) -> bool:
+        """It holds a list of rules, and says nothing of play itself."""
+        if not self._have_text(_records(record.get("rules"))):
+            return False
+        skipped = ["rules", *list(self._values(record, "name"))[:1]]
+        own = {key: self.tree.text(value).plain for key, value in record.items() if key not in skipped}
+        said = [text for key, text in own.items() if not is_bookkeeping(key, text)]
+        return not any(reads_as_a_rule(text, self.vocabulary) or any(map(str.isdigit, text)) for text in said)
+
+    def _have_text(self, records: list[Record]) -> bool:
+        return any(usual_columns(list(record), "text", self.vocabulary) for record in records)
+
+
+def _records(value: JsonValue) -> list[Record]:
+    """Empty unless this is a list of nothing but objects."""
+    records = [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return records if isinstance(value, list) and len(records) == len(value) else []

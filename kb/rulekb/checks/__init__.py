@@ -1,0 +1,1 @@
+"""Turns what is wrong into findings. `running.py` lists the checks."""

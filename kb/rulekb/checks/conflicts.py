@@ -1,0 +1,70 @@
+"""One name, or one shared section, with differing texts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from rulekb.graph.rules import RuleGraph
+from rulekb.language.names import fold
+from rulekb.language.words import cosmetic_key, sentences
+from rulekb.model.finding import Finding
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.blocks import Block
+from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.text import Text
+
+from .placing import finding_at, opening_words
+from .provenance import Provenance
+
+_WORDS_OF_DIFFERENCE = 6
+
+
+def check_conflicts(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    for rules in kb.by_edition.values():
+        yield from (_conflict(rule, rule.entry, other) for rule in rules for other in rule.conflicts)
+        yield from _shared_sections(rules)
+
+
+def _conflict(rule: Rule, first: Entry, other: Entry) -> Finding:
+    own = {cosmetic_key(text.plain) for text in first.rule_passages()}
+    texts = [*other.rule_passages(), *other.all_passages()]
+    text = next((text for text in texts if cosmetic_key(text.plain) not in own), texts[0])
+    message = (
+        f"{rule.title} is defined again with other words; the first text is at {first.place.file}:{first.place.line}"
+    )
+    hint = "both are shown; [[drop]] one, or [[split]] them if they are two rules"
+    return finding_at(
+        "conflicting-duplicate", message, rule.id, text, opening_words(text), _difference(first, text), hint=hint
+    )
+
+
+def _difference(first: Entry, text: Text) -> str:
+    """A few words from where this text departs from the first, so that a third text is a new finding."""
+    words = str(text).split()
+    shared = max(
+        (
+            next((i for i, (a, b) in enumerate(zip_longest(words, str(other).split())) if a != b), 0)
+            for other in first.rule_passages()
+        ),
+        default=0,
+    )
+    start = max(min(shared, len(words) - _WORDS_OF_DIFFERENCE), 0)
+    return " ".join(words[start : start + _WORDS_OF_DIFFERENCE])
+
+
+def _shared_sections(rules: list[Rule]) -> Iterator[Finding]:
+    """A section on two rules together, "Glide and Brace", may stand under both; it should then say the same."""
+    seen: dict[str, tuple[Rule, Section]] = {}
+    for rule in rules:
+        for section in rule.entry.sections:
+            heading = str(section.heading)
+            if " and " not in heading or not rule.name or fold(rule.name) not in fold(heading):
+                continue
+            other, twin = seen.setdefault(fold(heading), (rule, section))
+            if other is not rule and _key(twin.body) != _key(section.body):
+                message = f'"{heading}" says something else under {other.title}'
+                span = (0, len(section.heading.plain))
+                yield finding_at("conflicting-duplicate", message, rule.id, section.heading, span, heading)
+
+
+def _key(blocks: Iterable[Block]) -> str:
+    return "".join(map(cosmetic_key, sentences(blocks)))

@@ -1,0 +1,91 @@
+"""What a scrape did to a rule: a lost name, a fused table, a list or a figure that is not there."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
+
+from rulekb.graph.rules import RuleGraph
+from rulekb.language.words import PAGE_REFERENCE
+from rulekb.model.finding import Finding
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, passages, walk
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.text import Text
+
+from .placing import finding_at, opening_words
+from .provenance import Provenance
+
+_FIGURE = re.compile(
+    r"\b(?:(?P<kind>diagram|chart|table|picture|illustration)s? (?:below|above|opposite|overleaf)"
+    r"|see (?:the )?diagram)\b",
+    re.IGNORECASE,
+)
+_ANNOUNCES_OPTIONS = re.compile(r"\b(?:one|two|any|either|each|all) of the following\b(?=[^.]*:$)")
+_ANNOUNCES_MORE = re.compile(
+    r"\b(?:the following \w+(?=[.:]$)|as follows(?=[.:]$)|(?:presented|listed) (?:here|below)\b)"
+)
+_TEMPLATE = re.compile(r"\{\{[^{}|]{1,60}")
+
+
+def check_names(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    for rule in kb.rules:
+        if rule.name is None:
+            first = next(rule.entry.rule_passages(), None) or next(rule.entry.all_passages())
+            hint = "`rulekb suggest` offers names, ready to paste"
+            yield finding_at("unnamed-entry", "this entry has no name", rule.id, first, opening_words(first), hint=hint)
+
+
+def check_damage(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    wiki_files = {reading.source.name for reading in made.readings if reading.format == "wikitext"}
+    for rule in kb.rules:
+        for entry in rule.entries:
+            yield from _damage(rule, entry, wiki_files)
+
+
+def _damage(rule: Rule, entry: Entry, wiki_files: set[str]) -> Iterator[Finding]:
+    bodies = [entry.body, *(section.body for section in entry.sections)]
+    blocks = [block for body in bodies for block in walk(body)]
+    beside_a_table = {
+        block.text
+        for pair in pairwise(blocks)
+        for block, other in (pair, pair[::-1])
+        if isinstance(block, Paragraph) and isinstance(other, Table | FusedTable)
+    }
+
+    def note(code: str, message: str, text: Text, match: re.Match[str]) -> Finding:
+        start = match.end() - len(match[0].lstrip())
+        return finding_at(code, f"{rule.title} {message}", rule.id, text, (start, match.end()), match[0].strip(" (){"))
+
+    for block in blocks:
+        if isinstance(block, FusedTable):
+            header, hint = block.lines[0], "mark the cells with a [[table]] correction"
+            message = f"{rule.title} has a table whose cells ran together; it is shown as it stands"
+            yield finding_at("fused-table", message, rule.id, header, (0, len(header.plain)), str(header), hint=hint)
+    for text in entry.rule_passages():
+        for match in PAGE_REFERENCE.finditer(text.plain):
+            yield note("page-reference", "points at a page that is not in the sources", text, match)
+        for match in _FIGURE.finditer(text.plain):
+            if not (text in beside_a_table and (match["kind"] or "").lower() in ("chart", "table")):
+                yield note(
+                    "missing-figure", f"points at a {(match['kind'] or 'diagram').lower()} that is missing", text, match
+                )
+        if text.runs[0].source.name in wiki_files:
+            for match in _TEMPLATE.finditer(text.plain):
+                yield note("unexpanded-template", "uses a wiki template, which is shown as typed", text, match)
+    for body in bodies:
+        for block, following in zip_longest(body, body[1:]):
+            if isinstance(block, Paragraph) and (lost := _lost_list(block, following, body is bodies[-1])):
+                yield note("missing-list", "announces a list that is missing", block.text, lost)
+
+
+def _lost_list(paragraph: Paragraph, following: Block | None, ends_rule: bool) -> re.Match[str] | None:
+    text = paragraph.text.plain
+    if following is None:
+        return (_ANNOUNCES_OPTIONS.search(text) or _ANNOUNCES_MORE.search(text)) if ends_rule else None
+    labelled = isinstance(following, Paragraph) and re.match(r"[^.]{1,40}[:–—]", following.text.plain)
+    emphasised = any(text.runs[0].styles for text in passages([following]))
+    return (
+        _ANNOUNCES_OPTIONS.search(text)
+        if isinstance(following, Paragraph) and not labelled and not emphasised
+        else None
+    )

@@ -1,0 +1,32 @@
+"""Makes a finding that points at some words."""
+
+import re
+
+from rulekb.model.codes import CODES
+from rulekb.model.finding import Finding
+from rulekb_ingest.model.text import Text
+
+_EXCERPT_MARGIN = 45
+
+
+def finding_at(
+    code: str,
+    message: str,
+    rule: str | None,
+    text: Text,
+    span: tuple[int, int],
+    name: str | None = None,
+    suggestion: str | None = None,
+    hint: str | None = None,
+) -> Finding:
+    start, end = span
+    before, after = text.plain[max(start - _EXCERPT_MARGIN, 0) : start], text.plain[end : end + _EXCERPT_MARGIN]
+    before = "…" + before.partition(" ")[2] if start > _EXCERPT_MARGIN else before
+    after = after.rpartition(" ")[0] + "…" if end + _EXCERPT_MARGIN < len(text.plain) else after
+    excerpt = (before.replace("\n", " "), text.plain[start:end].replace("\n", " "), after.replace("\n", " "))
+    return Finding(code, CODES[code][0], message, text.place(start), rule, name, suggestion, hint, excerpt=excerpt)
+
+
+def opening_words(text: Text, count: int = 6) -> tuple[int, int]:
+    match = re.match(rf"\S{{0,60}}(?:\s+\S{{1,60}}){{0,{count - 1}}}", text.plain)
+    return (0, match.end() if match else 0)

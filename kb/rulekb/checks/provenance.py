@@ -1,0 +1,26 @@
+"""How a project's rules were made, which the checks and the health page look into."""
+
+from dataclasses import dataclass
+
+from rulekb.corrections.kinds import Correction
+from rulekb.model.finding import Finding
+from rulekb.project.written_pages import WrittenPage
+from rulekb.settling.edition import Settled
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.reading import Reading
+
+
+@dataclass(frozen=True)
+class Provenance:
+    editions: dict[str, Settled]
+    pages: list[WrittenPage]
+    corrections: list[Correction]
+    stale: list[Finding]  # of links and lineage; each edition has its own too
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for settled in self.editions.values() for reading in settled.readings]
+
+    @property
+    def dropped(self) -> list[tuple[Entry, str]]:
+        return [piece for settled in self.editions.values() for piece in settled.dropped]

@@ -1,0 +1,48 @@
+"""Runs every check. A new one is a function in this list, and its code a row of `model/codes.py`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import cast
+
+from rulekb.graph.rules import RuleGraph
+from rulekb.model.finding import Finding, Severity
+
+from .accepted import mark_accepted
+from .conflicts import check_conflicts
+from .damage import check_damage, check_names
+from .provenance import Provenance
+from .references import check_references
+from .sources import check_catalogue_links, check_dropped_text, check_empty_files, check_ragged_rows
+
+
+def _stale_corrections(kb: RuleGraph, made: Provenance) -> list[Finding]:
+    return [finding for settled in made.editions.values() for finding in settled.stale] + made.stale
+
+
+CHECKS: tuple[Callable[[RuleGraph, Provenance], Iterable[Finding]], ...] = (
+    _stale_corrections,
+    check_references,
+    check_names,
+    check_conflicts,
+    check_damage,
+    check_ragged_rows,
+    check_dropped_text,
+    check_empty_files,
+    check_catalogue_links,
+)
+
+
+def run_checks(kb: RuleGraph, made: Provenance) -> tuple[Finding, ...]:
+    findings = [finding for check in CHECKS for finding in check(kb, made)]
+    pages = {page.id for page in made.pages}
+    findings = [replace(found, rule=None, page=found.rule) if found.rule in pages else found for found in findings]
+    findings = mark_accepted(findings, kb.by_edition, made.corrections)
+    rated = _with_severities(findings, kb.project.settings.severity)
+    return tuple(sorted(rated, key=lambda finding: (finding.place, finding.code)))
+
+
+def _with_severities(findings: Iterable[Finding], chosen: Mapping[str, str]) -> Iterator[Finding]:
+    for finding in findings:
+        severity = chosen.get(finding.code, finding.severity)
+        if severity != "off":
+            yield replace(finding, severity=cast(Severity, severity))

@@ -1,0 +1,84 @@
+"""Findings about a file as a whole, rather than about one of its rules."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from html import unescape
+
+from rulekb.graph.rules import RuleGraph
+from rulekb.model.finding import Finding
+from rulekb_ingest.evidence.play import reads_as_a_rule
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.document import CHROME, HIDDEN, INTRODUCTION, UNREAD
+from rulekb_ingest.model.reading import Reading
+from rulekb_ingest.model.text import Text
+
+from .placing import finding_at, opening_words
+from .provenance import Provenance
+
+
+def check_empty_files(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    for settled in made.editions.values():
+        any_rules = any(reading.entries for reading in settled.readings)
+        for reading in settled.readings:
+            # An army-list catalogue may well hold only links.
+            if not reading.entries and not (any_rules and reading.format == "battlescribe"):
+                message = f"no rule was found in this file, read as {reading.format}"
+                hint, source = "`rulekb read` shows what became of it", reading.source
+                yield Finding("no-rules", "warning", message, source.place(0), name=source.name, hint=hint)
+
+
+def check_catalogue_links(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    for edition in kb.editions:
+        for use in made.editions[edition.id].catalogues.dangling() if edition.complete else ():
+            message = f'{use.user} links to "{use.written}" by the id {use.target}, which no rule of {edition.id} has'
+            if use.written:
+                span = (0, len(use.written.plain))
+                yield finding_at("broken-reference", message, None, use.written, span, str(use.written))
+
+
+def check_ragged_rows(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    message = "this row has too many cells, so they may be in the wrong columns"
+    for reading in made.readings:
+        for cell in reading.ragged_rows:
+            yield _about("ragged-row", message, cell, "quote any cell that holds the separator")
+
+
+def check_dropped_text(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+    for reading in made.readings:
+        yield from _doubtful_text(reading, kb.vocabulary)
+
+
+def _doubtful_text(reading: Reading, vocabulary: Vocabulary) -> Iterator[Finding]:
+    @cache
+    def published() -> str:
+        return "".join("".join(entry.whole_text().split()) for entry in reading.entries)
+
+    def is_a_lost_rule(line: str, reason: str) -> bool:
+        words = unescape(re.sub("<[^<>]*>", "\n", line))
+        if reason != HIDDEN:
+            return reads_as_a_rule(words, vocabulary)
+        # A pop-up that repeats a rule loses nothing.
+        rule_like = (part for part in words.split("\n") if reads_as_a_rule(part, vocabulary))
+        return any("".join(part.split()) not in published() for part in rule_like)
+
+    # A saved page's markup says what is chrome; elsewhere it is a judgement.
+    judged = (INTRODUCTION, HIDDEN if reading.format == "html" else CHROME)
+    for piece in reading.dropped:
+        if piece.reason == UNREAD:
+            text, hint = (
+                Text.at(reading.source, piece.start, piece.end),
+                "set the source's format in rulekb.toml, or mend its markup",
+            )
+            yield _about("unread-text", "these words are in no rule", text, hint)
+        elif piece.reason in judged:
+            lines = re.compile(r"\S.*").finditer(reading.source.text, piece.start, piece.end)
+            if line := next((line for line in lines if is_a_lost_rule(line[0], piece.reason)), None):
+                message = f"this was left out as {piece.reason}, but it reads like a rule"
+                text = Text.at(reading.source, *line.span())
+                yield _about("dropped-rule", message, text, "a [[keep]] correction publishes it")
+
+
+def _about(code: str, message: str, text: Text, hint: str) -> Finding:
+    span = opening_words(text)
+    return finding_at(code, message, None, text, span, " ".join(text.plain[: span[1]].split()), hint=hint)

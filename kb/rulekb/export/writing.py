@@ -1,0 +1,70 @@
+"""Writes the JSON export."""
+
+from typing import Any
+
+from rulekb.graph.rules import RuleGraph
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.blocks import Table, plain_text, walk
+
+FORMAT = 1
+
+
+def export_json(kb: RuleGraph) -> dict[str, Any]:
+    distinct = dict.fromkeys((r.source, r.target, r.section, r.value, r.text, r.name, r.broken) for r in kb.references)
+    return {
+        "format": FORMAT,
+        "title": kb.project.title,
+        "editions": [
+            {"id": edition.id, "title": edition.title, "complete": edition.complete} for edition in kb.editions
+        ],
+        "rules": [rule_json(rule) for rule in kb.rules],
+        "references": [
+            dict(zip(("from", "to", "section", "value", "text", "name", "broken"), row, strict=True))
+            for row in distinct
+        ],
+        "lineage": [
+            {
+                "old": link.old,
+                "new": link.new,
+                "basis": link.basis,
+                "note": link.note,
+                "false_friend": link.false_friend,
+                "debatable": link.debatable,
+            }
+            for link in kb.lineage
+        ],
+    }
+
+
+def rule_json(rule: Rule) -> dict[str, Any]:
+    entry = rule.entry
+    blocks = walk([*entry.body, *(block for section in entry.sections for block in section.body)])
+    return {
+        "id": rule.id,
+        "edition": rule.edition,
+        "url": rule.url,
+        "name": rule.name,
+        "parameter": rule.parameter,
+        "qualifier": rule.qualifier,
+        "named_by": rule.named_by,
+        "aliases": list(rule.aliases),
+        "formerly": list(rule.formerly),
+        "tags": list(rule.tags),
+        "flavour": str(entry.flavour) if entry.flavour else None,
+        "summary": str(entry.summary) if entry.summary else None,
+        "text": rule.text,
+        "sections": [{"name": str(section.heading), "text": plain_text(section.body)} for section in entry.sections],
+        "tables": [[list(map(str, row)) for row in block.rows] for block in blocks if isinstance(block, Table)],
+        "conflicts": [{"text": conflict.whole_text()} for conflict in rule.conflicts],
+        "corrections": [
+            {"old": run.was, "new": run.text.strip()} for text in entry.all_passages() for run in text.runs if run.was
+        ],
+        "books": list(rule.books),
+        "used_by": [
+            {"name": user.name, "kind": "unit" if user.is_unit else "upgrade", "value": user.value}
+            for user in rule.users
+        ],
+        "sources": [
+            {"file": file, "line": line} for file, line in dict.fromkeys((p.file, p.line) for p in rule.sources)
+        ],
+    }

@@ -1,0 +1,1 @@
+"""What follows from the links between rules, computed by networkx."""

@@ -1,0 +1,113 @@
+"""Every rule with its references and its lineage, and the ways to look them up."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+from rulekb.language.names import fold, split_qualifier
+from rulekb.model.edition import Edition
+from rulekb.model.lineage import Lineage
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb.project.opening import Project
+from rulekb_ingest.model.errors import InputError, did_you_mean
+
+from .dependencies import Dependencies
+from .families import find_families
+
+
+class RuleGraph:
+    def __init__(
+        self, project: Project, rules: dict[str, list[Rule]], references: list[Reference], lineage: list[Lineage]
+    ) -> None:
+        self.project, self.editions, self.vocabulary = project, project.editions, project.vocabulary
+        self.by_edition = rules
+        self.rules = tuple(chain.from_iterable(rules.values()))
+        self.by_id = {rule.id: rule for rule in self.rules}
+        self.all_references = references  # of written pages too
+        self.references = tuple(reference for reference in references if reference.source in self.by_id)
+        self.lineage = tuple(lineage)
+        self._outgoing: dict[str, list[Reference]] = defaultdict(list)
+        self._incoming: dict[str | None, list[Reference]] = defaultdict(list)
+        self._links: dict[str, list[Lineage]] = defaultdict(list)
+        self._dependencies: dict[str, Dependencies] = {}
+        for reference in self.references:
+            self._outgoing[reference.source].append(reference)
+            self._incoming[reference.target].append(reference)
+        for link in lineage:
+            self._links[link.old].append(link)
+            self._links[link.new].append(link)
+
+    def edition(self, id: str) -> Edition:
+        for edition in self.editions:
+            if edition.id == id:
+                return edition
+        raise InputError(
+            f'{self.project.settings_path}: there is no edition "{id}".{did_you_mean(id, self.by_edition)}'
+        )
+
+    def rule(self, id: str) -> Rule:
+        if id not in self.by_id:
+            raise InputError(f'There is no rule with the id "{id}".{did_you_mean(id, self.by_id)}')
+        return self.by_id[id]
+
+    def rules_in(self, edition: str) -> tuple[Rule, ...]:
+        return tuple(self.by_edition[self.edition(edition).id])
+
+    def find(self, name: str, edition: str | None = None) -> tuple[Rule, ...]:
+        """The rules that go by a name, an alias, a former name or an id, in any spelling."""
+        found = self._by_name.get(fold(name)) or self._by_name.get(fold(split_qualifier(name)[0]), [])
+        found = [self.by_id[name]] if name in self.by_id else found
+        wanted = self.editions if edition is None else [self.edition(edition)]
+        return tuple(rule for rule in found if any(rule.edition == chosen.id for chosen in wanted))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Rule]]:
+        found: dict[str, list[Rule]] = defaultdict(list)
+        for rule in self.rules:
+            own = [rule.name, rule.title, split_qualifier(rule.name)[0]] if rule.name else []
+            for key in dict.fromkeys(map(fold, (*own, *rule.aliases, *rule.formerly, *rule.replaced_names))):
+                found[key].append(rule)
+        return found
+
+    def rules_named(self, name: str, editions: Iterable[str]) -> list[Rule]:
+        """As `find`, for a name that a person typed: if no rule has it, the error offers the nearest."""
+        ids = list(dict.fromkeys(editions))
+        if found := [rule for rule in self.find(name) if rule.edition in ids]:
+            return found
+        names = [rule.name for rule in self.rules if rule.name and rule.edition in ids]
+        raise InputError(f'No rule is called "{name}" in {", ".join(ids)}.{did_you_mean(name, names)}')
+
+    def references_from(self, rule: Rule) -> Sequence[Reference]:
+        return self._outgoing.get(rule.id, ())
+
+    def references_to(self, rule: Rule) -> Sequence[Reference]:
+        return self._incoming.get(rule.id, ())
+
+    def citing(self, rule: Rule) -> list[Rule]:
+        """The other rules that cite this one."""
+        sources = dict.fromkeys(reference.source for reference in self.references_to(rule))
+        return [self.by_id[source] for source in sources if source != rule.id]
+
+    def counterparts(self, rule: Rule) -> list[tuple[Rule, Lineage]]:
+        """The rule in other editions, each with the link that says why."""
+        links = self._links.get(rule.id, ())
+        found = [(self.by_id[link.new if link.old == rule.id else link.old], link) for link in links]
+        return sorted(found, key=lambda pair: (list(self.by_edition).index(pair[0].edition), pair[1].debatable))
+
+    def with_counterparts(self, rules: Collection[Rule]) -> list[Rule]:
+        """These rules and their undisputed counterparts, oldest edition first."""
+        others = (other for rule in rules for other, link in self.counterparts(rule) if not link.debatable)
+        wanted = {*rules, *others}
+        return [rule for rule in self.rules if rule in wanted]
+
+    def families(self) -> list[list[Rule]]:
+        return find_families(self.rules, self.lineage)
+
+    def dependencies(self, edition: str) -> Dependencies:
+        if edition not in self._dependencies:
+            rules = self.rules_in(edition)
+            references = [reference for rule in rules for reference in self.references_from(rule)]
+            self._dependencies[edition] = Dependencies(len(rules), references)
+        return self._dependencies[edition]

@@ -1,0 +1,1 @@
+"""Names, words, citations and likeness: what text says, before any rule is looked up."""

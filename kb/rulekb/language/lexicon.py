@@ -1,0 +1,54 @@
+"""Finds known names in running text, however they are spelt."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from .names import NAME_WORD, fold, fold_word
+
+_GAP = re.compile(r"[ \-‐‑/]{0,2}|[,!:.] ")
+_WORD_START = re.compile(r"(?<![\w'’-])\w")
+_LONGEST_NAME = 70
+
+
+class Lexicon:
+    """A trie of folded names, kept as a sorted list so that "Backdraft" and "Back draft" take the same path."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._names = {fold(name): name for name in names}
+        self._keys = sorted(self._names)
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self._names
+
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def spelling(self, name: str) -> str:
+        return self._names[fold(name)]
+
+    def ends(self, text: str, start: int) -> list[int]:
+        """Where the names that start here end, longest first."""
+        ends, key, position = [], "", start
+        while (word := NAME_WORD.search(text, position, position + _LONGEST_NAME)) and _GAP.fullmatch(
+            text, position, word.start()
+        ):
+            key += fold_word(word[0])
+            index = bisect_left(self._keys, key)
+            if index == len(self._keys) or not self._keys[index].startswith(key):
+                break
+            position = word.end()
+            # Punctuation ends a phrase, unless the name has it too.
+            if self._keys[index] == key and all(m in self._names[key] for m in ",!:." if m in text[start:position]):
+                ends.append(position)
+        return ends[::-1]
+
+    def start_before(self, text: str, end: int) -> int | None:
+        """Where the longest name that ends here starts."""
+        stop = end - text.endswith("!", 0, end)
+        key, starts = "", []
+        for word in reversed(list(NAME_WORD.finditer(text, max(stop - _LONGEST_NAME, 0), stop))):
+            key = fold_word(word[0]) + key
+            if key in self._names and _WORD_START.match(text, word.start()):
+                starts.append(word.start())
+        return next((start for start in reversed(starts) if stop in self.ends(text, start)), None)

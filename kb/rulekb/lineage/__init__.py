@@ -1,0 +1,1 @@
+"""Which rules of two editions correspond."""

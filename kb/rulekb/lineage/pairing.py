@@ -1,0 +1,50 @@
+"""Pairs the rules of every two editions. Anything less than sure is left to `rulekb suggest`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from rulekb.model.lineage import Lineage
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+
+from .by_name import names_in_use, pair_by_name
+from .by_text import pair_by_text
+from .stated import Stated
+
+Pair = tuple[str, str]
+
+
+def find_lineage(
+    rules: dict[str, list[Rule]], references: Iterable[Reference], stated: Stated, vocabulary: Vocabulary
+) -> list[Lineage]:
+    """Every pair of editions, nearest first, so that a chain through the editions between them is ready."""
+    short_names = names_in_use(rules, references, vocabulary)
+    editions = list(rules)
+    found: dict[tuple[str, str], dict[Pair, Lineage]] = {}
+    for first, last in sorted(combinations(range(len(editions)), 2), key=lambda pair: pair[1] - pair[0]):
+        old, new = editions[first], editions[last]
+        links = found[old, new] = {}
+
+        def add(candidates: Iterable[Lineage], links: dict[Pair, Lineage] = links) -> None:
+            links.update({(c.old, c.new): c for c in candidates if (c.old, c.new) not in stated.unrelated})
+
+        add(pair_by_name(rules[old], rules[new], short_names))
+        add(link for link in stated.links if (link.old.partition("/")[0], link.new.partition("/")[0]) == (old, new))
+        for between in editions[first + 1 : last]:
+            add(list(_chain(found[old, between].values(), found[between, new].values(), links)))
+        add(list(pair_by_text(rules[old], rules[new], links, vocabulary)))
+    return sorted((link for links in found.values() for link in links.values()), key=lambda link: (link.old, link.new))
+
+
+def _chain(earlier: Iterable[Lineage], later: Iterable[Lineage], direct: dict[Pair, Lineage]) -> Iterator[Lineage]:
+    """A rule with no counterpart of its own follows its line through an edition in between."""
+    paired = {old for old, _ in direct}
+    onward: dict[str, list[Lineage]] = defaultdict(list)
+    for link in later:
+        onward[link.old].append(link)
+    for first in earlier:
+        for second in onward[first.new] if first.old not in paired else ():
+            if not any(link.false_friend or link.debatable for link in (first, second)):
+                yield Lineage(first.old, second.new, "chain", f"By way of {first.new}.")

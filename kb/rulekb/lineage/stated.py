@@ -1,0 +1,39 @@
+"""The corrections that state, or deny, that rules of two editions correspond."""
+
+from dataclasses import dataclass, field
+from itertools import product
+
+from rulekb.corrections.kinds import Correction, LineageCorrection, of_kind
+from rulekb.corrections.selecting import noting_stale, rule_selector
+from rulekb.model.finding import Finding
+from rulekb.model.lineage import Lineage
+from rulekb.model.rule import Rule
+
+
+@dataclass
+class Stated:
+    links: list[Lineage] = field(default_factory=list)
+    unrelated: set[tuple[str, str]] = field(default_factory=set)  # pairs that must not be linked
+    stale: list[Finding] = field(default_factory=list)
+
+
+def stated_lineage(rules: dict[str, list[Rule]], corrections: list[Correction]) -> Stated:
+    wanted = of_kind(LineageCorrection, corrections)
+    selectors = {edition: rule_selector(members) for edition, members in rules.items()} if wanted else {}
+    stated = Stated()
+
+    def rule_at(address: str) -> Rule:
+        edition, _, name = address.partition("/")
+        return selectors[edition].named(name)[0]
+
+    for correction in wanted:
+        with noting_stale(correction, stated.stale):
+            for pair in product(map(rule_at, correction.old), map(rule_at, correction.new)):
+                old, new = sorted(pair, key=lambda rule: list(rules).index(rule.edition))
+                if correction.relation == "unrelated":
+                    stated.unrelated.add((old.id, new.id))
+                else:
+                    is_false_friend = correction.relation == "false-friend"
+                    link = Lineage(old.id, new.id, "curated", correction.note, is_false_friend, correction.debatable)
+                    stated.links.append(link)
+    return stated

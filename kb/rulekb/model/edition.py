@@ -1,0 +1,13 @@
+"""An edition of a game."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Edition:
+    id: str
+    title: str
+    complete: bool = False  # its sources hold every rule, so a missing one was removed
+    badge: str = ""
+    about: str | None = None
+    marked: str | None = None  # what <code> passages mean in this edition

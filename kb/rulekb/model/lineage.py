@@ -1,0 +1,18 @@
+"""Lineage: which rules of two editions correspond, and on what evidence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Basis = Literal["name", "alias", "formerly", "text", "chain", "curated"]
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """Two rules of different editions that correspond. `old` is in the edition listed first."""
+
+    old: str
+    new: str
+    basis: Basis
+    note: str | None = None
+    false_friend: bool = False
+    debatable: bool = False

@@ -1,0 +1,69 @@
+"""A rule: what one edition says under one name."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulekb_ingest.model.blocks import plain_text
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.source import Place
+
+NamedBy = Literal["heading", "inferred", "curated"]
+
+
+@dataclass(frozen=True)
+class User:
+    """A unit, weapon or upgrade that has a rule."""
+
+    name: str
+    is_unit: bool
+    value: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """One rule of one edition. Its `id` is `edition/slug`."""
+
+    id: str
+    edition: str
+    name: str | None
+    named_by: NamedBy | None
+    parameter: str | None
+    qualifier: str | None  # tells apart two rules that share a heading
+    aliases: tuple[str, ...]
+    formerly: tuple[str, ...]
+    tags: tuple[str, ...]
+    sources: tuple[Place, ...]
+    entry: Entry = field(repr=False)
+    conflicts: tuple[Entry, ...] = ()  # other texts that the sources give under its name
+    replaced_names: tuple[str, ...] = ()
+    old_ids: tuple[str, ...] = ()
+    # Without those of its chapter or catalogue. None if its file tags no rule, and so says nothing about them.
+    own_tags: tuple[str, ...] | None = None
+    books: tuple[str, ...] = ()
+    users: tuple[User, ...] = ()
+
+    @property
+    def slug(self) -> str:
+        return self.id.partition("/")[2]
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """Its own text first, then those that conflict with it."""
+        return (self.entry, *self.conflicts)
+
+    @property
+    def url(self) -> str:
+        return f"{self.id}.html"
+
+    @property
+    def title(self) -> str:
+        """The name as a heading shows it. An unnamed rule goes by its first words."""
+        if self.name is None:
+            opening = str(next(self.entry.rule_passages(), "")).split()
+            return f"Unnamed: {' '.join(opening[:12])}{'…' * (len(opening) > 12)}"
+        return " ".join([self.name, *(f"({extra})" for extra in (self.parameter, self.qualifier) if extra)])
+
+    @property
+    def text(self) -> str:
+        """The rule's own words as plain text, without flavour, summary or sections."""
+        return plain_text(self.entry.body)

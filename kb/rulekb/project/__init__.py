@@ -1,0 +1,1 @@
+"""What a project holds on disk: its settings, its sources and its own pages."""

@@ -1,0 +1,104 @@
+"""Finds a project, and works out what its settings come to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from rulekb.model.edition import Edition
+from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
+from rulekb_ingest.files.opening import read_text
+from rulekb_ingest.model.errors import InputError, did_you_mean
+
+from .settings import EditionTable, Settings, SourceTable
+from .toml import Filled, parse_toml, structure
+
+GAMES = Path(__file__).parent.parent / "games"
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    sources: Path  # where the source paths start
+    settings: Settings
+    has_corrections: bool = True
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or "Rules"
+
+    @cached_property
+    def editions(self) -> tuple[Edition, ...]:
+        return tuple(
+            Edition(
+                table.id, table.title or table.id, table.complete, table.badge or table.id, table.about, table.marked
+            )
+            for table in self.settings.edition
+        )
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return DEFAULT_VOCABULARY.extended(self.settings.vocabulary, self.settings.cites)
+
+    @property
+    def previous(self) -> Path | None:
+        return self.folder / self.settings.previous if self.settings.previous else None
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.folder.parent == GAMES
+
+    @property
+    def settings_path(self) -> Path:
+        return self.folder / "rulekb.toml"
+
+    @property
+    def corrections_path(self) -> Path:
+        return self.folder / "corrections.toml"
+
+    @property
+    def patterns(self) -> list[Path]:
+        """The globs of all that it reads, apart from its two TOML files."""
+        sources = [self.sources / source.path for edition in self.settings.edition for source in edition.sources]
+        pages = [self.folder / page.path for page in self.settings.pages]
+        return [*sources, *pages, *filter(None, [self.previous])]
+
+
+def bundled_games() -> list[str]:
+    return sorted(path.parent.name for path in GAMES.glob("*/rulekb.toml"))
+
+
+def open_project(where: str | Path, sources: str | Path | None = None) -> Project:
+    folder = _find_folder(Path(where))
+    if sources is not None and not Path(sources).is_dir():
+        raise InputError(f"{sources}: the sources folder does not exist.{_nearest_folder(Path(sources), [])}")
+    path = folder / "rulekb.toml"
+    settings = structure(parse_toml(read_text(path), path), Settings, str(path))
+    return Project(folder, folder if sources is None else Path(sources), settings)
+
+
+def loose_project(files: dict[str, Path], complete: bool = False) -> Project:
+    """A project with one file an edition, and nothing on disk but those files."""
+    editions = [
+        EditionTable(Filled(id_), str(file), (SourceTable(Filled(str(file))),), complete, badge=file.name)
+        for id_, file in files.items()
+    ]
+    return Project(Path(), Path(), Settings(edition=tuple(editions)), has_corrections=False)
+
+
+def _find_folder(where: Path) -> Path:
+    if where.name == "rulekb.toml" and where.is_file():
+        return where.parent
+    if (where / "rulekb.toml").exists():
+        return where
+    if str(where) in bundled_games():
+        return GAMES / where
+    if where.is_dir():
+        raise InputError(
+            f"{where / 'rulekb.toml'}: no such file. Write one with `rulekb init FILE...`, name another folder "
+            f"with -p, or try a bundled game: {', '.join(f'-p {game}' for game in bundled_games())}."
+        )
+    raise InputError(f"{where}: no such project folder or bundled game.{_nearest_folder(where, bundled_games())}")
+
+
+def _nearest_folder(path: Path, others: list[str]) -> str:
+    return did_you_mean(path.name, [*others, *sorted(p.name for p in path.parent.glob("[!.]*") if p.is_dir())])

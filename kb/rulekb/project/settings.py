@@ -1,0 +1,110 @@
+"""What rulekb.toml may say: a class a table, a field a key."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import get_args
+
+from rulekb.language.names import RESERVED_SLUG
+from rulekb.model.codes import CODES
+from rulekb.model.finding import Severity
+from rulekb_ingest.evidence.columns import USUAL_HEADINGS
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.files.decoding import is_known_encoding
+from rulekb_ingest.readers import FORMATS
+
+from .toml import Filled, PathTable, RefusedError, Texts, check_choice, check_keys
+
+SITE_FOLDERS = ("assets", "changes", "pages")
+_EDITION_ID = re.compile(r"[^\W_](?:[\w.-]*\w)?")
+_LONGEST_EDITION_ID = 50
+_SITE_FILE = re.compile(r"\.(?:html|js|webmanifest)$", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(r"https?://[^\s\"<>]+")
+_HEADING_LEVELS = range(1, 7)
+
+
+@dataclass(frozen=True, eq=False)
+class SourceTable(PathTable):
+    format: str | None = None
+    level: int | None = None
+    about: str | None = None
+    columns: Mapping[str, Filled] = field(default_factory=dict)
+    encoding: Filled | None = None
+
+    def __post_init__(self) -> None:
+        check_keys(self.columns, USUAL_HEADINGS, "columns")
+        check_choice("format", self.format, FORMATS)
+        if self.level is not None and self.level not in _HEADING_LEVELS:
+            raise RefusedError('"level" must be a heading level from 1 to 6.')
+        if self.encoding and not is_known_encoding(self.encoding):
+            raise RefusedError(f'unknown encoding "{self.encoding}". Write one such as "windows-1251" or "shift_jis".')
+
+    @property
+    def overrides_detection(self) -> bool:
+        return bool(self.format or self.level or self.columns or self.encoding)
+
+
+@dataclass(frozen=True)
+class PageTable(PathTable):
+    edition: str | None = None  # whose rules those pages cite; by default the last
+
+
+@dataclass(frozen=True)
+class EditionTable:
+    id: Filled
+    title: str | None = None
+    sources: tuple[SourceTable, ...] = ()
+    complete: bool = False
+    badge: str | None = None
+    about: str | None = None
+    marked: str | None = None
+
+    def __post_init__(self) -> None:
+        if not _can_name_a_folder(self.id):
+            raise RefusedError(
+                f'the id "{self.id}" cannot name a folder of the site. Use up to {_LONGEST_EDITION_ID} letters, '
+                f"digits, dots and hyphens, and none of: {', '.join(SITE_FOLDERS)}."
+            )
+        if not self.sources:
+            raise RefusedError(f'edition "{self.id}" lists no "sources".')
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str | None = None
+    about: str | None = None
+    url: str | None = None
+    notice: str | None = None
+    cites: Texts = ()
+    edition: tuple[EditionTable, ...] = ()
+    severity: Mapping[str, str] = field(default_factory=dict)
+    pages: tuple[PageTable, ...] = ()
+    previous: str | None = None
+    vocabulary: Mapping[str, Texts] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        ids = [edition.id for edition in self.edition]
+        if not ids:
+            raise RefusedError(
+                'it lists no edition. Add [[edition]] with an id and sources, such as sources = ["rules.txt"].'
+            )
+        uses = Counter(id_.casefold() for id_ in ids)
+        if twice := next((id_ for id_ in ids if uses[id_.casefold()] > 1), None):
+            raise RefusedError(f'two editions have the id "{twice}".')
+        if self.url and not _WEB_ADDRESS.fullmatch(self.url):
+            raise RefusedError('"url" must be a web address that starts with https://.')
+        for page in self.pages:
+            check_choice("edition", page.edition, ids, "pages")
+        check_keys(self.severity, CODES, "[severity]")
+        for code, level in self.severity.items():
+            check_choice(code, level, (*get_args(Severity), "off"), "[severity]")
+        check_keys(self.vocabulary, [words.name for words in fields(Vocabulary)], "[vocabulary]")
+        for pair in self.vocabulary.get("opposites", ()):
+            if pair.count("/") != 1:
+                raise RefusedError(f'[vocabulary]: "{pair}" in "opposites" must have two sides, as in "day / night".')
+
+
+def _can_name_a_folder(id_: str) -> bool:
+    is_taken = id_.casefold() in SITE_FOLDERS or RESERVED_SLUG.fullmatch(id_.casefold()) or _SITE_FILE.search(id_)
+    return bool(_EDITION_ID.fullmatch(id_)) and len(id_) <= _LONGEST_EDITION_ID and not is_taken

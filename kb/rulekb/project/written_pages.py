@@ -1,0 +1,64 @@
+"""A project's own Markdown pages, read like rules so that the names in them are linked and checked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulekb.language.names import slug
+from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.files.opening import open_source
+from rulekb_ingest.model.blocks import Block
+from rulekb_ingest.model.document import Heading, Part
+from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.readers import FORMATS
+
+from .opening import Project
+from .sources import matching_files
+
+
+@dataclass(frozen=True, eq=False)
+class WrittenPage:
+    id: str
+    title: str
+    edition: str
+    entry: Entry
+
+
+def read_pages(project: Project) -> list[WrittenPage]:
+    pages: dict[str, WrittenPage] = {}
+    for table in project.settings.pages:
+        pattern, edition = table.path, table.edition or project.editions[-1].id
+        names = matching_files(pattern, project.folder)
+        if not names:
+            raise InputError(f'{project.folder / pattern}: no file matches this entry of "pages".')
+        for name in names:
+            page = _read_page(project.folder / name, name, edition, project.vocabulary)
+            if pages.setdefault(page.id, page).entry.place.file != name:
+                raise InputError(
+                    f"{project.folder / name}: another page already has the address {page.id}.html. Rename one."
+                )
+    return list(pages.values())
+
+
+def _read_page(path: Path, name: str, edition: str, vocabulary: Vocabulary) -> WrittenPage:
+    source = open_source(path, name)
+    parts = FORMATS["markdown"].read(Request(source, vocabulary, has_chrome=False)).parts
+    title = parts[0].text if parts and isinstance(parts[0], Heading) else None
+    body, sections = _body_and_sections(parts[bool(title) :])
+    entry = Entry(source.place(0), title, body, sections)
+    return WrittenPage(f"pages/{slug(path.stem)}", str(title or path.stem), edition, entry)
+
+
+def _body_and_sections(parts: list[Part]) -> tuple[tuple[Block, ...], tuple[Section, ...]]:
+    """A page keeps its author's heading levels, less the one that its title takes."""
+    bodies: list[list[Block]] = [[]]
+    headings = []
+    for part in parts:
+        if isinstance(part, Heading) and part.text:
+            headings.append((part.text, max(part.level - 1, 1)))
+            bodies.append([])
+        elif isinstance(part, Block):
+            bodies[-1].append(part)
+    sections = (Section(text, tuple(body), depth) for (text, depth), body in zip(headings, bodies[1:], strict=True))
+    return tuple(bodies[0]), tuple(sections)

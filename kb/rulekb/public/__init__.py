@@ -1,0 +1,1 @@
+"""What a program that imports `rulekb` sees. Every member here is promised to stay."""

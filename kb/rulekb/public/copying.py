@@ -1,0 +1,61 @@
+"""Copies the stages' records into the public classes."""
+
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+from rulekb.model.diff import Change, Diff
+from rulekb.model.edition import Edition
+from rulekb.model.finding import Finding
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.blocks import plain_text
+
+from . import records
+
+
+class Copier:
+    """A record has one copy, so a program may compare rules with `is`."""
+
+    def __init__(self) -> None:
+        self.edition = cache(_edition)
+        self.rule = cache(_rule)
+        self.reference = cache(_reference)
+
+    def finding(self, finding: Finding) -> records.Finding:
+        return records.Finding(**_same_named(records.Finding, finding))
+
+    def diff(self, diff: Diff) -> records.Diff:
+        return records.Diff(self.edition(diff.old), self.edition(diff.new), tuple(map(self._change, diff.changes)))
+
+    def _change(self, change: Change) -> records.Change:
+        old, new = (self.rule(rule) if rule else None for rule in (change.old, change.new))
+        indirect = tuple(records.Indirect(tuple(map(self.rule, way.path)), way.status) for way in change.indirect)
+        return records.Change(**_same_named(records.Change, change, old=old, new=new, indirect=indirect))
+
+
+def _edition(edition: Edition) -> records.Edition:
+    return records.Edition(**_same_named(records.Edition, edition))
+
+
+def _reference(reference: Reference) -> records.Reference:
+    return records.Reference(**_same_named(records.Reference, reference))
+
+
+def _rule(rule: Rule) -> records.Rule:
+    entry = rule.entry
+    members = _same_named(
+        records.Rule,
+        rule,
+        flavour=str(entry.flavour) if entry.flavour else None,
+        summary=str(entry.summary) if entry.summary else None,
+        sections=tuple((str(section.heading), plain_text(section.body)) for section in entry.sections),
+        conflicts=tuple(conflict.whole_text() for conflict in rule.conflicts),
+    )
+    return records.Rule(**members)
+
+
+def _same_named(public: type, record: object, **converted: object) -> dict[str, Any]:
+    """The public class's fields, each from the record's member of that name unless it is given here."""
+    names = [member.name for member in fields(public) if member.name not in converted]
+    return {name: getattr(record, name) for name in names} | converted

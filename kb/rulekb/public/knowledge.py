@@ -1,0 +1,90 @@
+"""A loaded project: its rules, the graph between them, its diffs and its findings."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rulekb.compendium import Compendium
+from rulekb.export.networkx_graph import whole_graph
+from rulekb.export.writing import export_json
+from rulekb.model.lineage import Lineage
+from rulekb.model.rule import Rule as RuleRecord
+from rulekb.pipeline import assemble
+from rulekb.project.opening import open_project
+
+from .copying import Copier
+from .records import Diff, Edition, Finding, Reference, Rule
+
+if TYPE_CHECKING:
+    import networkx
+
+
+def load(project: str | Path = ".", *, sources: str | Path | None = None) -> "KnowledgeBase":
+    """Read a project: a folder with a rulekb.toml, or the name of a bundled game.
+
+    `sources` is where its source paths start. Raises `InputError` for anything unusable.
+    """
+    return KnowledgeBase(assemble(open_project(project, sources)))
+
+
+class KnowledgeBase:
+    """Made by `rulekb.load`. Methods take a rule or its id."""
+
+    def __init__(self, compendium: Compendium) -> None:
+        self._known, self._copy = compendium, Copier()
+        self.title: str = compendium.title
+        self.editions: tuple[Edition, ...] = tuple(map(self._copy.edition, compendium.editions))
+        self.rules: tuple[Rule, ...] = tuple(map(self._copy.rule, compendium.rules))
+        self.references: tuple[Reference, ...] = tuple(map(self._copy.reference, compendium.references))
+        self.lineage: tuple[Lineage, ...] = compendium.lineage
+
+    def edition(self, id: str) -> Edition:
+        return self._copy.edition(self._known.edition(id))
+
+    def rule(self, id: str) -> Rule:
+        return self._copy.rule(self._known.rule(id))
+
+    def rules_in(self, edition: str) -> tuple[Rule, ...]:
+        return tuple(map(self._copy.rule, self._known.rules_in(edition)))
+
+    def find(self, name: str, edition: str | None = None) -> tuple[Rule, ...]:
+        """The rules that go by a name, an alias, a former name or an id, in any spelling."""
+        return tuple(map(self._copy.rule, self._known.find(name, edition)))
+
+    def references_from(self, rule: Rule | str) -> tuple[Reference, ...]:
+        return tuple(
+            self._copy.reference(found) for own in self._own(rule) for found in self._known.references_from(own)
+        )
+
+    def references_to(self, rule: Rule | str) -> tuple[Reference, ...]:
+        return tuple(self._copy.reference(found) for own in self._own(rule) for found in self._known.references_to(own))
+
+    def counterparts(self, rule: Rule | str) -> tuple[tuple[Rule, Lineage], ...]:
+        """The rule in other editions, each with the link that says why."""
+        found = (pair for own in self._own(rule) for pair in self._known.counterparts(own))
+        return tuple((self._copy.rule(other), link) for other, link in found)
+
+    def graph(self) -> "networkx.MultiDiGraph[str]":
+        """A new graph with a node for each rule id. An edge's `kind` is "reference" or "lineage"."""
+        return whole_graph(self._known)
+
+    def diff(self, old: str, new: str) -> Diff:
+        """What changed from one edition to another, in either direction."""
+        return self._copy.diff(self._known.diff(old, new))
+
+    def diff_since(self, export: str | Path) -> tuple[Diff, ...]:
+        """What changed within each edition since a JSON export. Unchanged rules are left out."""
+        return tuple(map(self._copy.diff, self._known.diff_since(Path(export))))
+
+    def check(self) -> tuple[Finding, ...]:
+        """Everything that is wrong, accepted or not, in the order of the files."""
+        return tuple(map(self._copy.finding, self._known.findings))
+
+    def export(self) -> dict[str, Any]:
+        """The data that `rulekb export` prints as JSON."""
+        return export_json(self._known)
+
+    def _own(self, rule: Rule | str) -> list[RuleRecord]:
+        """An unknown id is an error. A rule that is gone since an export only has no links."""
+        if isinstance(rule, str):
+            return [self._known.rule(rule)]
+        return [self._known.by_id[rule.id]] if rule.id in self._known.by_id else []

@@ -1,0 +1,54 @@
+"""An entry on its way to being a rule."""
+
+from dataclasses import dataclass, field, replace
+
+from rulekb.language.names import NAME_WORD, Name, digest, fold, parse_heading, slug
+from rulekb.language.words import cosmetic_key
+from rulekb.model.rule import NamedBy
+from rulekb_ingest.evidence.english import is_title_case
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.source import Place
+
+
+@dataclass(eq=False)
+class Draft:
+    entry: Entry
+    name: Name | None
+    named_by: NamedBy | None
+    sources: list[Place]
+    records: list[Entry] = field(default_factory=list)  # every merged entry that has a book or a link id
+    qualifier: str | None = None
+    replaced_names: list[str] = field(default_factory=list)
+    old_slugs: list[str] = field(default_factory=list)
+    unnamed_slug: str = ""  # from the source's own words, so that correcting them keeps the address
+    cut_from: "Draft | None" = None
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Draft":
+        if entry.heading:
+            name = parse_heading(entry.heading.plain)
+            if entry.aliases:
+                name = replace(name, aliases=name.aliases + _usable_aliases(entry, name.text))
+            return cls(entry, name, "heading", [entry.place], [entry] if entry.book or entry.link_id else [])
+        words = "".join(cosmetic_key(text.plain) for text in entry.rule_passages())
+        return cls(entry, None, None, [entry.place], unnamed_slug=f"unnamed-{digest(words)}")
+
+    @property
+    def key(self) -> str | None:
+        """Drafts with one key are one rule."""
+        return fold(self.name.text) + (f"[{fold(self.qualifier)}" if self.qualifier else "") if self.name else None
+
+    @property
+    def slug(self) -> str:
+        return slug(f"{self.name.text} {self.qualifier or ''}".strip()) if self.name else self.unnamed_slug
+
+
+def _usable_aliases(entry: Entry, name: str) -> tuple[str, ...]:
+    """Army-list tools use aliases as words to highlight, so some are scraps: "a", "X", "the"."""
+    aliases = [str(alias) for alias in entry.aliases if fold(str(alias)) != fold(name)]
+    return tuple(alias for alias in aliases if not entry.link_id or _could_name(alias, name))
+
+
+def _could_name(alias: str, name: str) -> bool:
+    initials = "".join(word[0] for word in NAME_WORD.findall(name))
+    return (len(initials) > 1 and alias.casefold() == initials.casefold()) or (len(alias) > 3 and is_title_case(alias))

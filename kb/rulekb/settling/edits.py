@@ -1,0 +1,139 @@
+"""Edits to an entry's text, each at words that a correction quotes."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from rulekb.corrections.selecting import StaleError, nearest_words, quote_pattern
+from rulekb.language.names import fold
+from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, passages
+from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.text import Text
+
+
+def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
+    """Replace words. The new run remembers the old, so that pages can show it as corrected."""
+    pattern = quote_pattern(old)
+    count = mended = 0
+    # Words that both sides share only locate the change, and are not marked.
+    old_words, new_words = old.split(), new.split()
+    same = [a == b for a, b in zip(old_words, new_words, strict=False)]
+    lead = min([*same, False].index(False), max(min(len(old_words), len(new_words)) - 1, 0))
+    same = [a == b for a, b in zip(old_words[lead:][::-1], new_words[lead:][::-1], strict=False)]
+    trail = min([*same, False].index(False), max(min(len(old_words), len(new_words)) - lead - 1, 0))
+
+    def change(text: Text) -> Text:
+        nonlocal count, mended
+        # Once the source says "may not", turning its "may" into "may not" would corrupt it.
+        longer = [
+            m.span() for m in quote_pattern(new).finditer(text.plain) if new.strip() and not pattern.fullmatch(m[0])
+        ]
+        for match in list(pattern.finditer(text.plain))[::-1]:
+            count += 1
+            if any(start <= match.start() and match.end() <= end for start, end in longer):
+                mended += 1
+                continue
+            found = list(re.finditer(r"\S+", match[0]))
+            start, end = match.start() + found[lead].start(), match.start() + found[-1 - trail].end()
+            replaced = text.cut(start, end)
+            wording = " ".join(new_words[lead : len(new_words) - trail]) or " "
+            run = replace(replaced.runs[0], text=wording, end=replaced.runs[-1].end, was=replaced.plain)
+            text = text.replace_range(start, end, Text((run,)))
+        return text
+
+    corrected = entry.map_passages(change)
+    if not count:
+        raise StaleError(f'the rule does not say "{old}"', nearest_words(old, [entry]))
+    if count == mended:
+        raise StaleError(f'the rule already says "{new}"')
+    if count > 1 and not every:
+        raise StaleError(f'the rule says "{old}" {count} times; quote more words, or set every = true')
+    return corrected
+
+
+def cut_entry(entries: list[Entry], at: str, name: str | None) -> tuple[int, Entry, Entry]:
+    """Which of the entries has the words, and its two halves. At a section's heading, that section is cut out."""
+    for index, entry in enumerate(entries):
+        for position, section in enumerate(entry.sections):
+            if fold(str(section.heading)) == fold(at):
+                return index, *_lift_section(entry, position)
+    pattern = quote_pattern(at)
+    spots = [
+        (index, position, match)
+        for index, entry in enumerate(entries)
+        for position, block in enumerate(entry.body)
+        if isinstance(block, Paragraph)
+        for match in pattern.finditer(block.text.plain)
+    ]
+    if len(spots) != 1:
+        raise StaleError(f'the rule\'s paragraphs say "{at}" {len(spots)} times, not once', nearest_words(at, entries))
+    index, position, match = spots[0]
+    entry = entries[index]
+    text = next(passages(entry.body[position : position + 1]))
+    before, after = text.cut(0, match.start()).strip(), text.cut(match.start())
+    if not position and not before:
+        raise StaleError(f'"{at}" is where the rule starts, so nothing would be left of it')
+    place, heading = after.place(), None
+    # A heading that ran into its text: "Brace: A model..." or "Brace A model...".
+    fused = name and re.match(rf"({quote_pattern(name).pattern})(?::\s*|\s+(?=[A-Z])|$)", after.plain)
+    if fused:
+        heading, after = after.cut(0, fused.end(1)), after.cut(fused.end())
+    first = replace(entry, body=(*entry.body[:position], *([Paragraph(before)] if before else [])), sections=())
+    body = (*([Paragraph(after)] if after else []), *entry.body[position + 1 :])
+    return index, first, Entry(place, heading, body, entry.sections, tags=entry.tags, groups=entry.groups)
+
+
+def _lift_section(entry: Entry, position: int) -> tuple[Entry, Entry]:
+    section = entry.sections[position]
+    later = range(position + 1, len(entry.sections))
+    end = next((index for index in later if entry.sections[index].depth <= section.depth), len(entry.sections))
+    nested = tuple(replace(s, depth=s.depth - section.depth) for s in entry.sections[position + 1 : end])
+    remaining = replace(entry, sections=entry.sections[:position] + entry.sections[end:])
+    return remaining, Entry(
+        section.heading.place(), section.heading, section.body, nested, tags=entry.tags, groups=entry.groups
+    )
+
+
+def mark_cells(entry: Entry, rows: tuple[str, ...]) -> Entry:
+    """Restore a table. Each row quotes enough of its line to place every "|"."""
+    marked = 0
+
+    def restore(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        nonlocal marked
+        lines = [(index, line) for index, block in enumerate(blocks) for line in _table_lines(block)]
+        for first in range(len(lines) - len(rows) + 1):
+            chosen = lines[first : first + len(rows)]
+            cells = [_cells(line, row) for (_, line), row in zip(chosen, rows, strict=True)]
+            start, end = chosen[0][0], chosen[-1][0] + 1
+            whole_blocks = sum(len(_table_lines(block)) or len(lines) for block in blocks[start:end]) == len(rows)
+            if all(cells) and whole_blocks:
+                marked += 1
+                return (*blocks[:start], Table(tuple(cells)), *restore(blocks[end:]))
+        return blocks
+
+    sections = tuple(Section(s.heading, restore(s.body), s.depth) for s in entry.sections)
+    corrected = replace(entry, body=restore(entry.body), sections=sections)
+    if marked != 1:
+        cause = f"{marked} tables fit these rows" if marked else "no table has exactly these rows"
+        raise StaleError(cause, nearest_words(rows[0].replace("|", ""), [entry]))
+    return corrected
+
+
+def _table_lines(block: Block) -> list[Text]:
+    match block:
+        case FusedTable(lines):
+            return list(lines)
+        case Paragraph(text):
+            return [text]
+        case Table(rows):
+            return [Text.join(row, "") for row in rows]
+    return []
+
+
+def _cells(line: Text, row: str) -> tuple[Text, ...]:
+    pieces = [quote_pattern(piece, whole_words=False).pattern for piece in row.split("|")]
+    match = re.search(r"\s*()".join(pieces), line.plain, re.IGNORECASE)
+    if not match:
+        return ()
+    edges = [0, *(match.start(group) for group in range(1, len(pieces))), len(line.plain)]
+    return tuple(line.cut(start, end).strip() for start, end in pairwise(edges))

@@ -1,0 +1,71 @@
+"""The correction that brings back text which a reader left out, or took for flavour."""
+
+from dataclasses import replace
+
+from rulekb.corrections.kinds import KeepCorrection
+from rulekb.corrections.selecting import StaleError, quote_pattern
+from rulekb.model.finding import Finding
+from rulekb_ingest.cutting.lines import blocks_of, source_lines
+from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.markup.html_blocks import html_lines
+from rulekb_ingest.model.blocks import Paragraph
+from rulekb_ingest.model.document import DATA, MARKUP, Dropped
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.reading import Reading
+
+
+def keep_dropped(
+    readings: list[Reading], corrections: list[KeepCorrection], vocabulary: Vocabulary
+) -> tuple[list[Reading], list[Finding]]:
+    readings, stale = list(readings), []
+    for correction in corrections:
+        pattern = quote_pattern(correction.quote)
+        flavoured = [
+            (index, entry)
+            for index, reading in enumerate(readings)
+            for entry in reading.entries
+            if entry.flavour and pattern.search(entry.flavour.plain)
+        ]
+        spots = [
+            (index, piece, match.start())
+            for index, reading in enumerate(readings)
+            for piece in reading.dropped
+            if piece.reason not in (MARKUP, DATA)
+            for match in pattern.finditer(reading.source.text, piece.start, piece.end)
+        ]
+        if len(spots) == 1:
+            index, piece, start = spots[0]
+            readings[index] = _kept(readings[index], piece, start, correction.until, vocabulary)
+        elif not spots and len({str(entry.flavour) for _, entry in flavoured}) == 1:
+            for index, entry in flavoured:  # a pop-up repeats its rule's flavour
+                readings[index] = _as_rule_text(readings[index], entry)
+        else:
+            count = len(spots) + len(flavoured)
+            cause = f'the dropped text and the flavour say "{correction.quote}" {count} times, not once'
+            stale.append(StaleError(cause).finding(correction))
+    return readings, stale
+
+
+def _as_rule_text(reading: Reading, entry: Entry) -> Reading:
+    assert entry.flavour
+    plain = replace(entry, flavour=None, body=(Paragraph(entry.flavour), *entry.body))
+    return replace(reading, entries=tuple(plain if other is entry else other for other in reading.entries))
+
+
+def _kept(reading: Reading, piece: Dropped, start: int, until: str | None, vocabulary: Vocabulary) -> Reading:
+    """From the quoted words to the end of the dropped passage, or up to `until`. A first line may be its heading."""
+    source = reading.source
+    stop = quote_pattern(until).search(source.text, start + 1, piece.end) if until else None
+    end = stop.start() if stop else piece.end
+    is_page = reading.format == "html"
+    lines = html_lines(source, start, end, vocabulary) if is_page else source_lines(source, start, end)
+    heading = lines.pop(0).text if len(lines) > 1 and is_name(lines[0].plain) else None
+    entry = Entry(source.place(start), heading, tuple(blocks_of(lines)))
+    rest = [
+        part
+        for part in (replace(piece, end=start), replace(piece, start=end))
+        if source.text[part.start : part.end].strip()
+    ]
+    dropped = sorted([*(other for other in reading.dropped if other is not piece), *rest])
+    return replace(reading, entries=(*reading.entries, entry), dropped=tuple(dropped))

@@ -1,0 +1,1 @@
+"""Guesses for a person to confirm. None is ever published as fact."""

@@ -1,0 +1,51 @@
+"""The command line, one module a command. It parses and prints, and the packages below it do the work.
+
+Each command imports what it needs when it runs, so that --help starts at once.
+"""
+
+import gc
+from typing import Any
+
+import click
+
+from . import build, check, console, diff, export, init, read, serve, show, suggest
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            from rulekb_ingest.model.errors import InputError
+
+            if not isinstance(error, InputError):
+                raise
+            console.say(f"error: {error}")
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulekb")
+def main() -> None:
+    """Turn messy tabletop rule texts into a cross-linked site, edition diffs and a reference check.
+
+    \b
+    Try the example game:  rulekb build -p example
+    Start from your files: rulekb init FILE...
+    """
+    # Loading makes millions of objects and next to no cycles; frequent collections would take a third of the time.
+    gc.set_threshold(200_000, 50, 100)
+
+
+for _command in (
+    build.build,
+    check.check,
+    diff.diff,
+    export.export,
+    init.init,
+    read.read,
+    serve.serve,
+    show.show,
+    suggest.suggest,
+):
+    main.add_command(_command)

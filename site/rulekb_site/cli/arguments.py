@@ -1,0 +1,58 @@
+"""The options that commands share, and what their arguments stand for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from . import console
+
+if TYPE_CHECKING:
+    from rulekb.compendium import Compendium
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def project_options(command: Command) -> Command:
+    project = click.option(
+        "-p",
+        "--project",
+        metavar="DIR|GAME",
+        help="A project's folder (default: this one), or a bundled game: example, heresy.",
+    )
+    sources = click.option(
+        "--sources", type=PATH, metavar="DIR", help="Where the source paths start (default: the project's folder)."
+    )
+    return project(sources(command))
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    return click.option("--format", type=click.Choice(formats), default=formats[0], show_default=True)
+
+
+output_option = click.option(
+    "-o", "--output", type=PATH, metavar="PATH", help="Write here instead of to standard output."
+)
+
+
+def load_project(project: str | None, sources: Path | None) -> "Compendium":
+    from rulekb.pipeline import assemble
+    from rulekb.project.opening import open_project
+
+    return _sparing_inputs(assemble(open_project(project or ".", sources), console.progress))
+
+
+def load_files(files: dict[str, Path], complete: bool = False) -> "Compendium":
+    from rulekb.pipeline import assemble
+    from rulekb.project.opening import loose_project
+
+    return _sparing_inputs(assemble(loose_project(files, complete), console.progress))
+
+
+def _sparing_inputs(kb: "Compendium") -> "Compendium":
+    output = click.get_current_context().params.get("output")
+    if output and kb.reads(output):
+        raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
+    return kb

@@ -1,0 +1,34 @@
+"""rulekb build"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from . import console
+from .arguments import PATH, load_project, project_options
+
+
+@click.command()
+@project_options
+@click.option("-o", "--output", type=PATH, default="_site", show_default=True, metavar="DIR", help="The site's folder.")
+def build(project: str | None, sources: Path | None, output: Path) -> None:
+    """Publish the site."""
+    from rulekb_site.hosting.output import write_folder
+    from rulekb_site.pages.site import Site
+    from rulekb_site.reports.findings import severity_counts
+    from rulekb_site.writers.labels import plural
+
+    def counted(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+        for count, file in enumerate(files):
+            if count % 100 == 0:
+                console.progress(f"writing file {count + 1:,}")
+            yield file
+
+    kb = load_project(project, sources)
+    console.progress("comparing editions")
+    write_folder(output, counted(Site(kb).files()))
+    if any(not finding.accepted and finding.severity != "note" for finding in kb.findings):
+        console.say(f"The sources have findings ({severity_counts(kb.findings)}). `rulekb check` lists them.")
+    built = f"Built {plural(len(kb.rules), 'rule')} in {plural(len(kb.editions), 'edition')}."
+    console.emit_lines([console.pen()(f"{built} Open {output / 'index.html'}")])

@@ -1,0 +1,57 @@
+"""rulekb check"""
+
+from pathlib import Path
+
+import click
+
+from . import console
+from .arguments import format_option, load_project, output_option, project_options
+
+
+@click.command()
+@project_options
+@format_option("text", "json", "github", "sarif")
+@click.option(
+    "--accept", is_flag=True, help="Add today's errors and warnings to corrections.toml, so that only new ones fail."
+)
+@click.option("--reason", metavar="TEXT", help="With --accept: the reason to record.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@output_option
+@click.pass_context
+def check(
+    ctx: click.Context,
+    project: str | None,
+    sources: Path | None,
+    format: str,
+    accept: bool,
+    reason: str | None,
+    strict: bool,
+    output: Path | None,
+) -> None:
+    """Find broken references and faults in the sources."""
+    from rulekb.corrections.accepting import accept_findings
+    from rulekb_site.reports import findings as report
+    from rulekb_site.writers.labels import plural
+
+    if reason and not accept:
+        raise click.UsageError("--reason goes with --accept.")
+    kb = load_project(project, sources)
+    opened = kb.project
+    if accept:
+        count = accept_findings(opened, kb.findings, kb.rules, reason)
+        console.say(
+            f"Added {plural(count, 'acceptance')} to {opened.corrections_path}." if count else "Nothing new to accept."
+        )
+        kb = load_project(project, sources) if count else kb
+    findings = kb.findings
+    if format == "json":
+        console.emit_json(report.findings_json(findings), output)
+    elif format == "sarif":
+        console.emit_json(report.sarif(findings, opened), output)
+    elif format == "github":
+        console.emit("\n".join(report.github_annotations(findings, opened)), output)
+        console.say(report.severity_counts(findings))
+    else:
+        console.emit_lines(report.findings_text(findings, opened, console.pen(output)), output)
+    failing = ("error", "warning") if strict else ("error",)
+    ctx.exit(int(any(finding.severity in failing and not finding.accepted for finding in findings)))

@@ -1,0 +1,51 @@
+"""Results go to standard output; progress and problems go to standard error."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from rulekb_site.writers.terminal import Pen, inert, visible
+
+
+def pen(output: Path | None = None) -> Pen:
+    return Pen(
+        colour=not output
+        and sys.stdout.isatty()
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    )
+
+
+def emit(text: str, output: Path | None = None) -> None:
+    """UTF-8 with plain line ends, whatever the locale and the system."""
+    progress("")
+    if output:
+        from rulekb_ingest.files.writing import write_file
+
+        write_file(output, f"{text}\n".encode(errors="surrogateescape"))
+    elif text:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(f"{text}\n".encode(errors="surrogateescape"))
+        sys.stdout.buffer.flush()
+
+
+def emit_lines(lines: Iterable[str], output: Path | None = None) -> None:
+    emit(inert("\n".join(lines)), output)
+
+
+def emit_json(data: object, output: Path | None = None) -> None:
+    text = json.dumps(data, ensure_ascii=False, indent=1).replace("##", "#\\u0023")
+    emit(text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}), output)
+
+
+def say(message: str) -> None:
+    progress("")
+    print(inert(visible(message)), file=sys.stderr, flush=True)
+
+
+def progress(step: str) -> None:
+    """One line that rewrites itself, on a terminal only. An empty step clears it."""
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        print(f"\r\x1b[K{visible(step)[:70]}{'…' * bool(step)}", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,68 @@
+"""rulekb diff"""
+
+from pathlib import Path
+
+import click
+
+from . import console
+from .arguments import PATH, format_option, load_files, load_project, output_option, project_options
+
+
+@click.command()
+@click.argument("arguments", nargs=-1, metavar="OLD NEW [RULE]...")
+@project_options
+@click.option(
+    "--since", type=PATH, metavar="EXPORT.json", help="Report the errata within each edition since this export."
+)
+@click.option("--complete", is_flag=True, help="For two files: each holds all its rules, so a missing one was removed.")
+@format_option("text", "markdown", "html", "json")
+@output_option
+def diff(
+    arguments: tuple[str, ...],
+    project: str | None,
+    sources: Path | None,
+    since: Path | None,
+    complete: bool,
+    format: str,
+    output: Path | None,
+) -> None:
+    """Show what changed between two editions, or two files."""
+
+    from rulekb_site.reports.diff_html import diff_html
+    from rulekb_site.reports.diff_json import diff_json
+    from rulekb_site.reports.diff_markdown import COMMENT_LIMIT, diff_markdown
+    from rulekb_site.reports.diff_text import diff_text
+
+    two_files = not since and project is None and len(arguments) > 1 and _are_files(*arguments[:2])
+    if complete and not two_files:
+        raise click.UsageError("--complete is for two files. In a project, set complete = true in rulekb.toml.")
+    if since:
+        kb, names = load_project(project, sources), arguments
+        diffs = kb.diff_since(since)
+    elif len(arguments) < 2:
+        raise click.UsageError("Name two editions or two files, or pass --since EXPORT.json.")
+    else:
+        old, new, names = arguments[0], arguments[1], arguments[2:]
+        if two_files:
+            kb, old, new = load_files({"old": Path(old), "new": Path(new)}, complete), "old", "new"
+        else:
+            kb = load_project(project, sources)
+        diffs = [kb.diff(old, new)]
+    if names:
+        diffs = kb.narrowed(diffs, names)
+    if format == "json":
+        console.emit_json(diff_json(diffs), output)
+    elif format == "html":
+        console.emit(diff_html(kb, diffs), output)
+    elif format == "markdown":
+        console.emit(diff_markdown(diffs, COMMENT_LIMIT if since else None), output)
+    else:
+        console.emit_lines(["\n\n".join("\n".join(diff_text(report, console.pen(output))) for report in diffs)], output)
+
+
+def _are_files(*names: str) -> bool:
+    """Beside a project, the names are its editions unless both are files."""
+    exist = [Path(name).is_file() for name in names]
+    return all(exist) or (
+        not Path("rulekb.toml").exists() and (any(exist) or all(Path(name).suffix[1:].isalpha() for name in names))
+    )

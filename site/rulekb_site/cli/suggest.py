@@ -1,0 +1,32 @@
+"""rulekb suggest"""
+
+from pathlib import Path
+
+import click
+
+from . import console
+from .arguments import format_option, load_project, project_options
+
+
+@click.command()
+@click.argument("editions", nargs=-1, metavar="[OLD NEW]")
+@project_options
+@format_option("text", "json")
+def suggest(editions: tuple[str, ...], project: str | None, sources: Path | None, format: str) -> None:
+    """Suggest names for unnamed entries, and successors between two editions."""
+    from itertools import pairwise
+
+    from rulekb.suggestions.names import suggest_names
+    from rulekb.suggestions.successors import suggest_successors
+    from rulekb_site.reports.suggestions import suggestions_json, suggestions_text
+
+    if len(editions) not in (0, 2):
+        raise click.UsageError("Name two editions, or none for each edition and the next.")
+    kb = load_project(project, sources)
+    ids = list(editions) or [edition.id for edition in kb.editions]
+    names = suggest_names(kb, list(dict.fromkeys(ids)))
+    successors = [found for old, new in pairwise(ids) for found in suggest_successors(kb, old, new)]
+    if format == "json":
+        console.emit_json(suggestions_json(names, successors))
+    else:
+        console.emit_lines(suggestions_text(kb, names, successors, console.pen()))

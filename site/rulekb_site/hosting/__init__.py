@@ -1,0 +1,1 @@
+"""Puts built files where they are read: in a folder, or behind a local server."""

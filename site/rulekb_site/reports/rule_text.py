@@ -1,0 +1,64 @@
+"""A rule for the terminal."""
+
+from collections.abc import Iterator
+
+from rulekb.compendium import Compendium
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_site.writers import labels
+from rulekb_site.writers.terminal import Pen
+
+
+def show_rule(kb: Compendium, rule: Rule, pen: Pen) -> Iterator[str]:
+    yield f"{pen(rule.title, 'bold', 'cyan')}  {pen(f'{kb.edition(rule.edition).title} [{rule.id}]', 'dim')}"
+    yield from rule_body(rule, pen)
+    cited = dict.fromkeys(
+        _cited(kb, reference) for reference in kb.references_from(rule) if reference.target != rule.id
+    )
+    citing = kb.citing(rule)
+    facts = {
+        "Cites": list(cited),
+        "Cited by": [
+            other.title + (f" (in {other.edition})" if other.edition != rule.edition else "") for other in citing
+        ],
+        "Other editions": [
+            f"{other.edition} {other.title} ({labels.relation_label(link)})" for other, link in kb.counterparts(rule)
+        ],
+    }
+    yield from _facts(facts, pen)
+
+
+def _cited(kb: Compendium, reference: Reference) -> str:
+    if not reference.target:
+        return f"{reference.name} ({'ambiguous' if reference.candidates else 'not in these sources'})"
+    target = kb.rule(reference.target)
+    return f"{reference.section or target.name}{f' (only in {target.edition})' if reference.broken else ''}"
+
+
+def rule_body(rule: Rule, pen: Pen) -> Iterator[str]:
+    yield from pen.wrap(rule.entry.whole_text(flavour=False), "  ")
+    for conflict in rule.conflicts:
+        yield ""
+        yield pen(f"  The sources also give this other text, at {conflict.place.file}:{conflict.place.line}:", "yellow")
+        yield from pen.wrap(conflict.whole_text(), "  ")
+    yield ""
+    facts: dict[str, list[str]] = {
+        "Flavour": [str(rule.entry.flavour or "")],
+        "Name": [rule.named_by if rule.named_by in ("inferred", "curated") else ""],
+        "Also": list(rule.aliases),
+        "Formerly": list(rule.formerly),
+        "Tags": list(rule.tags),
+        "Corrected": [
+            f'"{run.was}" to "{run.text}"' for text in rule.entry.all_passages() for run in text.runs if run.was
+        ],
+        "Book": list(rule.books),
+        "Used by": [user.name + (f" ({user.value})" if user.value else "") for user in rule.users],
+        "Source": list(dict.fromkeys(f"{place.file}:{place.line}" for place in rule.sources)),
+    }
+    yield from _facts(facts, pen)
+
+
+def _facts(facts: dict[str, list[str]], pen: Pen) -> Iterator[str]:
+    for label, items in facts.items():
+        if any(items):
+            yield from (pen(line, "dim") for line in pen.wrap(f"{label}: {'; '.join(items)}", "  "))

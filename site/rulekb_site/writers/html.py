@@ -1,0 +1,140 @@
+"""Rule text as HTML. Every character from a source passes through `escape` here."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+from rulekb.compendium import Compendium
+from rulekb.model.edition import Edition
+from rulekb.model.reference import Reference
+from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.text import Run, Text
+
+from .addresses import fragment, section_anchors
+
+TAG_OF_STYLE = {
+    "bold": "strong",
+    "italic": "em",
+    "marked": "mark",
+    "struck": "s",
+    "caps": "small",
+    "raised": "sup",
+    "lowered": "sub",
+}
+_COLOURS = 8
+_SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+")
+
+
+class RuleText:
+    """`root` leads from the page to the site's top. With None, there is no site and nothing is linked."""
+
+    def __init__(self, kb: Compendium, root: str | None) -> None:
+        self._kb, self._root = kb, root
+        self._references: dict[Text, list[Reference]] = defaultdict(list)
+        for reference in () if root is None else kb.all_references:
+            self._references[reference.passage].append(reference)
+
+    def address(self, reference: Reference) -> str:
+        assert reference.target
+        rule = self._kb.rule(reference.target)
+        return f"{self._root}{rule.url}{fragment(rule, reference.section)}"
+
+    def entry(self, entry: Entry, anchors: bool = True, outside_links: bool = False) -> Markup:
+        """Summary, text and sections. Without `anchors`, it may stand beside other entries in one page."""
+        parts = [f'<p class="rk-summary">{self._inline(entry.summary, set(), False)}</p>' if entry.summary else ""]
+        parts.append(self._blocks(entry.body, set(), outside_links))
+        for section, anchor in zip(entry.sections, section_anchors(entry), strict=True):
+            tag, title = (
+                f"h{min(section.depth + (1 if anchors else 2), 6)}",
+                self._inline(section.heading, set(), False),
+            )
+            heading = (
+                f'<{tag} id="{anchor}"><a href="#{anchor}">{title}</a></{tag}>'
+                if anchors
+                else f"<{tag}>{title}</{tag}>"
+            )
+            body = self._blocks(section.body, set(), outside_links)
+            parts.append(f'<section data-section="{anchor}">{heading}{body}</section>')
+        return Markup("".join(parts))
+
+    def passage(self, text: Text) -> Markup:
+        return Markup(self._inline(text, set(), False))
+
+    def _blocks(self, blocks: Iterable[Block], linked: set[object], outside: bool) -> str:
+        return "".join([self._block(block, linked, outside) for block in blocks])
+
+    def _block(self, block: Block, linked: set[object], outside: bool) -> str:
+        match block:
+            case Paragraph(text):
+                return f"<p>{self._inline(text, linked, outside)}</p>"
+            case ListBlock(items, first):
+                inner = "".join(f"<li>{self._blocks(item, linked, outside)}</li>" for item in items)
+                return f"<ul>{inner}</ul>" if first is None else f'<ol start="{first}">{inner}</ol>'
+            case Table(rows, has_header):
+                lines = []
+                for index, row in enumerate(rows):
+                    tags = ["th" if has_header and not index and cell else "td" for cell in row]
+                    cells = [
+                        f"<{tag}>{self._inline(cell, linked, outside)}</{tag}>"
+                        for tag, cell in zip(tags, row, strict=True)
+                    ]
+                    lines.append(f"<tr>{''.join(cells)}</tr>")
+                return f'<div class="rk-scroll" tabindex="0"><table class="rk-table">{"".join(lines)}</table></div>'
+            case FusedTable(fused):
+                inner = "<br>".join(self._inline(line, linked, outside) for line in fused)
+                caption = "This table’s cells ran together in the source. It is shown as it stands."
+                return f'<figure class="rk-fused"><p>{inner}</p><figcaption>{caption}</figcaption></figure>'
+
+    def _inline(self, text: Text, linked: set[object], outside: bool) -> str:
+        parts, position = [], 0
+        for reference in sorted(self._references.get(text, ()), key=lambda reference: reference.start):
+            # A name in passing is linked once a section; one that is cited as a rule, every time.
+            key = (reference.target, reference.section, reference.value, reference.name if reference.broken else None)
+            if reference.start < position or (key in linked and not reference.explicit):
+                continue
+            linked.add(key)
+            end = reference.end
+            parts += [
+                _styled(text, position, reference.start, outside),
+                self.link(reference, _styled(text, reference.start, end, False)),
+            ]
+            position = end
+        return "".join(parts) + _styled(text, position, len(text.plain), outside)
+
+    def link(self, reference: Reference, words: str) -> Markup:
+        """`words` is HTML."""
+        if not reference.target:
+            why = "Several rules fit this name" if reference.candidates else "Not in these sources"
+            return Markup(f'<span class="rk-missing" title="{why}" data-why="{why.lower()}">{words}</span>')
+        value = f' data-value="{escape(reference.value)}"' if reference.value else ""
+        if not reference.broken:
+            return Markup(f'<a class="rk-ref" href="{self.address(reference)}"{value}>{words}</a>')
+        edition = self._kb.edition(self._kb.rule(reference.target).edition)
+        title = f"Not in this edition’s sources. Opens the rule of {escape(edition.title)}"
+        badge = f'<span class="rk-badge {colour_classes(self._kb.editions)[edition.id]}">{escape(edition.badge)}</span>'
+        return Markup(
+            f'<a class="rk-ref rk-foreign" href="{self.address(reference)}"{value} title="{title}">{words}{badge}</a>'
+        )
+
+
+def _styled(text: Text, start: int, end: int, outside: bool) -> str:
+    return "".join([_run(run, outside) for run in text.cut(start, end).runs])
+
+
+def _run(run: Run, outside: bool) -> str:
+    html = str(escape(run.text)).replace("\n", "<br>")
+    for style in sorted(run.styles):
+        html = f"<{TAG_OF_STYLE[style]}>{html}</{TAG_OF_STYLE[style]}>"
+    if run.was:
+        html = f'<ins class="rk-corrected" title="Corrected. The source says: {escape(run.was)}">{html}</ins>'
+    if outside and run.target and _SAFE_ADDRESS.fullmatch(run.target):
+        html = f'<a href="{escape(run.target)}">{html}</a>'
+    return html
+
+
+def colour_classes(editions: tuple[Edition, ...]) -> dict[str, str]:
+    """Each edition's CSS class, by id. theme.css has this many colours, and they repeat after that."""
+    return {edition.id: f"rk-ed{index % _COLOURS}" for index, edition in enumerate(editions)}
