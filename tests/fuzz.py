@@ -8,7 +8,7 @@ import atheris
 
 with atheris.instrument_imports(include=["rulekb_ingest", "rulekb", "rulekb_site"]):
     import rulekb
-    from rulekb.export.writing import export_json
+    from rulekb.export.rows import export_json
     from rulekb.pipeline import assemble
     from rulekb.project.opening import GAMES, open_project
     from rulekb_ingest.files.decoding import tidy

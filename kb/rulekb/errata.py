@@ -8,8 +8,8 @@ from typing import Any
 from rulekb_ingest.model.errors import InputError
 
 from .diffing.editions import Pairing, Side, diff_editions
-from .export.reading import read_export, reference_from, rule_from
-from .export.writing import export_json
+from .export.rows import export_json
+from .export.stored import read_export, reference_from, rule_from
 from .graph.dependencies import Dependencies
 from .graph.rules import RuleGraph
 from .lineage.by_name import pair_by_name

@@ -10,7 +10,7 @@ from rulekb_ingest.pipeline import read_source
 
 from .checks.provenance import Provenance
 from .compendium import Compendium
-from .corrections.reading import read_corrections
+from .corrections.file import read_corrections
 from .lineage.pairing import find_lineage
 from .lineage.stated import stated_lineage
 from .linking.references import link_rules

@@ -77,6 +77,8 @@ PAGE = '<meta charset="{}"><h2>{}</h2>'
         ("windows-1251", "cp1251", "Стойкость"),
         ("Shift_JIS", "shift_jis", "不屈の意志"),
         ("windows-1251", "utf-8", "Стойкость"),
+        ("gb2312", "gbk", "不屈镕"),
+        ("iso-8859-9", "cp1254", "Dağ’ın"),
         ("utf-8", "cp1252", "Warden’s Résistance"),
         ("iso-8859-1", "cp1252", "Warden’s Résistance"),
         ("no-such-charset", "cp1252", "Warden’s Résistance"),
@@ -97,9 +99,23 @@ def test_a_project_may_name_a_sources_encoding(here, run):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
-def test_text_is_added_in_the_files_own_encoding(encoding):
-    data = TEXT.encode(encoding)
-    assert decode(data + "Ætos".encode(encoding_of(data))) == f"{TEXT}Ætos"
+@pytest.mark.parametrize("text", [TEXT, "\n", ""])
+def test_text_is_added_in_the_files_own_encoding(encoding, text):
+    data = text.encode(encoding)
+    assert decode(data + "Ætos is here".encode(encoding_of(data))) == f"{text}Ætos is here"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Élan: go.\n", "cp1252"),
+        ("★☆♠♣ → ≥\n", "utf-8"),
+        ("★☆♠♣ → ≥\n", "utf-8-sig"),
+        ("<p>Rune decoding: Greek runes café", "cp1252"),
+    ],
+)
+def test_a_short_or_odd_text_is_not_misread(text, encoding):
+    assert decode(text.encode(encoding)) == text
 
 
 def test_a_file_is_replaced_whole_and_keeps_its_permissions(tmp_path):

@@ -214,3 +214,18 @@ def test_a_name_may_hold_a_colon(marker):
 def test_a_name_may_start_with_a_sign_and_a_text_may_trail_off():
     page = "Gear\n\n+1 Sword\n\nIt cuts.\n\nRoll a D6...\n\nOn a 1 it breaks.\n\nShield\n\nIt blocks.\n"
     assert list(texts(reading(page))) == ["+1 Sword", "Shield"]
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Privacy\n\nAll names, vehicles and characters are © Acme, all rights reserved.\n",
+        "Skip to main menu\nBack to search\n",
+    ],
+)
+def test_a_footer_may_name_the_games_things(footer):
+    assert list(texts(reading(SORTED + footer))) == ["Brace", "Cower", "Dig", "Fury", "Glide"]
+
+
+def test_the_plural_of_a_sites_word_is_no_chrome():
+    assert "Spy" in texts(reading(f"{SORTED}Spy\nThe hero knows all passwords.\nContacts\n"))

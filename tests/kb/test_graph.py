@@ -1,3 +1,5 @@
+import pickle
+
 from support import markdown
 
 
@@ -33,3 +35,8 @@ def test_an_indirect_change_has_every_direct_cause_and_the_nearest_others(projec
         "Hub": [["Aim"], ["Bash"], ["Crush"], ["Dig"]],
         "Scout": [["Evade"], ["Hub", "Aim"], ["Hub", "Bash"]],
     }
+
+
+def test_a_knowledge_base_can_be_pickled(project):
+    kb = pickle.loads(pickle.dumps(project(e=markdown({"Glide": "Fall.", "Brace": cites("Glide")}))))
+    assert kb.references_from("e/brace") == kb.references

@@ -4,24 +4,23 @@ import re
 from dataclasses import dataclass, replace
 
 from rulekb_ingest.evidence.english import is_bare
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.document import CHROME, Dropped
 from rulekb_ingest.model.source import Source
 
 from .lines import Line, source_lines
 
-_MENU_ITEM = Worded("@menu_items", re.IGNORECASE)
-_SITE_WORDS = Worded(r"\b@site_words\b", re.IGNORECASE)
+_MENU_ITEM = VocabularyPattern("@menu_items:one", re.IGNORECASE)
+_SITE_WORDS = VocabularyPattern(r"\b@site_words:one\b", re.IGNORECASE)
 # Games use some site words too, so a stretch of chrome must also hold one of these, or a menu item.
-_SURE_SITE_WORDS = Worded(r"©|https?://|\bwww\.|\b@sure_site_words\b", re.IGNORECASE)
-# Markup, dice, or a bearer in mid-sentence: the content has begun.
-_CONTENT = Worded(
-    r"^(?:[;:*#|•]|=+[^=]|\{\||- )|\b(?:this @rules|@bearers|(?:re-?)?rolls?|dice|\d*[dD]6)\b|\d(?:\+|[\"”])"
+_SURE_SITE_WORDS = VocabularyPattern(r"©|https?://|\bwww\.|\b@sure_site_words:one\b", re.IGNORECASE)
+# Markup, dice, or a playing piece: the content has begun.
+_CONTENT = VocabularyPattern(
+    r"^(?:[;:*#|•]|=+[^=]|\{\||- )|\b(?:this @rules:one|@pieces|(?:re-?)?rolls?|dice|\d*[dD]6)\b|\d(?:\+|[\"”])"
 )
 _NAMED_RULE = re.compile(r"[A-Z][\w'’ -]{1,40}: \S")
-_STREWN = re.compile(
-    r"\A\W{0,3}(?:advertisement|(?:back|return|go) to (?:the )?top)\W{0,3}\Z| ?\[ ?edit(?: \| edit)?(?: source)? ?\]\Z",
-    re.IGNORECASE,
+_STREWN = VocabularyPattern(
+    r"\A\W{0,3}@strewn_links:one\W{0,3}\Z| ?\[ ?edit(?: \| edit)?(?: source)? ?\]\Z", re.IGNORECASE
 )
 # No notice is this long; a paragraph that is belongs to the content.
 _LONGEST_NOTICE = 400
@@ -74,11 +73,11 @@ def content_range(source: Source, vocabulary: Vocabulary) -> tuple[int, int]:
     return lines[head].start if head else 0, lines[-foot - 1].end if foot else len(source.text)
 
 
-def content_lines(source: Source, start: int, end: int, dropped: list[Dropped]) -> list[Line]:
+def content_lines(source: Source, start: int, end: int, dropped: list[Dropped], vocabulary: Vocabulary) -> list[Line]:
     """Plain lines without "Back to top" between them, or "[edit]" after a heading."""
     lines, after_blank = [], False
     for line in source_lines(source, start, end):
-        if len(line.plain) < _LONGEST_NOTICE and (link := _STREWN.search(line.plain)):
+        if len(line.plain) < _LONGEST_NOTICE and (link := _STREWN(vocabulary).search(line.plain)):
             dropped += Dropped.of(line.text.cut(link.start()), CHROME)
             line = replace(line, text=line.text.cut(0, link.start()))
         if line.text:

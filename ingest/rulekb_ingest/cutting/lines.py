@@ -15,6 +15,8 @@ _BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=
 _FLATTENED_BULLET = "[•◦▪‣●]"
 # A line is full if the next word would take it past this share of the width.
 _FULL_LINE = 0.9
+# In a wrapped file, more than one in this many full lines ends in mid-sentence.
+_JOINS_PER_BROKEN_SENTENCE = 3
 # Editors and mail programs wrap at 60 to 132 columns.
 _WRAP_WIDTHS = range(55, 133)
 
@@ -63,7 +65,7 @@ def _unwrap(lines: list[Line]) -> list[Line]:
         join and lines[index - 1].plain[-1].isalpha() and lines[index].plain[0].islower()
         for index, join in enumerate(joins)
     )
-    if width not in _WRAP_WIDTHS or mid_sentence * 3 <= sum(joins):
+    if width not in _WRAP_WIDTHS or mid_sentence * _JOINS_PER_BROKEN_SENTENCE <= sum(joins):
         return lines
     paragraphs: list[list[Line]] = []
     for line, join in zip(lines, joins, strict=True):

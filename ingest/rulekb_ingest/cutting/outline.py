@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rulekb_ingest.evidence.play import names_a_collection, reads_as_a_rule, speaks_of_itself
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.blocks import Block, Paragraph, passages
 from rulekb_ingest.model.document import Aside, Heading, Part
 from rulekb_ingest.model.text import Text
@@ -16,7 +16,7 @@ _ABOUT_THE_BOOK = re.compile(
     re.IGNORECASE,
 )
 _GIVES_CREDIT = re.compile(r"\b(?:(?:written|designed|design|art|edited|made) by|thanks)\b", re.IGNORECASE)
-_CHAPTER_OF_RULES = Worded(r"\b@collections$", re.IGNORECASE)
+_CHAPTER_OF_RULES = VocabularyPattern(r"\b@collections$", re.IGNORECASE)
 
 
 @dataclass

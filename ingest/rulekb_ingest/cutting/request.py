@@ -34,4 +34,4 @@ class Request:
 
     def lines(self, dropped: list[Dropped] | None = None) -> list[Line]:
         """The content as plain lines. `dropped` gains the links that were strewn between them."""
-        return content_lines(self.source, *self.content, [] if dropped is None else dropped)
+        return content_lines(self.source, *self.content, [] if dropped is None else dropped, self.vocabulary)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rulekb_ingest.evidence.english import is_title_case
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.blocks import Paragraph
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 
 from .run_in_names import run_in_name
 
-_LABEL = Worded("@labels", re.IGNORECASE)
+_LABEL = VocabularyPattern("@labels", re.IGNORECASE)
 
 
 def with_two_part_names(entries: list[Entry], vocabulary: Vocabulary) -> list[Entry]:

@@ -6,20 +6,20 @@ from collections.abc import Collection, Mapping, Sequence
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.text import Text
 
-from .vocabulary import Vocabulary, Worded
+from .vocabulary import Vocabulary, VocabularyPattern
 
 # Each role's usual headings. A later pattern counts only where the table has none of an earlier one.
 USUAL_HEADINGS = {
-    "name": (Worded("name|rule name|ability name|title|term"), Worded("@rules:one|@sorts:one")),
+    "name": (VocabularyPattern("name|rule name|ability name|title|term"), VocabularyPattern("@rules:one|@sorts:one")),
     "text": (
-        Worded("description|text|rules? text|effects?|definition|body|desc|content|wording"),
-        Worded("rules?|details"),
+        VocabularyPattern("description|text|rules? text|effects?|definition|body|desc|content|wording"),
+        VocabularyPattern("rules?|details"),
     ),
-    "flavour": (Worded("flavou?r(?: text)?|legend|lore|fluff"),),
-    "summary": (Worded("summary|short(?: description)?"),),
-    "tags": (Worded("tags?|categor(?:y|ies)|type|group|keywords|@groups"),),
-    "aliases": (Worded("alias(?:es)?|aka|also known as"),),
-    "book": (Worded("book|source|publication|page"),),
+    "flavour": (VocabularyPattern("flavou?r(?: text)?|@flavours:one"),),
+    "summary": (VocabularyPattern("summary|short(?: description)?"),),
+    "tags": (VocabularyPattern("tags?|categor(?:y|ies)|type|group|@groups:one"),),
+    "aliases": (VocabularyPattern("alias(?:es)?|aka|also known as"),),
+    "book": (VocabularyPattern("book|source|publication|page"),),
 }
 _BOOKKEEPING = re.compile(r"(?:.* )?(?:id|uuid|slug|url|href)|index|no\.?|#")
 

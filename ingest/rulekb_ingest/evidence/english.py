@@ -13,6 +13,8 @@ _HEADING_WORDS = 12
 _HEADING_LENGTH = 90
 # Up to this many words are a name even in sentence case.
 _SHORT_NAME_WORDS = 4
+# A title may have one word in this many in lower case.
+_WORDS_PER_SLIP = 3
 
 _CLOSING_MARK = re.compile(r"[.:;,…。][\"'”’)\]]*$")
 _INSTRUCTION = re.compile(r"\d|^(?:If|When|While|Unless|Each|Any|Roll) ")
@@ -29,7 +31,7 @@ def is_title_case(line: str) -> bool:
     """Capitals lead, outside brackets. Scripts without case pass."""
     words = re.findall(r"(?<![\w'’-])[^\W\d_][\w'’-]*", re.sub(r"\([^()]*\)", "", line))
     lower = sum(word[0].islower() and word not in SMALL_WORDS for word in words)
-    return bool(words) and not words[0][0].islower() and lower * 3 <= len(words)
+    return bool(words) and not words[0][0].islower() and lower * _WORDS_PER_SLIP <= len(words)
 
 
 def is_name(line: str) -> bool:

@@ -2,18 +2,18 @@
 
 import re
 
-from .vocabulary import Vocabulary, Worded
+from .vocabulary import Vocabulary, VocabularyPattern
 
 _ROLL = r"(?:re-?)?roll"
-_PLAY = Worded(
+_PLAY = VocabularyPattern(
     rf"\d|\b(?:@play|{_ROLL}(?:s|ed)?|dice|number of|example|the following"
     r"|(?:is|are) (?:forbidden|allowed|ignored)|may not|counts? as|immune to)\b",
     re.IGNORECASE,
 )
-_SELF = Worded(r"\bthis @rules:one\b", re.IGNORECASE)
+_SELF = VocabularyPattern(r"\bthis @rules:one\b", re.IGNORECASE)
 _DICE_OR_MODIFIER = re.compile(rf"\b\d*d\d+\b|\d[+\"”]|(?<![\w-])[+-]\d|\b{_ROLL}\b", re.IGNORECASE)
-_THIS_BEARER = Worded(r"\bthis @bearers:one\b", re.IGNORECASE)
-_COLLECTION = Worded(
+_THIS_BEARER = VocabularyPattern(r"\bthis @bearers:one\b", re.IGNORECASE)
+_COLLECTION = VocabularyPattern(
     r"\b(?:@collections|introduction|overview|contents|appendix|chapter|index of"
     r"|rulebook|edition|reference|about this|how to use)\b|\?$",
     re.IGNORECASE,

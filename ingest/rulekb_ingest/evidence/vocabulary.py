@@ -20,10 +20,14 @@ class Vocabulary:
     sorts: Words
     collections: Words
     bearers: Words
+    pieces: Words
+    sides: Words
     described: Words
     tests: Words
     play: Words
     written_as: Words
+    variables: Words
+    flavours: Words
     labels: Words
     groups: Words
     list_headings: Words
@@ -31,6 +35,7 @@ class Vocabulary:
     ranks: Words
     measures: Words
     opposites: Words
+    strewn_links: Words
     menu_items: Words
     site_words: Words
     sure_site_words: Words
@@ -50,7 +55,7 @@ _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="u
 DEFAULT_VOCABULARY = Vocabulary(**{key: tuple(words) for key, words in _LISTS.items()})
 
 
-class Worded:
+class VocabularyPattern:
     """A regular expression in which `@bearers` stands for any word of that list, singular or plural.
 
     `@bearers:one` is only the singular, and `@bearers:many` only the plural.

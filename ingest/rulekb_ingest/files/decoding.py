@@ -1,42 +1,55 @@
 """Bytes as text, however they were saved."""
 
+import math
 import re
 import unicodedata
 
+import webencodings
 from charset_normalizer import from_bytes
-from charset_normalizer.constant import IANA_SUPPORTED
-from charset_normalizer.utils import any_specified_encoding, iana_name
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Random bytes hold about one control character in ten; text holds next to none.
 _BINARY_SHARE = 0.03
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
-_UNICODE = ("utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
-_WITH_MARK = ("utf_16", "utf_32")
+_MARKED = ("utf_16", "utf_32")  # the library takes these only after a byte-order mark
+_UNMARKED = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _WESTERN = "cp1252"
-# Browsers read a page that declares one of these, and is not in Unicode, as Windows-1252.
-_MEANS_WESTERN = (None, "ascii", "latin_1", *_UNICODE, *_WITH_MARK)
 
 
-def decode(data: bytes, encoding: str | None = None) -> str | None:
-    """None if these bytes are no text. `encoding` is the project's word on it, which outranks the file's own."""
-    declared = any_specified_encoding(data) if data.lstrip().startswith(b"<") else None
-    other = encoding or (declared if declared not in _MEANS_WESTERN else None) or _WESTERN
-    # Left to guess among all encodings, the library misreads short files.
-    allowed = [*_UNICODE, *_WITH_MARK, iana_name(other)]
-    match = from_bytes(data, cp_isolation=allowed, threshold=1, preemptive_behaviour=False).best()
+def decode(data: bytes) -> str | None:
+    """None if these bytes are no text. Left to guess among all encodings, the library misreads short files."""
+    allowed = _UNMARKED if b"\0" in data else ("ascii", "utf_8", _declared_charset(data) or _WESTERN)
+    matches = from_bytes(data, cp_isolation=[*_MARKED, *allowed], threshold=math.inf, preemptive_behaviour=False)
+    # Bytes are valid UTF-8 by design, never by chance, so it wins whatever a page declares.
+    match = next((match for match in matches if "utf_8" in match.could_be_from_charset), None) or matches.best()
     return None if match is None or _is_binary(str(match)) else str(match)
 
 
+def _declared_charset(data: bytes) -> str | None:
+    """A page's or an XML file's own word, read as browsers read it: "gb2312" means GBK."""
+    if not data.lstrip().startswith(b"<"):
+        return None
+    from bs4.dammit import EncodingDetector
+
+    declared = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html=True) or "")
+    return declared.codec_info.name if declared and not declared.name.startswith("utf") else None
+
+
 def is_known_encoding(name: str) -> bool:
-    return iana_name(name, strict=False) in IANA_SUPPORTED
+    try:
+        b" ".decode(name, "ignore")
+    except (LookupError, ValueError):
+        return False
+    return True
 
 
 def encoding_of(data: bytes) -> str:
-    """The encoding in which more text can be added to these bytes."""
+    """The encoding in which more text can be added to these bytes, which may start with a byte-order mark."""
     text = decode(data) or ""
-    return next((name for name in (*_UNICODE, _WESTERN) if data.endswith(text.encode(name, "replace"))), "utf_8")
+    encodings = ("utf_8", *_UNMARKED, _WESTERN)
+    fitting = (name for name in encodings for mark in ("", "\ufeff") if (mark + text).encode(name, "replace") == data)
+    return next(fitting, "utf_8")
 
 
 def _is_binary(text: str) -> bool:

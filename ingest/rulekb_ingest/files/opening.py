@@ -40,9 +40,12 @@ def read_text(path: Path, any_size: bool = False, encoding: str | None = None) -
     for signature, what in _SIGNATURES:
         if data.startswith(signature):
             raise InputError(f"{path}: this is {what}.")
-    text = decode(data, encoding)
+    try:
+        text = data.decode(encoding) if encoding else decode(data)
+    except UnicodeError:
+        raise InputError(f"{path}: this is not text in {encoding}, as rulekb.toml says it is.") from None
     if text is None:
-        raise InputError(f"{path}: this is a binary file, not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}.")
+        raise InputError(f"{path}: this is a binary file, not text in UTF-8, UTF-16 or Windows-1252.")
     return _ENDLESS_SPACES.sub(r"\1", tidy(text.replace("\r\n", "\n").replace("\r", "\n")))
 
 

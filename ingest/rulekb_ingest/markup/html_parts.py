@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rulekb_ingest.evidence.english import is_name
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.document import CHROME, HIDDEN
 
 if TYPE_CHECKING:
@@ -19,12 +19,15 @@ _CHROME_NAMES = re.compile(
 )
 _POPUP_NAMES = re.compile(r"tooltip[-_]?(?:text|content|templates?)|popup|popover|modal")
 _PANEL_NAMES = re.compile(r"collaps|accordion|spoiler|tab[-_]*(?:pane|content)|^panel$", re.IGNORECASE)
-_TITLE_NAMES = Worded(r"(?:card|entry|item|accordion|@rules|@sorts)[-_]*(?:title|name|header)", re.IGNORECASE)
+_TITLE_NAMES = VocabularyPattern(
+    r"(?:card|entry|item|accordion|@rules|@sorts)[-_]*(?:title|name|header)", re.IGNORECASE
+)
 _CONTROL = re.compile(
     r"(?:copy|share|close|edit|print|save|permalink|link|expand|collapse|toggle|more|less|bookmark)(?: link)?$"
     r"|(?:show|read|view|see|add to|back to|copy|hide) [a-z]",
     re.IGNORECASE,
 )
+_SHORTEST_CONTENTS = 3
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
 _TEXT_TAGS = ("p", "li", "dd", "td", *_HEADINGS)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -103,6 +106,6 @@ def _is_contents_list(element: "Tag") -> bool:
     """Nothing but links to places further down, above the first sub-heading's text."""
     links = element.find_all("a", href=re.compile("^#"))
     linked = sum(map(_count_texts, links))
-    if len(links) < 3 or linked < _count_texts(element):
+    if len(links) < _SHORTEST_CONTENTS or linked < _count_texts(element):
         return False
     return len(element.find_all_previous(("h2", "h3", "h4", "dt"), limit=2)) < 2

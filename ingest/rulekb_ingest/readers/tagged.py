@@ -10,13 +10,13 @@ from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.evidence.english import is_bare, is_name
 from rulekb_ingest.evidence.play import speaks_of_itself, speaks_of_play
 from rulekb_ingest.evidence.sentences import sentence_count
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.document import INTRODUCTION, Aside, Document, Dropped, Heading, Part
 from rulekb_ingest.model.text import Text
 
 _TAG_LINE = re.compile(r"[^\W\d_][\w'’&/-]*(?:[ ,;|\t]+[\w'’&/-]+){0,7}")
 _TAG_SEPARATOR = r"[,;|\t]"
-_CITES_A_RULE = Worded(r"\(X\)|\bthe [A-Z][^.]{0,40} @rules:one\b")
+_CITES_A_RULE = VocabularyPattern(r"\(X\)|\bthe [A-Z][^.]{0,40} @rules:one\b")
 _LONGEST_SUMMARY = 260
 # Even the longest rules close with their tags within this many lines, on average.
 _LINES_PER_RULE = 15
@@ -35,8 +35,10 @@ def read(request: Request) -> Document:
     tags = _split_tags([lines[index].text for index in closing])
     chunks = [lines[above + 1 : below] for above, below in pairwise([-1, *closing, len(lines)])]
     # The first rule cannot tell, since the introduction runs into it.
-    named = sum(len(chunk) > 1 and is_name(chunk[0].plain) for chunk in chunks[1:]) * 2 > len(closing) - 1
-    summarised = sum(_has_summary(chunk[named:]) for chunk in chunks) * 2 >= len(closing)
+    with_names = sum(len(chunk) > 1 and is_name(chunk[0].plain) for chunk in chunks[1:])
+    named = with_names > (len(closing) - 1) / 2
+    with_summaries = sum(_has_summary(chunk[1:] if named else chunk) for chunk in chunks)
+    summarised = with_summaries >= len(closing) / 2
     first = _first_rule_line(chunks[0], named, summarised, request.vocabulary)
     document.dropped += Dropped.of_all((line.text for line in chunks[0][:first]), INTRODUCTION)
     for chunk, own_tags in zip([chunks[0][first:], *chunks[1:]], [*tags, []], strict=True):
@@ -114,7 +116,7 @@ def _first_rule_line(chunk: list[Line], named: bool, summarised: bool, vocabular
 def _entry(chunk: list[Line], named: bool, summarised: bool) -> Iterator[Part]:
     has_name = named and len(chunk) > 1 and is_name(chunk[0].plain)
     yield Heading(1, chunk[0].text if has_name else None)
-    chunk = chunk[has_name:]
+    chunk = chunk[1:] if has_name else chunk
     if summarised and _has_summary(chunk):
         yield Aside("summary", chunk[0].text)
         chunk = chunk[1:]

@@ -18,7 +18,7 @@ from .provenance import Provenance
 _WORDS_OF_DIFFERENCE = 6
 
 
-def check_conflicts(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+def check_conflicts(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     for rules in kb.by_edition.values():
         yield from (_conflict(rule, rule.entry, other) for rule in rules for other in rule.conflicts)
         yield from _shared_sections(rules)

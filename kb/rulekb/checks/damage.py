@@ -27,7 +27,7 @@ _ANNOUNCES_MORE = re.compile(
 _TEMPLATE = re.compile(r"\{\{[^{}|]{1,60}")
 
 
-def check_names(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+def check_names(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     for rule in kb.rules:
         if rule.name is None:
             first = next(rule.entry.rule_passages(), None) or next(rule.entry.all_passages())
@@ -35,8 +35,8 @@ def check_names(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
             yield finding_at("unnamed-entry", "this entry has no name", rule.id, first, opening_words(first), hint=hint)
 
 
-def check_damage(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
-    wiki_files = {reading.source.name for reading in made.readings if reading.format == "wikitext"}
+def check_damage(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
+    wiki_files = {reading.source.name for reading in provenance.readings if reading.format == "wikitext"}
     for rule in kb.rules:
         for entry in rule.entries:
             yield from _damage(rule, entry, wiki_files)

@@ -1,4 +1,4 @@
-"""How a project's rules were made, which the checks and the health page look into."""
+"""How a project's rules were provenance, which the checks and the health page look into."""
 
 from dataclasses import dataclass
 

@@ -13,8 +13,8 @@ from .placing import finding_at
 from .provenance import Provenance
 
 
-def check_references(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
-    edition_of = {rule.id: rule.edition for rule in kb.rules} | {page.id: page.edition for page in made.pages}
+def check_references(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
+    edition_of = {rule.id: rule.edition for rule in kb.rules} | {page.id: page.edition for page in provenance.pages}
     mend = cache(_Mender(kb).mend)
     for reference in kb.all_references:
         if not reference.candidates and not reference.broken:

@@ -15,8 +15,8 @@ from .references import check_references
 from .sources import check_catalogue_links, check_dropped_text, check_empty_files, check_ragged_rows
 
 
-def _stale_corrections(kb: RuleGraph, made: Provenance) -> list[Finding]:
-    return [finding for settled in made.editions.values() for finding in settled.stale] + made.stale
+def _stale_corrections(kb: RuleGraph, provenance: Provenance) -> list[Finding]:
+    return [finding for settled in provenance.editions.values() for finding in settled.stale] + provenance.stale
 
 
 CHECKS: tuple[Callable[[RuleGraph, Provenance], Iterable[Finding]], ...] = (
@@ -32,11 +32,11 @@ CHECKS: tuple[Callable[[RuleGraph, Provenance], Iterable[Finding]], ...] = (
 )
 
 
-def run_checks(kb: RuleGraph, made: Provenance) -> tuple[Finding, ...]:
-    findings = [finding for check in CHECKS for finding in check(kb, made)]
-    pages = {page.id for page in made.pages}
+def run_checks(kb: RuleGraph, provenance: Provenance) -> tuple[Finding, ...]:
+    findings = [finding for check in CHECKS for finding in check(kb, provenance)]
+    pages = {page.id for page in provenance.pages}
     findings = [replace(found, rule=None, page=found.rule) if found.rule in pages else found for found in findings]
-    findings = mark_accepted(findings, kb.by_edition, made.corrections)
+    findings = mark_accepted(findings, kb.by_edition, provenance.corrections)
     rated = _with_severities(findings, kb.project.settings.severity)
     return tuple(sorted(rated, key=lambda finding: (finding.place, finding.code)))
 

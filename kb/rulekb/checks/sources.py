@@ -17,8 +17,8 @@ from .placing import finding_at, opening_words
 from .provenance import Provenance
 
 
-def check_empty_files(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
-    for settled in made.editions.values():
+def check_empty_files(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
+    for settled in provenance.editions.values():
         any_rules = any(reading.entries for reading in settled.readings)
         for reading in settled.readings:
             # An army-list catalogue may well hold only links.
@@ -28,24 +28,24 @@ def check_empty_files(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
                 yield Finding("no-rules", "warning", message, source.place(0), name=source.name, hint=hint)
 
 
-def check_catalogue_links(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+def check_catalogue_links(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     for edition in kb.editions:
-        for use in made.editions[edition.id].catalogues.dangling() if edition.complete else ():
+        for use in provenance.editions[edition.id].catalogues.dangling() if edition.complete else ():
             message = f'{use.user} links to "{use.written}" by the id {use.target}, which no rule of {edition.id} has'
             if use.written:
                 span = (0, len(use.written.plain))
                 yield finding_at("broken-reference", message, None, use.written, span, str(use.written))
 
 
-def check_ragged_rows(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
+def check_ragged_rows(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     message = "this row has too many cells, so they may be in the wrong columns"
-    for reading in made.readings:
+    for reading in provenance.readings:
         for cell in reading.ragged_rows:
             yield _about("ragged-row", message, cell, "quote any cell that holds the separator")
 
 
-def check_dropped_text(kb: RuleGraph, made: Provenance) -> Iterator[Finding]:
-    for reading in made.readings:
+def check_dropped_text(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
+    for reading in provenance.readings:
         yield from _doubtful_text(reading, kb.vocabulary)
 
 

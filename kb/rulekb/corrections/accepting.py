@@ -14,7 +14,7 @@ from rulekb_ingest.files.writing import write_file
 from rulekb_ingest.model.errors import InputError
 
 from .kinds import NOT_ACCEPTABLE
-from .writing import SelectorWriter
+from .selector_lines import SelectorWriter
 
 _UNEXPLAINED = "Known when the check was first accepted."
 

@@ -66,7 +66,7 @@ class Selecting(InEdition):
 
 
 class EntryCorrection(Selecting):
-    """It changes an entry before the entry becomes a rule. `settling/corrected.py` applies these."""
+    """It changes an entry before the entry becomes a rule. `settling/correcting.py` applies these."""
 
     may_make_repeats: ClassVar[bool] = False  # two entries may be alike after it, and are then merged
 

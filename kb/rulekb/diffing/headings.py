@@ -6,10 +6,12 @@ from rulekb.language.names import fold, heading_value, split_qualifier
 from rulekb.language.words import cosmetic_key
 from rulekb.model.diff import Value
 from rulekb.model.rule import Rule
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.text import Text
 
-_FIGURE = Worded(r"(?P<lead>@ranks:one )\d+|\d+(?:st|nd|rd|th)?(?=[ -](?:@ranks:one|@costs)\b)", re.IGNORECASE)
+_FIGURE = VocabularyPattern(
+    r"(?P<lead>@ranks:one )\d+|\d+(?:st|nd|rd|th)?(?=[ -](?:@ranks:one|@costs)\b)", re.IGNORECASE
+)
 
 
 def heading_values(old: Rule, new: Rule, vocabulary: Vocabulary) -> list[Value]:

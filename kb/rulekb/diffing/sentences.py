@@ -12,6 +12,8 @@ from rulekb_ingest.model.entry import Entry
 _CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
 # Text without full stops is cut by length, so that no step takes the square of it.
 _LONGEST = 1500
+# A shorter clause stays with the one before it.
+_FEWEST_WORDS = 4
 _STRETCH = re.compile(rf"\S.{{0,{_LONGEST}}}(?= |$)|\S{{1,{_LONGEST}}}")
 _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.)", re.IGNORECASE)
 _WORKED_PARAGRAPH = re.compile(
@@ -86,7 +88,7 @@ def _clauses(sentence: str) -> list[str]:
     """Editions often join with a dash or a semicolon what another ends with a full stop."""
     clauses: list[str] = []
     for clause in _CLAUSE_END.split(sentence):
-        if clauses and (clauses[-1].count("(") > clauses[-1].count(")") or clause.count(" ") < 3):
+        if clauses and (clauses[-1].count("(") > clauses[-1].count(")") or len(clause.split(" ")) < _FEWEST_WORDS):
             clauses[-1] += f" {clause}"
         else:
             clauses.append(clause)

@@ -7,7 +7,7 @@ from functools import cache
 
 from rulekb.language.words import words
 from rulekb.model.diff import ValueKind
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded, plural_of
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern, plural_of
 
 from .sentences import Sentence
 
@@ -22,7 +22,7 @@ _STRONG_AMOUNTS = (
 )
 _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 # Matched against the folded words, joined by spaces.
-_TERM = Worded(
+_TERM = VocabularyPattern(
     r"(?<= )(?:"
     rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
     r"(?: (?:- )?(?P<unit>@measures))?"

@@ -183,11 +183,9 @@ def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close
 
     def at_same_place(a: Term, b: Term) -> bool:
         place = _new_place(a, hunks)
-        return (
-            b.words.start < place.stop
-            and place.start < b.words.stop
-            and (close or len(place) < _WIDEST_PLACE or _family(a) == "number")
-        )
+        overlaps = b.words.start < place.stop and place.start < b.words.stop
+        place_is_telling = close or len(place) < _WIDEST_PLACE or _family(a) == "number"
+        return overlaps and place_is_telling
 
     def beside_same_word(a: Term, b: Term) -> bool:
         return bool(_neighbours(a) & _neighbours(b))

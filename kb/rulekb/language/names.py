@@ -22,6 +22,11 @@ _PLURAL_TRACE = re.compile(r"ie$|(?<=\w\wu)se$|(?:(?<=ss|sh|ch)|(?<=x))e$")
 # Addresses that the site or Windows has taken.
 RESERVED_SLUG = re.compile(r"index|con|prn|aux|nul|(?:com|lpt)\d")
 _LONGEST_SLUG_BYTES = 100
+_LONGEST_ABBREVIATION = 3
+# Shorter words that end in "s" are seldom plurals.
+_SHORTEST_PLURAL = 4
+# From each of these lengths on, a name may have one more typo. names.js has the same.
+_TYPO_LENGTHS = (4, 8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +68,7 @@ def _aliases(name: str) -> tuple[str, ...]:
 def _abbreviates(short: str, long: str) -> bool:
     letters = iter(long.casefold())
     in_order = all(letter in letters for letter in short.casefold())
-    return len(short) <= 3 and short.isalpha() and short[0] == long[0] and in_order
+    return len(short) <= _LONGEST_ABBREVIATION and short.isalpha() and short[0] == long[0] and in_order
 
 
 def split_qualifier(name: str) -> tuple[str, str | None]:
@@ -96,10 +101,10 @@ def fold_word(word: str) -> str:
     if word.isdigit():
         return word + "."
     word = {"&": "and", "−": "-", "–": "-"}.get(word, word)
-    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+    if len(word) >= _SHORTEST_PLURAL and word.endswith("s") and not word.endswith("ss"):
         word = word[:-1]
     # What is left of a plural and its singular may still differ: "torche", "bonuse", "furie".
-    return _PLURAL_TRACE.sub(lambda end: "y" if end[0] == "ie" else "", word) if len(word) > 3 else word
+    return _PLURAL_TRACE.sub(lambda end: "y" if end[0] == "ie" else "", word) if len(word) >= _SHORTEST_PLURAL else word
 
 
 @lru_cache(maxsize=1 << 16)
@@ -135,6 +140,6 @@ def nearest_name(typed: str, names: list[str]) -> str | None:
     from rapidfuzz.distance import OSA
 
     key = fold(typed)
-    typos_allowed = 0 if len(key) < 4 else 1 if len(key) < 8 else 2
+    typos_allowed = sum(len(key) >= length for length in _TYPO_LENGTHS)
     best = process.extractOne(key, [fold(name) for name in names], scorer=OSA.distance, score_cutoff=typos_allowed)
     return names[best[2]] if best else None

@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 
 from .names import fold
 
-_BEARER = Worded("@bearers|@sorts", re.IGNORECASE)
+_BEARER = VocabularyPattern("@bearers|@sorts", re.IGNORECASE)
 
 
 @cache

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from rulekb.language.citations import CAPITAL, FUNCTION_WORDS
 from rulekb.language.lexicon import Lexicon
 from rulekb.language.names import fold
 from rulekb.language.nouns import described_nouns
 from rulekb_ingest.evidence.sentences import starts_sentence
-from rulekb_ingest.evidence.vocabulary import Worded
+from rulekb_ingest.evidence.vocabulary import VocabularyPattern
 from rulekb_ingest.model.text import Text
 
 from .usage import Usage, italic_names
@@ -24,8 +25,10 @@ _AS_VERB = re.compile(r"(?:\b(?:can|cannot|can['’]t|may|must|not|never|will|im
 _AS_POSSESSION = re.compile(
     r"\b(?:with|without|has|have|having|gains?|grants?|confers?|loses?|see|as|causes?) \[?$", re.I
 )
+_LONGEST_ABBREVIATION = 2
+_LOOK_BACK = 40
 _IMMUNE_TO = re.compile(r"\bimmune to ")
-_LOWER_CASE_TEST = Worded(r"\b[a-z]+(?= @tests\b)")
+_LOWER_CASE_TEST = VocabularyPattern(r"\b[a-z]+(?= @tests\b)")
 
 
 def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple[int, int]]:
@@ -37,7 +40,9 @@ def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple
         start = capital.start()
         if start >= covered and (ends := names.ends(text, start)):
             covered = ends[0]
-            if _means_the_rule(text, start, ends[0], names, usage) and not _is_a_title(passage, start, ends[0]):
+            if _Mention(text, start, ends[0], names, usage).means_the_rule() and not _is_a_title(
+                passage, start, ends[0]
+            ):
                 yield start, ends[0]
     for phrase in _IMMUNE_TO.finditer(text):
         for end in names.ends(text, phrase.end())[:1]:
@@ -58,37 +63,84 @@ def _is_a_title(passage: Text, start: int, end: int) -> bool:
     return "italic" in run.styles and len(passage.runs) == 1 and not run.text.endswith(".")
 
 
-def _means_the_rule(text: str, start: int, end: int, names: Lexicon, usage: Usage) -> bool:
-    words, before = text[start:end], text[max(start - 40, 0) : start]
-    spelling = names.spelling(words)
-    opens = starts_sentence(text, start)
-    if len(spelling) <= 2 and spelling.isascii():
-        return False  # an abbreviation: linking each would bury the text
-    if _follows_a_capital(text, start, names) or (opens and text[end : end + 1] == ":"):
-        return False
-    following = _WORD_AFTER.match(text, end)
-    noun = _NOUN_AFTER_LIST.match(text, end) or following
-    describes = bool(noun and fold(noun[1]) in described_nouns(usage.vocabulary))
-    if not spelling.isalpha():
-        # A sentence's first capital proves nothing: "One shot is enough".
-        return not opens or describes or not words[1:].islower() or spelling[1:].islower() or " " not in words
-    if spelling.endswith("s") and not words.casefold().endswith("s"):
-        return False  # the rule for Wounds is not meant by "to Wound"
-    if _TITLE_GOES_ON.match(text, end) or _TITLE_CAME_BEFORE.search(before):
-        return False
-    if following and following[1][0].isupper() and not describes and not names.ends(text, end + 1):
-        return False
-    if _AS_VERB.search(before) and not describes:
-        return False
-    if usage.cites_in_italics(words):
-        return words == text or _listed_with_its_kind(text, start, end, names, usage)
-    if not describes and (
-        usage.lists_other_things(text) or (words == text and words.isupper()) or _OWNED.search(before)
-    ):
-        return False
-    if describes or words == text or _AS_POSSESSION.search(before):
-        return True
-    return not usage.is_ever_lower_case(words) if opens else not usage.is_ordinary(words)
+@dataclass(frozen=True)
+class _Mention:
+    """A known name that starts with a capital, and the words around it."""
+
+    text: str
+    start: int
+    end: int
+    names: Lexicon
+    usage: Usage
+
+    def means_the_rule(self) -> bool:
+        if self._is_abbreviation() or self._is_label() or _follows_a_capital(self.text, self.start, self.names):
+            return False
+        return self._lone_word_means_it() if self._spelling.isalpha() else self._phrase_means_it()
+
+    def _phrase_means_it(self) -> bool:
+        """A sentence's first capital proves nothing: "One shot is enough"."""
+        only_first_capital = " " in self._words and self._words[1:].islower() and not self._spelling[1:].islower()
+        return not (only_first_capital and self._opens_sentence) or self._describes_a_noun
+
+    def _lone_word_means_it(self) -> bool:
+        words, usage = self._words, self.usage
+        lacks_its_plural = self._spelling.endswith("s") and not words.casefold().endswith("s")  # "to Wound"
+        if lacks_its_plural or self._is_part_of_a_title() or self._is_a_verb():
+            return False
+        if usage.cites_in_italics(words):
+            return words == self.text or _listed_with_its_kind(self.text, self.start, self.end, self.names, usage)
+        if self._describes_a_noun:
+            return True
+        if self._is_something_else():
+            return False
+        if words == self.text or _AS_POSSESSION.search(self._before):
+            return True
+        return not usage.is_ever_lower_case(words) if self._opens_sentence else not usage.is_ordinary(words)
+
+    def _is_abbreviation(self) -> bool:
+        """Linking each would bury the text."""
+        return len(self._spelling) <= _LONGEST_ABBREVIATION and self._spelling.isascii()
+
+    def _is_label(self) -> bool:
+        return self.text.startswith(":", self.end) and self._opens_sentence
+
+    def _is_a_verb(self) -> bool:
+        return bool(_AS_VERB.search(self._before)) and not self._describes_a_noun
+
+    def _is_part_of_a_title(self) -> bool:
+        if _TITLE_GOES_ON.match(self.text, self.end) or _TITLE_CAME_BEFORE.search(self._before):
+            return True
+        following = _WORD_AFTER.match(self.text, self.end)
+        capital_follows = following is not None and following[1][0].isupper()
+        return capital_follows and not self._describes_a_noun and not self.names.ends(self.text, self.end + 1)
+
+    def _is_something_else(self) -> bool:
+        """An item of a list of other things, a line in capitals, or part of a name such as "Warden's Fury"."""
+        is_shouted = self._words == self.text and self._words.isupper()
+        return is_shouted or self.usage.lists_other_things(self.text) or bool(_OWNED.search(self._before))
+
+    @property
+    def _words(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def _before(self) -> str:
+        return self.text[max(self.start - _LOOK_BACK, 0) : self.start]
+
+    @property
+    def _spelling(self) -> str:
+        """Without the marks that data files put before a name to sort it: "* Note"."""
+        return self.names.spelling(self._words).lstrip("*-• ")
+
+    @property
+    def _opens_sentence(self) -> bool:
+        return starts_sentence(self.text, self.start)
+
+    @property
+    def _describes_a_noun(self) -> bool:
+        noun = _NOUN_AFTER_LIST.match(self.text, self.end) or _WORD_AFTER.match(self.text, self.end)
+        return bool(noun and fold(noun[1]) in described_nouns(self.usage.vocabulary))
 
 
 def _listed_with_its_kind(text: str, start: int, end: int, names: Lexicon, usage: Usage) -> bool:

@@ -9,8 +9,8 @@ from rulekb.model.rule import Rule
 from rulekb.project.written_pages import WrittenPage
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
-from .corrected import correct_links
 from .resolving import Linker
+from .stated import correct_links
 
 
 def link_rules(

@@ -108,7 +108,7 @@ def _cause(error: BaseException, key: str, is_top: bool = False) -> str:
         return f'"{key}" {str(error).format(key=key)}.'
     if isinstance(error, RefusedError):
         return str(error)
-    raise error
+    return f'"{key}" has a value that cannot be used ({error}).'
 
 
 def _keys(kind: Any) -> list[str]:

@@ -1,8 +1,8 @@
 """Copies the stages' records into the public classes."""
 
+from collections.abc import Callable
 from dataclasses import fields
-from functools import cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from rulekb.model.diff import Change, Diff
 from rulekb.model.edition import Edition
@@ -13,20 +13,35 @@ from rulekb_ingest.model.blocks import plain_text
 
 from . import records
 
+Record = TypeVar("Record")
+Copy = TypeVar("Copy")
+
 
 class Copier:
     """A record has one copy, so a program may compare rules with `is`."""
 
     def __init__(self) -> None:
-        self.edition = cache(_edition)
-        self.rule = cache(_rule)
-        self.reference = cache(_reference)
+        self._copies: dict[object, Any] = {}
+
+    def edition(self, edition: Edition) -> records.Edition:
+        return self._once(edition, _edition)
+
+    def rule(self, rule: Rule) -> records.Rule:
+        return self._once(rule, _rule)
+
+    def reference(self, reference: Reference) -> records.Reference:
+        return self._once(reference, _reference)
 
     def finding(self, finding: Finding) -> records.Finding:
         return records.Finding(**_same_named(records.Finding, finding))
 
     def diff(self, diff: Diff) -> records.Diff:
         return records.Diff(self.edition(diff.old), self.edition(diff.new), tuple(map(self._change, diff.changes)))
+
+    def _once(self, record: Record, copy: Callable[[Record], Copy]) -> Copy:
+        if record not in self._copies:
+            self._copies[record] = copy(record)
+        return cast(Copy, self._copies[record])
 
     def _change(self, change: Change) -> records.Change:
         old, new = (self.rule(rule) if rule else None for rule in (change.old, change.new))

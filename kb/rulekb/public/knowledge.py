@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulekb.compendium import Compendium
 from rulekb.export.networkx_graph import whole_graph
-from rulekb.export.writing import export_json
+from rulekb.export.rows import export_json
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule as RuleRecord
 from rulekb.pipeline import assemble

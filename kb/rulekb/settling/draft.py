@@ -9,6 +9,8 @@ from rulekb_ingest.evidence.english import is_title_case
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.source import Place
 
+_LONGEST_SCRAP = 3
+
 
 @dataclass(eq=False)
 class Draft:
@@ -51,4 +53,6 @@ def _usable_aliases(entry: Entry, name: str) -> tuple[str, ...]:
 
 def _could_name(alias: str, name: str) -> bool:
     initials = "".join(word[0] for word in NAME_WORD.findall(name))
-    return (len(initials) > 1 and alias.casefold() == initials.casefold()) or (len(alias) > 3 and is_title_case(alias))
+    return (len(initials) > 1 and alias.casefold() == initials.casefold()) or (
+        len(alias) > _LONGEST_SCRAP and is_title_case(alias)
+    )

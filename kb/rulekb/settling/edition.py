@@ -10,7 +10,7 @@ from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.reading import Reading
 
 from .catalogues import Catalogues
-from .corrected import correct_entries
+from .correcting import correct_entries
 from .draft import Draft
 from .ids import rules_with_ids
 from .kept import keep_dropped

@@ -10,7 +10,7 @@ from rulekb.language.lexicon import Lexicon
 from rulekb.language.names import fold
 from rulekb_ingest.evidence.play import speaks_of_itself
 from rulekb_ingest.evidence.sentences import first_sentence, sentence_before
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 
 from .draft import Draft
 
@@ -18,12 +18,12 @@ _ARTICLE = r"(?:(?:this|the|a|any) (?:\w+ )?(?:variant|version) of )?(?:the )?[â
 _HAVING = r"(?:with|using|(?:that|which) ha(?:s|ve))\b ?"
 # "The Brace special rule lets...", "A hero with the...", "Heroes with the...", "...by a model with the...".
 # Any noun will do as the clause's subject. Further in, it must be one that the vocabulary knows.
-_BEARER = Worded(
+_BEARER = VocabularyPattern(
     rf"(?:^|^(?:(?:an?|any|each) \w+|\w+s) {_HAVING}|^if an? \w+ has |\b@bearers(?: made)? {_HAVING}){_ARTICLE}",
     re.IGNORECASE,
 )
 # "...with the Brace special rule in this army": the name only picks out the models that this rule acts on.
-_NARROWED = Worded(r" (?:@cites|\w+) (?:in|and|that|which|from|taken|within|\w+ed by)\b", re.IGNORECASE)
+_NARROWED = VocabularyPattern(r" (?:@cites|\w+) (?:in|and|that|which|from|taken|within|\w+ed by)\b", re.IGNORECASE)
 # "...also has the Brace special rule": it is given, denied or compared, so it is another rule.
 _ANOTHER = re.compile(
     r"\b(?:also|gain\w*|grant\w*|confer\w*|given|los(?:es?|ing)|without|not|cannot|never|no|ignor\w+|immune|against"
@@ -32,15 +32,15 @@ _ANOTHER = re.compile(
     re.IGNORECASE,
 )
 # "...an enemy model with", or "...a Cavalry model with".
-_SOMEONE_ELSE = Worded(r"\b(?i:(?<!and )(?<!or )other|another|enemy|friendly|all)\b| (?!(?i:@bearers))[A-Z]")
+_SOMEONE_ELSE = VocabularyPattern(r"\b(?i:(?<!and )(?<!or )other|another|@sides:one|all)\b| (?!(?i:@bearers))[A-Z]")
 # Only a rule's own text explains its variable, or shows how it is written.
-_DEFINES = Worded(
+_DEFINES = VocabularyPattern(
     rf"(?:\bvalue of (?:the )?X (?:\w+ed to|in|on|for) |\b[Tt]his @rules:one is (?:\w+ )?@written_as ){_ARTICLE}"
 )
 _WORKED_EXAMPLE = re.compile(r"^(?:for example|example)\b.{0,60}$", re.IGNORECASE)
-_HAS_A_VARIABLE = re.compile(r"\bin brackets\b|\bvalue of X\b|\bvalue (?:listed|indicated)\b")
+_HAS_A_VARIABLE = VocabularyPattern(r"\b@variables:one\b", re.IGNORECASE)
 # "...cannot be targeted by this weapon": the sentence is about something other than the cited rule's bearer.
-_THIS_THING = Worded(r"\b(?:by|against|from|with|on|of|near) (?:this|these) @bearers", re.IGNORECASE)
+_THIS_THING = VocabularyPattern(r"\b(?:by|against|from|with|on|of|near) (?:this|these) @bearers", re.IGNORECASE)
 # Two names that are fewer characters apart than this have only a comma, "and" or "or" between them.
 _LIST_GAP = 7
 
@@ -132,7 +132,7 @@ def claims_of(draft: Draft, vocabulary: Vocabulary, known: Lexicon) -> list[Clai
         draft,
         "",
         says_this_rule=speaks_of_itself(text, vocabulary),
-        entry_has_variable=bool(_HAS_A_VARIABLE.search(text)),
+        entry_has_variable=bool(_HAS_A_VARIABLE(vocabulary).search(text)),
     )
     claims: dict[str, Claim] = {}
     spellings: dict[str, Counter[str]] = defaultdict(Counter)

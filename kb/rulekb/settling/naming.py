@@ -103,7 +103,8 @@ def _without_order(claims: list[Claim]) -> Claim | None:
     if best is None or any(claim is not best and claim.strength >= best.strength for claim in claims):
         return None
     repeated = best.as_bearer >= 2 and not best.as_another
-    return best if best.is_sure and (repeated or best.is_defined or not best.says_this_rule) else None
+    may_be_about_another = best.says_this_rule and not repeated and not best.is_defined
+    return best if best.is_sure and not may_be_about_another else None
 
 
 def _sole_claimants(claims: list[Claim]) -> list[Claim]:

@@ -67,6 +67,8 @@
     return above[name.length] <= most ? above[name.length] : Infinity;
   }
 
+  // From each of these lengths on, a query may have one more typo.
+  const TYPO_LENGTHS = [4, 8];
   const RANK = { exact: 0, prefix: 1, initials: 2, word: 3, typo: 4 };
 
   function rankOf(wanted, { parts, typed, folded }) {
@@ -93,7 +95,7 @@
     if (found.some(({ rank }) => rank <= RANK.prefix)) return found;
     const bare = query.replace(/\s*\(.*|\s+[+-]?\d\S*\s*$/, "");
     if (bare && bare !== query) return [...matches(index, bare), ...found];
-    const most = wanted.typed.length < 4 ? 0 : wanted.typed.length < 8 ? 1 : 2;
+    const most = TYPO_LENGTHS.filter((length) => wanted.typed.length >= length).length;
     for (const entry of most ? index.keys : []) {
       const whole = Math.min(distance(wanted.typed, entry.typed, most), distance(wanted.folded, entry.folded, most));
       const begun = wanted.typed.length > 4 ? distance(wanted.typed, entry.typed.slice(0, wanted.typed.length), 1) : Infinity;

@@ -18,7 +18,7 @@ def export(project: str | None, sources: Path | None, format: str, output: Path 
         raise click.UsageError("The Markdown export is a folder. Name it with -o DIR.")
     kb = load_project(project, sources)
     if format == "json":
-        from rulekb.export.writing import export_json
+        from rulekb.export.rows import export_json
 
         console.emit_json(export_json(kb), output)
     elif format == "graphml":

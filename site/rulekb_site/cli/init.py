@@ -25,7 +25,7 @@ def init(files: tuple[Path, ...], game: str | None, folder: Path) -> None:
     from rulekb.pipeline import read_file
     from rulekb.project.starting import copy_game, start_project
     from rulekb_ingest.files.paths import from_disk
-    from rulekb_site.reports.reading import reading_summary
+    from rulekb_site.reports.file_contents import reading_summary
 
     def summarise(file: Path) -> str:
         return reading_summary(*read_file(file))

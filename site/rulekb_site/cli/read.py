@@ -15,7 +15,7 @@ from .arguments import PATH, format_option
 def read(file: Path, format: str, level: int | None) -> None:
     """Show what one file yields, and what was dropped and why."""
     from rulekb.pipeline import read_file
-    from rulekb_site.reports.reading import reading_json, reading_text
+    from rulekb_site.reports.file_contents import reading_json, reading_text
 
     reading, rules = read_file(file, level)
     if format == "json":

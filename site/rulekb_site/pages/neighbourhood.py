@@ -9,7 +9,8 @@ from rulekb.model.rule import Rule
 WIDTH, BOX_WIDTH, BOX_HEIGHT = 360, 104, 40
 _MIDDLE = BOX_HEIGHT // 2
 _STEP = 48
-_LINE = re.compile(r"\S.{0,14}(?= |$)|\S{1,15}")
+_LINE_LENGTH = 15  # what fits a box
+_LINE = re.compile(rf"\S.{{0,{_LINE_LENGTH - 1}}}(?= |$)|\S{{1,{_LINE_LENGTH}}}")
 _MOST_PER_SIDE = 6
 _MOST_PER_LINEAGE = 3
 _COLUMNS = {
@@ -84,5 +85,9 @@ def picture(rule: Rule, citing: list[Rule], cited: list[Rule], earlier: list[Rul
 def _lines(rule: Rule, centre: Rule) -> list[str]:
     """A rule of another edition gives its second line to the edition's badge."""
     name, room = rule.name or "Unnamed", 2 if rule.edition == centre.edition else 1
-    lines = [name] if len(name) <= 15 else [line.strip() for line in _LINE.findall(name)]
-    return lines if len(lines) <= room else [*lines[: room - 1], " ".join(lines[room - 1 :])[:14].rstrip() + "…"]
+    lines = [name] if len(name) <= _LINE_LENGTH else [line.strip() for line in _LINE.findall(name)]
+    return (
+        lines
+        if len(lines) <= room
+        else [*lines[: room - 1], " ".join(lines[room - 1 :])[: _LINE_LENGTH - 1].rstrip() + "…"]
+    )

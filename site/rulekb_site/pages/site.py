@@ -68,6 +68,6 @@ def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[
     yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
     groups = {code: [finding for finding in kb.findings if finding.code == code] for code in CODES}
     health = env.get_template("health.jinja").render(
-        kb=kb, made=kb.provenance, groups=groups, codes=CODES, not_prose=(MARKUP, DATA)
+        kb=kb, provenance=kb.provenance, groups=groups, codes=CODES, not_prose=(MARKUP, DATA)
     )
     yield Page(addresses.HEALTH, "Source health", health, "health")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulekb.compendium import Compendium
-from rulekb.corrections.writing import SelectorWriter
+from rulekb.corrections.selector_lines import SelectorWriter
 from rulekb.model.rule import Rule
 from rulekb.project.toml import toml_string
 from rulekb.suggestions.guess import Guess, Suggestions

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from rulekb.export.writing import export_json
+from rulekb.export.rows import export_json
 from rulekb.language.names import fold
 
 FIRST_RESULTS = {

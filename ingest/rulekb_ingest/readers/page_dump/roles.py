@@ -17,13 +17,13 @@ from rulekb_ingest.evidence.play import (
     speaks_of_play,
 )
 from rulekb_ingest.evidence.sentences import sentence_count
-from rulekb_ingest.evidence.vocabulary import Vocabulary, Worded
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 
 from .headings import HABIT, STOCK_HEADING, in_alphabetical_order
 
 _INTRODUCES = re.compile(r"\b(?:rules|this (?:page|section|chapter|list|book)|welcome|listed|edition)\b")
-_RULE_WORD = Worded(r"@rules:one\b")
-_CLOSING_NOUN = Worded(r" (?:@described:many|@sorts:many)$|s$")
+_RULE_WORD = VocabularyPattern(r"@rules:one\b")
+_CLOSING_NOUN = VocabularyPattern(r" (?:@described:many|@sorts:many)$|s$")
 _LONGEST_FLAVOUR = 400
 _MOST_FLAVOUR_SENTENCES = 3
 # A tail of pop-ups is believed if this share of the headings is spaced above it, or glued inside it.

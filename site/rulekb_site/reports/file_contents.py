@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rulekb.export.writing import rule_json
+from rulekb.export.rows import rule_json
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.document import DATA, MARKUP
 from rulekb_ingest.model.reading import Reading

@@ -14,7 +14,7 @@ from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Place, Source
 from rulekb_ingest.model.text import Text
 
-from .writing import FORMAT
+from .rows import FORMAT
 
 
 def read_export(path: Path) -> dict[str, Any]:
