@@ -52,7 +52,7 @@ def assert_owned_up_to(found):
     for run in (run for entry in found.entries for passage in entry.all_passages() for run in passage.runs):
         kept[run.start : run.end] = b"\1" * (run.end - run.start)
         spelt = text[run.start : run.end]
-        assert re.findall(r"\w", spelt) == re.findall(r"\w", run.text) or spelt.startswith(("&", "\\")), (
+        assert re.findall(r"\w", spelt) == re.findall(r"\w", run.text) or not spelt or spelt.startswith(("&", "\\")), (
             spelt,
             run.text,
         )

@@ -34,6 +34,4 @@ def read_source(
     entries += document.entries
     limits.check_rules(source.name, len(entries))
     dropped = account(source, entries, document.dropped + unused + numbering)
-    return Reading(
-        source, format, tuple(entries), dropped, tuple(document.uses), document.books, tuple(document.ragged_rows)
-    )
+    return Reading(source, format, tuple(entries), dropped, document.catalogue, tuple(document.ragged_rows))

@@ -16,7 +16,7 @@ from .lineage.stated import stated_lineage
 from .linking.references import link_rules
 from .model.rule import Rule
 from .project.opening import Project
-from .project.sources import read_sources
+from .project.sources import EditionSources, read_sources
 from .project.written_pages import read_pages
 from .settling.edition import settle
 
@@ -31,7 +31,7 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
     rules = {edition: result.rules for edition, result in settled.items()}
 
     progress("linking")
-    references, stale_links = link_rules(rules, pages, corrections, project.vocabulary)
+    references, stale_links = link_rules(settled, project, pages, corrections)
 
     progress("pairing editions")
     stated = stated_lineage(rules, corrections)
@@ -44,4 +44,4 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
 def read_file(path: Path, level: int | None = None) -> tuple[Reading, list[Rule]]:
     """One file by itself, with no project and no corrections."""
     reading = read_source(open_source(path, str(path)), level=level)
-    return reading, settle("file", [reading], [], DEFAULT_VOCABULARY).rules
+    return reading, settle("file", EditionSources([reading]), [], DEFAULT_VOCABULARY).rules

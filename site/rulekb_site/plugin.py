@@ -14,8 +14,8 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 
 from rulekb.pipeline import assemble
+from rulekb.project.globs import OUTPUT_MARKER
 from rulekb.project.opening import open_project
-from rulekb.project.sources import OUTPUT_MARKER
 from rulekb_ingest.model.errors import InputError
 
 from .hosting.output import marker_text

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from rulekb_ingest.evidence.kinds import is_field_by_itself
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.model.blocks import Block, passages
+from rulekb_ingest.model.blocks import Block, Paragraph, passages
 from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped
-from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.entry import Entry, Field, Section
 from rulekb_ingest.model.text import Text
 
 from .outline import Topic, outline
@@ -119,6 +120,7 @@ def entry_of(topic: Topic, groups: Groups) -> Entry:
         aliases=asides("alias"),
         groups=groups,
         book=", ".join(books) or None,
+        fields=tuple(Field(str(s.heading), next(passages(s.body))) for s in sections if s.is_field),
     )
 
 
@@ -130,12 +132,18 @@ def _body_and_sections(topic: Topic) -> tuple[list[Block], list[Section]]:
     def add_sections(parent: Topic, depth: int) -> None:
         for child in parent.children:
             if child.heading:
-                sections.append(Section(child.heading, tuple(child.body), depth))
+                sections.append(Section(child.heading, tuple(child.body), depth, _is_short_cell(child)))
             elif sections:
-                sections[-1] = replace(sections[-1], body=sections[-1].body + tuple(child.body))
+                sections[-1] = replace(sections[-1], body=sections[-1].body + tuple(child.body), is_field=False)
             else:
                 body.extend(child.body)
             add_sections(child, depth + 1)
 
     add_sections(topic, 1)
     return body, sections
+
+
+def _is_short_cell(topic: Topic) -> bool:
+    if not topic.is_column or len(topic.body) != 1 or not isinstance(topic.body[0], Paragraph):
+        return False
+    return is_field_by_itself(topic.body[0].text.plain)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
+from rulekb_ingest.evidence.english import SMALL_WORDS
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
@@ -12,6 +13,9 @@ from rulekb_ingest.model.text import Text
 from .fused_tables import fused_table_length, restore_table
 
 _BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
+_LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
+# A shorter line was ended on purpose.
+_SHORTEST_BROKEN_LINE = 30
 _FLATTENED_BULLET = "[•◦▪‣●]"
 # A line is full if the next word would take it past this share of the width.
 _FULL_LINE = 0.9
@@ -143,3 +147,21 @@ def lines_in_tables(lines: list[Line]) -> set[int]:
 def blocks_in(text: Text) -> list[Block]:
     """A cell or a description, whose line ends part its paragraphs."""
     return blocks_of(split_lines(text))
+
+
+def with_sentences_rejoined(lines: list[Line]) -> list[Line]:
+    """Text pasted from a page keeps that page's line ends, in mid-sentence."""
+    joined: list[Line] = []
+    for line in lines:
+        if joined and _goes_on(joined[-1].plain, line):
+            joined[-1] = replace(joined[-1], text=Text.join([joined[-1].text, line.text]))
+        else:
+            joined.append(line)
+    return joined
+
+
+def _goes_on(above: str, line: Line) -> bool:
+    if line.is_bullet or "\t" in above or _LETTERED_ITEM.match(line.plain) or len(above) < _SHORTEST_BROKEN_LINE:
+        return False
+    ends_in_a_word = above[-1].isalnum() or above[-1] == ","
+    return ends_in_a_word and (line.plain[0].islower() or above.rpartition(" ")[2] in SMALL_WORDS)

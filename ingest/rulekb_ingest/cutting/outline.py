@@ -26,6 +26,7 @@ class Topic:
     level: int
     heading: Text | None
     vocabulary: Vocabulary
+    is_column: bool = False
     body: list[Block] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     children: list["Topic"] = field(default_factory=list)
@@ -79,7 +80,7 @@ def outline(parts: Iterable[Part], vocabulary: Vocabulary) -> Topic:
         if isinstance(part, Heading):
             while path[-1].level >= part.level:
                 path.pop()
-            topic = Topic(part.level, part.text or None, vocabulary)
+            topic = Topic(part.level, part.text or None, vocabulary, part.is_column)
             path[-1].children.append(topic)
             path.append(topic)
         elif isinstance(part, Aside):

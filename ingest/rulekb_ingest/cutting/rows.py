@@ -50,5 +50,8 @@ def row_parts(
     for index, cell in enumerate(row):
         if cell and index not in with_a_role:
             # Any other column becomes a section, since it may hold a cost or a range.
-            parts += [Heading(level + 1, header[index] if index < len(header) else None), *content(cell)]
+            parts += [
+                Heading(level + 1, header[index] if index < len(header) else None, is_column=True),
+                *content(cell),
+            ]
     return parts

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import PurePath
 
+from rulekb_ingest.model.entry import RULE
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.text import Text
 
+from .kinds import is_field_by_itself, is_stat, kind_named
 from .vocabulary import Vocabulary, VocabularyPattern
 
 # Each role's usual headings. A later pattern counts only where the table has none of an earlier one.
@@ -21,6 +24,9 @@ USUAL_HEADINGS = {
     "aliases": (VocabularyPattern("alias(?:es)?|aka|also known as"),),
     "book": (VocabularyPattern("book|source|publication|page"),),
 }
+_BEARER = VocabularyPattern("@bearers(?: name)?")
+_LISTS_RULES = re.compile("type|keywords")
+_FIELD_SHARE = 0.9
 _BOOKKEEPING = re.compile(r"(?:.* )?(?:id|uuid|slug|url|href)|index|no\.?|#")
 
 Roles = dict[str, list[int]]  # the columns that have each role
@@ -53,6 +59,12 @@ def choose_columns(
         if role not in chosen:
             chosen[role] = usual_columns(header, role, vocabulary, _taken(chosen))
 
+    if not chosen["name"]:
+        chosen["name"] = bearer_columns(header, vocabulary)[:1]
+    if not chosen["text"] and _holds_stats(rows, chosen):
+        # A weapon's type and keywords list its rules, and may change like any other stat.
+        chosen["tags"] = [i for i in chosen["tags"] if "tags" in given or not _LISTS_RULES.fullmatch(_plain(header[i]))]
+
     def unclear(role: str) -> InputError:
         return InputError(
             f"{file}: it is not clear which column holds a rule's {role}. Its columns are: {listed}. "
@@ -61,7 +73,7 @@ def choose_columns(
 
     if len(chosen["name"]) != 1 or ("name" not in given and rival_name_columns(header, rows, chosen, vocabulary)):
         raise unclear("name")
-    if len(chosen["text"]) != 1:
+    if len(chosen["text"]) > 1 or not (chosen["text"] or _holds_stats(rows, chosen)):
         raise unclear("text")
     return chosen
 
@@ -85,3 +97,25 @@ def rival_name_columns(
 
 def _taken(chosen: Roles) -> list[int]:
     return [index for found in chosen.values() for index in found]
+
+
+def bearer_columns(header: list[str], vocabulary: Vocabulary) -> list[int]:
+    """Those headed "Weapon" or the like, which name the rows of a list of stats."""
+    return [index for index, column in enumerate(header) if _BEARER(vocabulary).fullmatch(_plain(column))]
+
+
+def _holds_stats(rows: Sequence[Sequence[Text]], chosen: Roles) -> bool:
+    """The columns without a role hold figures and no sentences, so none of them is a text under an unusual heading."""
+    taken = _taken(chosen)
+    cells = [cell.plain for row in rows for index, cell in enumerate(row) if cell and index not in taken]
+    has_figures = any(is_stat(cell) and any(map(str.isdigit, cell)) for cell in cells)
+    return has_figures and sum(map(is_field_by_itself, cells)) >= len(cells) * _FIELD_SHARE
+
+
+def kind_of_rows(file: str, header: list[str], chosen: Roles, vocabulary: Vocabulary) -> str:
+    """A list of stats is of what its name column, or else its file's name, says. Rows with a text are rules."""
+    if chosen["text"]:
+        return RULE
+    labels = (_plain(header[chosen["name"][0]]), _plain(PurePath(file).stem))
+    nouns = (noun for label in labels for noun in _BEARER(vocabulary).findall(label) if noun in (label, *label.split()))
+    return kind_named(next(nouns, RULE).removesuffix(" name"))

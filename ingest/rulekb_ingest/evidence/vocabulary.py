@@ -23,6 +23,7 @@ class Vocabulary:
     pieces: Words
     sides: Words
     described: Words
+    classes: Words
     tests: Words
     play: Words
     written_as: Words

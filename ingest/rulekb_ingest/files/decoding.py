@@ -10,8 +10,10 @@ from charset_normalizer import from_bytes
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Random bytes hold about one control character in ten; text holds next to none.
 _BINARY_SHARE = 0.03
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
-_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
+_INVISIBLE = "\u200b\u2060\ufeff\u00ad"
+_ODD_SPACES = "\u00a0\u202f\x0b\x0c\x1c\x1d\x1e\x1f\x85\u2028\u2029" + "".join(map(chr, range(0x2000, 0x200B)))
+_PLAIN = dict.fromkeys(_INVISIBLE, "") | dict.fromkeys(_ODD_SPACES, " ")
+_SAMPLE = 100_000  # characters
 _MARKED = ("utf_16", "utf_32")  # the library takes these only after a byte-order mark
 _UNMARKED = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _WESTERN = "cp1252"
@@ -53,9 +55,12 @@ def encoding_of(data: bytes) -> str:
 
 
 def _is_binary(text: str) -> bool:
-    return "\x00" in text or _CONTROL.subn("", text)[1] > len(text) * _BINARY_SHARE
+    sample = text[:_SAMPLE]
+    return "\x00" in text or len(_CONTROL.findall(sample)) > len(sample) * _BINARY_SHARE
 
 
 def tidy(text: str) -> str:
     """One way to write what looks the same: plain spaces, composed accents, nothing invisible."""
-    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    for odd, plain in _PLAIN.items():  # many times quicker than a pattern, on a file of megabytes
+        text = text.replace(odd, plain)
+    return unicodedata.normalize("NFC", text)

@@ -18,7 +18,8 @@ _SIGNATURES = (
     (b"{\\rtf", "a rich-text (RTF) file. Save it as plain text or HTML"),
 )
 # No layout needs more, and patterns that skip spaces would take the square of their number.
-_ENDLESS_SPACES = re.compile(r"(?<! )( {250}) +")
+_MOST_SPACES = " " * 250
+_ENDLESS_SPACES = re.compile(f"(?<! ){_MOST_SPACES} +")
 # Data pasted from a chat or a forum comes inside one code fence.
 _FENCED = re.compile(r"(?P<above>\s*+)```\w*(?P<content>\n(?:[^`]++|`(?!``))*+)```\s*")
 
@@ -46,7 +47,8 @@ def read_text(path: Path, any_size: bool = False, encoding: str | None = None) -
         raise InputError(f"{path}: this is not text in {encoding}, as rulekb.toml says it is.") from None
     if text is None:
         raise InputError(f"{path}: this is a binary file, not text in UTF-8, UTF-16 or Windows-1252.")
-    return _ENDLESS_SPACES.sub(r"\1", tidy(text.replace("\r\n", "\n").replace("\r", "\n")))
+    text = tidy(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return _ENDLESS_SPACES.sub(_MOST_SPACES, text) if _MOST_SPACES in text else text
 
 
 def _read_bytes(path: Path, any_size: bool) -> bytes:

@@ -1,6 +1,7 @@
 """The rows of a data file as entries. Their cells may hold HTML, or styles typed as in Markdown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rulekb_ingest.cutting.entries import entry_of
 from rulekb_ingest.cutting.lines import blocks_in
@@ -10,6 +11,7 @@ from rulekb_ingest.evidence.columns import Roles, is_bookkeeping
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import passages
 from rulekb_ingest.model.document import DATA, MARKUP, Document, Dropped, Part, as_block
+from rulekb_ingest.model.entry import RULE
 from rulekb_ingest.model.text import Text
 
 from .html_blocks import fragment_parts
@@ -17,7 +19,13 @@ from .typed_styles import with_typed_styles
 
 
 def add_row(
-    document: Document, header: Cells, row: Cells, roles: Roles, vocabulary: Vocabulary, groups: tuple[Text, ...] = ()
+    document: Document,
+    header: Cells,
+    row: Cells,
+    roles: Roles,
+    vocabulary: Vocabulary,
+    groups: tuple[Text, ...] = (),
+    kind: str = RULE,
 ) -> None:
     def read_cell(cell: Text) -> Sequence[Part]:
         parts = fragment_parts(cell, document.dropped, vocabulary)
@@ -32,7 +40,7 @@ def add_row(
     (topic,) = outline(row_parts(header, row, roles | {"ids": ids}, 1, read_cell, read_line), vocabulary).children
     document.dropped += Dropped.of_all((aside.text for aside in topic.asides if aside.kind == "book"), MARKUP)
     if topic.heading or topic.has_text:
-        entry = entry_of(topic, groups)
+        entry = replace(entry_of(topic, groups), kind=kind)
         if any(entry.all_passages()):
             document.entries.append(entry)
 

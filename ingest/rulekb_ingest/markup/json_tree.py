@@ -64,6 +64,10 @@ class JsonTree:
             return Text.join((Text.join([self.key(value, name), self.text(value[name])], ": ") for name in value), "\n")
         return Text.join(map(self.text, value.values() if isinstance(value, dict) else value or ()), "\n")
 
+    def plain(self, span: Span) -> str:
+        raw = self.source.text[span[0] : span[1]]
+        return self.text(span).plain if "\\" in raw else raw
+
     def key(self, owner: dict[str, JsonValue], name: str) -> Text:
         return self.text(self.key_spans[id(owner), name])
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .blocks import Block, Paragraph
-from .entry import Entry, Use
+from .catalogue import Catalogue
+from .entry import Entry
 from .source import Source
 from .text import Text
 
@@ -22,6 +23,7 @@ TERM_LEVEL = 7  # a definition list's terms rank below every heading
 class Heading:
     level: int
     text: Text | None  # None starts an entry that lost its name
+    is_column: bool = False  # it heads a cell of a table's row
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +70,8 @@ class Document:
     level: int | None = None  # the rules' heading level, where the reader knows it
     # Data files need no segmenter, and hold more than text.
     entries: list[Entry] = field(default_factory=list)
-    uses: list[Use] = field(default_factory=list)
+    catalogue: Catalogue | None = None
     ragged_rows: list[Text] = field(default_factory=list)  # the first surplus cell of each
-    books: dict[str, str] = field(default_factory=dict)
 
 
 def as_block(part: Part) -> Block:

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from .blocks import Block, map_passages, passages, plain_text
 from .source import Place
 from .text import Text
+
+RULE = "rule"
+UNIT = "unit"
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,19 +17,16 @@ class Section:
     heading: Text
     body: tuple[Block, ...]
     depth: int = 1
+    is_field: bool = False  # a table's short cell, which `Entry.fields` has too
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
-    """A unit's or a weapon's link to a rule, or to a group of such links."""
+class Field:
+    """A short value under its own name: Range, 24"."""
 
-    target: str
-    is_rule: bool
-    written: Text
-    value: str | None
-    user: str
-    is_unit: bool
-    group: str | None  # the user's own id, if it is a group that others link to
+    name: str
+    value: Text
+    type_id: str = ""  # what an army list's modifier calls it
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,28 @@ class Entry:
     groups: tuple[Text, ...] = ()  # the chapters or the catalogue that it stands in, published as tags
     book: str | None = None
     book_id: str = ""  # a publication that may be declared in another file
-    link_id: str = ""  # what a `Use` points at
+    link_id: str = ""  # what an army list's links point at
+    kind: str = RULE
+    type_id: str = ""  # a kind that may be named in another file
+    fields: tuple[Field, ...] = ()
+    is_hidden: bool = False  # the data hides it from every army
+    varies: bool = False  # some armies or choices change its fields
+
+    @property
+    def has_stats(self) -> bool:
+        """It is a line of figures rather than a text."""
+        return bool(self.fields) and (
+            self.kind == UNIT or len(self.fields) > len(self.prose_sections) + bool(self.body)
+        )
+
+    @property
+    def prose_sections(self) -> tuple[Section, ...]:
+        return tuple(section for section in self.sections if not section.is_field)
+
+    def own_fields(self) -> list[Field]:
+        """Those that no section repeats."""
+        repeated = {str(section.heading) for section in self.sections if section.is_field}
+        return [field for field in self.fields if field.name not in repeated]
 
     def rule_passages(self) -> Iterator[Text]:
         """What bears on play: no heading, flavour or tag."""
@@ -56,6 +78,7 @@ class Entry:
             None,
             (self.heading, self.flavour, *self.tags, *self.aliases, *self.groups, *(s.heading for s in self.sections)),
         )
+        yield from (field.value for field in self.own_fields())
         yield from self.rule_passages()
 
     def running_text(self) -> str:
@@ -64,15 +87,20 @@ class Entry:
 
     def whole_text(self, flavour: bool = True) -> str:
         lead = [str(text) for text in (self.flavour if flavour else None, self.summary) if text]
+        stats = "\n".join(f"{field.name}: {field.value}" for field in self.own_fields())
         sections = [part for section in self.sections for part in (str(section.heading), plain_text(section.body))]
-        return "\n\n".join(filter(None, [*lead, plain_text(self.body), *sections]))
+        return "\n\n".join(filter(None, [*lead, stats, plain_text(self.body), *sections]))
 
     def map_passages(self, change: Callable[[Text], Text]) -> "Entry":
         """The entry with everything but its heading and tags passed through `change`."""
+        change = cache(change)  # a cell is both a field and a section, and must stay one passage
         return replace(
             self,
             flavour=self.flavour and change(self.flavour),
             summary=self.summary and change(self.summary),
             body=map_passages(self.body, change),
-            sections=tuple(Section(change(s.heading), map_passages(s.body, change), s.depth) for s in self.sections),
+            sections=tuple(
+                replace(s, heading=change(s.heading), body=map_passages(s.body, change)) for s in self.sections
+            ),
+            fields=tuple(replace(field, value=change(field.value)) for field in self.fields),
         )

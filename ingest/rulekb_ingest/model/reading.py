@@ -1,10 +1,10 @@
 """All that one file yields."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from .catalogue import Catalogue
 from .document import Dropped
-from .entry import Entry, Use
+from .entry import Entry
 from .source import Source
 from .text import Text
 
@@ -15,6 +15,5 @@ class Reading:
     format: str
     entries: tuple[Entry, ...]
     dropped: tuple[Dropped, ...]
-    uses: tuple[Use, ...] = ()
-    books: Mapping[str, str] = field(default_factory=dict)
+    catalogue: Catalogue | None = None
     ragged_rows: tuple[Text, ...] = ()

@@ -55,12 +55,18 @@ class Text:
     def at(cls, source: Source, start: int, end: int) -> "Text":
         return cls((Run(source.text[start:end], source, start, end),))
 
+    def standing_in(self, words: str, target: str | None = None) -> "Text":
+        """Words that the source implies here and does not spell, such as a sum."""
+        anchor = self.runs[0]
+        return Text((Run(words, anchor.source, anchor.start, anchor.start, target=target),))
+
     @classmethod
     def join(cls, texts: Iterable["Text"], between: str = " ") -> "Text":
         runs: list[Run] = []
         for text in texts:
             if runs and text.runs and between:
-                runs.append(replace(runs[-1], text=between, start=runs[-1].end, target=None, was=None))
+                last = runs[-1]
+                runs.append(Run(between, last.source, last.end, last.end, last.styles))
             runs.extend(text.runs)
         return cls(tuple(runs))
 

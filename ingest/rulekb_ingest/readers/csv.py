@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.cutting.rows import NAME_AND_TEXT, Cells
-from rulekb_ingest.evidence.columns import choose_columns, usual_columns
+from rulekb_ingest.evidence.columns import choose_columns, kind_of_rows, usual_columns
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup.cells import add_row
@@ -70,6 +70,7 @@ def read(request: Request) -> Document:
     roles = (
         NAME_AND_TEXT if headless else choose_columns(source.name, names, sample, request.columns, request.vocabulary)
     )
+    kind = kind_of_rows(source.name, names, roles, request.vocabulary)
     name_column = roles["name"][0]
     has_dividers = not _names_are_in_capitals(sample, name_column)
     divider: tuple[Text, ...] = ()
@@ -82,7 +83,7 @@ def read(request: Request) -> Document:
             document.dropped += Dropped.of(filled[0], MARKUP)
         else:
             document.ragged_rows += list(filter(None, row[len(header) or 2 :]))[:1]
-            add_row(document, header, row, roles, request.vocabulary, divider)
+            add_row(document, header, row, roles, request.vocabulary, divider, kind)
             limits.check_rules(source.name, len(document.entries))
     return document
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.cutting.rows import NAME_AND_TEXT
-from rulekb_ingest.evidence.columns import choose_columns, is_bookkeeping, usual_columns
+from rulekb_ingest.evidence.columns import bearer_columns, choose_columns, is_bookkeeping, kind_of_rows, usual_columns
+from rulekb_ingest.evidence.kinds import is_stat
 from rulekb_ingest.evidence.play import reads_as_a_rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
@@ -73,8 +74,9 @@ def _add_batch(document: Document, tree: JsonTree, batch: _Batch, request: Reque
     if names and not has_name_column:
         header, rows = [*header, "name"], [[*row, name] for row, name in zip(rows, names, strict=True)]
     roles = choose_columns(tree.source.name, header, rows, request.columns, request.vocabulary)
+    kind = kind_of_rows(str(groups[-1]) if groups else tree.source.name, header, roles, request.vocabulary)
     for row in filter(any, rows):
-        add_row(document, list(titles.values()), row, roles, request.vocabulary, groups)
+        add_row(document, list(titles.values()), row, roles, request.vocabulary, groups, kind)
 
 
 @dataclass
@@ -108,11 +110,13 @@ class _Finder:
         if "rules" in lists or len(lists) == 1:
             yield from self.batches(value["rules" if "rules" in lists else next(iter(lists))], groups)
         elif lists:
-            for key in (key for key, found in lists.items() if self._have_text(found)):
+            for key in (key for key, found in lists.items() if self._have_text(found) or self._are_stats(key, found)):
                 yield from self.batches(value[key], (*groups, self.tree.key(value, key)))
         elif "name" in value:
             yield _Batch([value], [], groups)
-        elif self._have_text(named := _records(list(value.values()))):
+        elif (named := _records(list(value.values()))) and (
+            self._have_text(named) or all(map(self._is_stat_line, named))
+        ):
             yield _Batch(named, [self.tree.key(value, key) for key in value], groups)
 
     def _values(self, category: Record, role: str) -> dict[str, Text]:
@@ -127,6 +131,14 @@ class _Finder:
         own = {key: self.tree.text(value).plain for key, value in record.items() if key not in skipped}
         said = [text for key, text in own.items() if not is_bookkeeping(key, text)]
         return not any(reads_as_a_rule(text, self.vocabulary) or any(map(str.isdigit, text)) for text in said)
+
+    def _are_stats(self, key: str, records: list[Record]) -> bool:
+        """Such as a list under "weapons"."""
+        return bool(bearer_columns([key], self.vocabulary)) and all(map(self._is_stat_line, records))
+
+    def _is_stat_line(self, record: Record) -> bool:
+        values = [self.tree.text(value).plain for value in record.values() if isinstance(value, tuple)]
+        return sum(is_stat(value) and any(map(str.isdigit, value)) for value in values) > 1
 
     def _have_text(self, records: list[Record]) -> bool:
         return any(usual_columns(list(record), "text", self.vocabulary) for record in records)

@@ -21,17 +21,17 @@ def mark_accepted(
     marked = list(findings)
     for acceptance in acceptances:
         try:
-            rule = selectors[acceptance.edition or ""].select(acceptance)[0].id if acceptance.selector else None
+            selected = selectors[acceptance.edition or ""].select(acceptance) if acceptance.selector else []
         except StaleError as error:
-            marked.append(_unused(acceptance, str(error), error.nearest))
+            marked += _unused(acceptance, str(error), error.nearest)
             continue
-        covered = [
-            index for index in positions[acceptance.code, rule] if _is_about(acceptance, findings[index].subject)
-        ]
+        rule_ids: list[str | None] = [rule.id for rule in selected] or [None]
+        found = (index for rule_id in rule_ids for index in positions[acceptance.code, rule_id])
+        covered = [index for index in found if _is_about(acceptance, findings[index].subject)]
         for index in covered:
             marked[index] = replace(findings[index], accepted=True, reason=acceptance.reason)
         if not covered:
-            marked.append(_unused(acceptance, _why_unused(acceptance, findings)))
+            marked += _unused(acceptance, _why_unused(acceptance, findings))
     return marked
 
 
@@ -46,7 +46,9 @@ def _why_unused(acceptance: AcceptCorrection, findings: list[Finding]) -> str:
     return "it no longer occurs"
 
 
-def _unused(acceptance: AcceptCorrection, cause: str, nearest: str | None = None) -> Finding:
+def _unused(acceptance: AcceptCorrection, cause: str, nearest: str | None = None) -> list[Finding]:
+    if acceptance.is_borrowed:
+        return []
     message = f"this acceptance of {acceptance.code} does nothing: {cause}"
     hint = f'the nearest is "{nearest}"' if nearest else "mend or delete it"
-    return Finding("unused-acceptance", "warning", message, acceptance.place, None, acceptance.about, nearest, hint)
+    return [Finding("unused-acceptance", "warning", message, acceptance.place, None, acceptance.about, nearest, hint)]

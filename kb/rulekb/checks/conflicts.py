@@ -16,6 +16,7 @@ from .placing import finding_at, opening_words
 from .provenance import Provenance
 
 _WORDS_OF_DIFFERENCE = 6
+_HINT = "both are shown; [[drop]] one, or [[split]] them if they are two rules"
 
 
 def check_conflicts(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
@@ -26,14 +27,21 @@ def check_conflicts(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
 
 def _conflict(rule: Rule, first: Entry, other: Entry) -> Finding:
     own = {cosmetic_key(text.plain) for text in first.rule_passages()}
+    stats = {field.name: str(field.value) for field in first.fields}
+    if differing := next((field for field in other.own_fields() if stats.get(field.name) != str(field.value)), None):
+        message = (
+            f"{rule.title} is defined again with {differing.name} {differing.value}; "
+            f"it is {stats.get(differing.name, 'not given')} at {first.place.file}:{first.place.line}"
+        )
+        span, about = (0, len(differing.value.plain)), f"{differing.name} {differing.value}"
+        return finding_at("conflicting-duplicate", message, rule.id, differing.value, span, about, hint=_HINT)
     texts = [*other.rule_passages(), *other.all_passages()]
     text = next((text for text in texts if cosmetic_key(text.plain) not in own), texts[0])
     message = (
         f"{rule.title} is defined again with other words; the first text is at {first.place.file}:{first.place.line}"
     )
-    hint = "both are shown; [[drop]] one, or [[split]] them if they are two rules"
     return finding_at(
-        "conflicting-duplicate", message, rule.id, text, opening_words(text), _difference(first, text), hint=hint
+        "conflicting-duplicate", message, rule.id, text, opening_words(text), _difference(first, text), hint=_HINT
     )
 
 

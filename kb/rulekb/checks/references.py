@@ -1,25 +1,40 @@
 """Cited names that lead nowhere, or to several rules."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from rulekb.graph.rules import RuleGraph
-from rulekb.language.names import fold, nearest_name
+from rulekb.language.names import fold, nearest_name, split_qualifier
+from rulekb.language.similarity import stems
 from rulekb.model.finding import Finding
+from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 
+from .army_lists import files_cut_off
 from .placing import finding_at
 from .provenance import Provenance
+
+_USES_OF_A_TERM = 5
+_LONGEST_ENDING = 3
 
 
 def check_references(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     edition_of = {rule.id: rule.edition for rule in kb.rules} | {page.id: page.edition for page in provenance.pages}
     mend = cache(_Mender(kb).mend)
-    for reference in kb.all_references:
-        if not reference.candidates and not reference.broken:
-            continue
+    doubtful = [reference for reference in kb.all_references if reference.candidates or reference.broken]
+    # One finding says that a file is missing, in place of one for each name that it would define.
+    complete = (provenance.editions[edition.id] for edition in kb.editions if edition.complete)
+    cut_off = {file for settled in complete for file in files_cut_off(settled.army_lists.index)}
+    doubtful = [reference for reference in doubtful if reference.place.file not in cut_off]
+    terms = _common_terms(doubtful, edition_of, mend)
+    yield from map(_term_finding, terms.items())
+    for reference in doubtful:
         edition = edition_of[reference.source]
+        if reference.field and (edition, fold(reference.name)) in terms:
+            continue
         citing = kb.by_id[reference.source].title if reference.source in kb.by_id else reference.source
         if reference.candidates:
             choices = ", ".join(dict.fromkeys(kb.by_id[candidate].title for candidate in reference.candidates))
@@ -30,7 +45,27 @@ def check_references(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]
             code, problem = "broken-reference", f"{edition} does not define{elsewhere}"
             mended = mend(edition, reference.name, reference.target)
         message, span = f'{citing} cites "{reference.name}", which {problem}', (reference.start, reference.end)
-        yield finding_at(code, message, reference.source, reference.passage, span, reference.name, *mended)
+        finding = finding_at(code, message, reference.source, reference.passage, span, reference.name, *mended)
+        yield replace(finding, severity="note") if reference.is_guess else finding
+
+
+def _common_terms(
+    references: list[Reference], edition_of: dict[str, str], mend: Callable[[str, str, str | None], "_Mended"]
+) -> dict[tuple[str, str], list[Reference]]:
+    """By edition and name. What many lists name and no rule resembles is one missing rule, or a core term."""
+    listed: dict[tuple[str, str], list[Reference]] = defaultdict(list)
+    for reference in references:
+        if reference.field:
+            listed[edition_of[reference.source], fold(reference.name)].append(reference)
+    common = {key: found for key, found in listed.items() if len(found) >= _USES_OF_A_TERM}
+    return {key: found for key, found in common.items() if not mend(key[0], found[0].name, None).suggestion}
+
+
+def _term_finding(term: tuple[tuple[str, str], list[Reference]]) -> Finding:
+    (edition, _), (first, *others) = term
+    message = f'{len(others) + 1} entries list "{first.name}", which {edition} does not define'
+    hint = "add the rule, or list it in the edition's core_terms"
+    return finding_at("undefined-term", message, None, first.passage, (first.start, first.end), first.name, hint=hint)
 
 
 class _Mended(NamedTuple):
@@ -45,7 +80,7 @@ class _Mender:
         self._kb = kb
         self._renamed = {(rule.edition, fold(old)): rule.name for rule in kb.rules for old in rule.replaced_names}
         self._names = {
-            edition: [name for rule in rules for name in (rule.name, *rule.aliases) if name]
+            edition: [name for rule in rules if not rule.has_stats for name in (rule.name, *rule.aliases) if name]
             for edition, rules in kb.by_edition.items()
         }
 
@@ -59,10 +94,22 @@ class _Mender:
             if here := self._names_here(foreign, edition):
                 hints.append(f"{'now' if is_earlier else 'here called'} {' or '.join(here)}")
                 suggestion = suggestion or here[0]
-        if not suggestion and (suggestion := nearest_name(name, self._names[edition])):
+        if not suggestion and (
+            suggestion := nearest_name(name, self._names[edition]) or _completed(name, self._names[edition])
+        ):
             hints.append(f"did you mean {suggestion}?")
         return _Mended(suggestion, "; ".join(hints) or None)
 
     def _names_here(self, foreign: Rule, edition: str) -> list[str]:
         sure = (rule for rule, link in self._kb.counterparts(foreign) if not link.debatable)
         return [rule.name for rule in sure if rule.edition == edition and rule.name]
+
+
+def _completed(name: str, names: list[str]) -> str | None:
+    """The one name that differs only in its ending: Poisoned for "Poison", and Shock for "Shocked"."""
+    found = {
+        other
+        for other in names
+        if stems(split_qualifier(other)[0]) == stems(name) and abs(len(name) - len(other)) <= _LONGEST_ENDING
+    }
+    return found.pop() if len(found) == 1 else None

@@ -8,11 +8,12 @@ from rulekb.graph.rules import RuleGraph
 from rulekb.model.finding import Finding, Severity
 
 from .accepted import mark_accepted
+from .army_lists import check_army_lists
 from .conflicts import check_conflicts
 from .damage import check_damage, check_names
 from .provenance import Provenance
 from .references import check_references
-from .sources import check_catalogue_links, check_dropped_text, check_empty_files, check_ragged_rows
+from .sources import check_dropped_text, check_empty_files, check_ragged_rows
 
 
 def _stale_corrections(kb: RuleGraph, provenance: Provenance) -> list[Finding]:
@@ -28,7 +29,7 @@ CHECKS: tuple[Callable[[RuleGraph, Provenance], Iterable[Finding]], ...] = (
     check_ragged_rows,
     check_dropped_text,
     check_empty_files,
-    check_catalogue_links,
+    check_army_lists,
 )
 
 

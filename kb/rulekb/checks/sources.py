@@ -28,15 +28,6 @@ def check_empty_files(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding
                 yield Finding("no-rules", "warning", message, source.place(0), name=source.name, hint=hint)
 
 
-def check_catalogue_links(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
-    for edition in kb.editions:
-        for use in provenance.editions[edition.id].catalogues.dangling() if edition.complete else ():
-            message = f'{use.user} links to "{use.written}" by the id {use.target}, which no rule of {edition.id} has'
-            if use.written:
-                span = (0, len(use.written.plain))
-                yield finding_at("broken-reference", message, None, use.written, span, str(use.written))
-
-
 def check_ragged_rows(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     message = "this row has too many cells, so they may be in the wrong columns"
     for reading in provenance.readings:

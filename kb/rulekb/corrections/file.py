@@ -15,15 +15,26 @@ from .kinds import KINDS, Correction
 
 def read_corrections(project: Project) -> list[Correction]:
     """In the order in which they are applied: by kind, then as written."""
+    if not project.has_corrections:
+        return []
+    present = {edition.id for edition in project.editions}
+    borrowed = [c for lender in project.lenders() for c in _read_file(lender)]
+    corrections = [replace(correction, is_borrowed=True) for correction in borrowed] + _read_file(project)
+    order = list(KINDS)
+    kept = (correction for correction in corrections if correction.concerns(present))
+    return sorted(kept, key=lambda correction: order.index(correction.table))
+
+
+def _read_file(project: Project) -> list[Correction]:
     path = project.corrections_path
-    if not project.has_corrections or not path.exists():
+    if not path.exists():
         return []
     source = Source(path.name, read_text(path))
     file = parse_toml(source.text, path)
     with refusals_at(path):
         check_keys(file, KINDS)
         tables = {name: tables_under(name, file.get(name, [])) for name in KINDS}
-    editions = [edition.id for edition in project.editions]
+    editions: list[str] = [edition.id for edition in project.settings.edition]
     corrections = []
     for name, kind in KINDS.items():
         for table, place in zip(tables[name], _places_of(name, source), strict=False):

@@ -3,7 +3,7 @@
 Each is applied by the stage that it corrects, which picks its own with `of_kind`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, TypeVar
 
@@ -18,18 +18,23 @@ NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
 
 @dataclass(frozen=True, kw_only=True)
 class Correction:
-    kind: ClassVar[str]
+    table: ClassVar[str]
     place: Place = field(default=Place("", 1, 1), metadata=NOT_A_KEY)
+    is_borrowed: bool = field(default=False, metadata=NOT_A_KEY)  # from another project, and used only where it fits
     reason: Filled | None = None
 
     def __init_subclass__(cls, table: str | None = None) -> None:
         if table:
-            cls.kind = table
+            cls.table = table
             KINDS[table] = cls
 
     def among(self, editions: list[str]) -> Self:
         """Itself, checked against the project's editions."""
         return self
+
+    def concerns(self, editions: Container[str]) -> bool:
+        """False if it is about an optional edition that was left out."""
+        return True
 
     @property
     def selector(self) -> str | None:
@@ -47,6 +52,9 @@ class InEdition(Correction):
             raise RefusedError(f'"edition" is missing. Choose from: {", ".join(editions)}.')
         return replace(self, edition=self.edition or Filled(editions[0]))
 
+    def concerns(self, editions: Container[str]) -> bool:
+        return self.edition is None or self.edition in editions
+
 
 @dataclass(frozen=True, kw_only=True)
 class Selecting(InEdition):
@@ -54,6 +62,7 @@ class Selecting(InEdition):
 
     rule: Filled | None = None
     quote: Filled | None = None
+    kind: Filled | None = None  # where a weapon and a rule share a name
 
     def among(self, editions: list[str]) -> Self:
         if not self.selector:

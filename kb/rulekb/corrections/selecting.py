@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 from rulekb.language.names import fold, heading_value, split_qualifier, with_qualifier
 from rulekb.model.finding import Finding
 from rulekb.model.rule import Rule
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.evidence.kinds import kind_named
+from rulekb_ingest.model.entry import RULE, Entry
 
 from .kinds import Correction, Selecting
 
@@ -29,7 +30,7 @@ class StaleError(Exception):
         return Finding(
             code="stale-correction",
             severity="error",
-            message=f"this [[{correction.kind}]] is not applied: {self}",
+            message=f"this [[{correction.table}]] is not applied: {self}",
             place=correction.place,
             name=correction.selector or str(self),
             suggestion=self.nearest,
@@ -42,7 +43,8 @@ def noting_stale(correction: Correction, stale: list[Finding]) -> Iterator[None]
     try:
         yield
     except StaleError as error:
-        stale.append(error.finding(correction))
+        if not correction.is_borrowed:
+            stale.append(error.finding(correction))
 
 
 @cache
@@ -73,16 +75,22 @@ class Selector(Generic[T]):
     """Selects among drafts or rules. `names` gives each one's names, best first."""
 
     def __init__(
-        self, items: Sequence[T], names: Callable[[T], list[str]], entries: Callable[[T], Iterable[Entry]]
+        self,
+        items: Sequence[T],
+        names: Callable[[T], list[str]],
+        entries: Callable[[T], Iterable[Entry]],
+        kind: Callable[[T], str],
     ) -> None:
-        self._items, self._names, self._entries = items, names, entries
+        self._items, self._names, self._entries, self._kind = items, names, entries, kind
         self._by_name: dict[str, list[tuple[int, T]]] = defaultdict(list)
         for item in items:
             for rank, name in enumerate(names(item)):
                 self._by_name[fold(name)].append((rank, item))
 
-    def named(self, name: str) -> list[T]:
-        ranked = self._by_name.get(fold(name))
+    def named(self, name: str, kind: str | None = None) -> list[T]:
+        ranked = self._by_name.get(fold(name), [])
+        of_its_kind = self._of_kind([item for _, item in ranked], kind)
+        ranked = [(rank, item) for rank, item in ranked if item in of_its_kind]
         if not ranked:
             from rapidfuzz import fuzz, process
 
@@ -91,6 +99,8 @@ class Selector(Generic[T]):
             raise StaleError(f'no rule is named "{name}"', best[0] if best else None)
         top = min(rank for rank, _ in ranked)
         found = list(dict.fromkeys(item for rank, item in ranked if rank == top))
+        if len(kinds := sorted(set(map(self._kind, found)))) > 1:
+            raise StaleError(f'"{name}" is of several kinds: {", ".join(kinds)}; say which with "kind"')
         if len({fold(self._names(item)[0]) for item in found}) > 1:
             raise StaleError(f'"{name}" fits several rules: {self._list(found)}', self._names(found[0])[0])
         return found
@@ -98,16 +108,21 @@ class Selector(Generic[T]):
     def select(self, correction: Selecting) -> list[T]:
         """One entry; or, by name alone, all the conflicting texts of one rule."""
         name, quote = correction.rule, correction.quote
-        found = self.named(name) if name else list(self._items)
+        found = self.named(name, correction.kind) if name else list(self._items)
         if not quote:
             return found
-        quoted = self.quoting(quote, found)
+        quoted = self._of_kind(self.quoting(quote, found), correction.kind)
         if not quoted:
             entries = [entry for item in found for entry in self._entries(item)]
             raise StaleError(f'no entry says "{quote}"', nearest_words(quote, entries))
         if len(quoted) > 1:
             raise StaleError(f'{len(quoted)} entries say "{quote}": {self._list(quoted)}; quote more words')
         return quoted
+
+    def _of_kind(self, items: list[T], kind: str | None) -> list[T]:
+        """Unless a kind is given, a plain rule goes before a weapon or a unit of its name."""
+        found = [item for item in items if self._kind(item) == kind_named(kind or RULE)]
+        return found if found or kind else items
 
     def quoting(self, quote: str, among: Sequence[T] | None = None) -> list[T]:
         pattern = quote_pattern(quote)
@@ -151,4 +166,5 @@ def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
             *([split_qualifier(rule.name)[0]] if rule.name and heading_value(rule.name) else []),
         ]
 
-    return Selector(rules, names, lambda rule: rule.entries)
+    leaders_first = sorted(rules, key=lambda rule: rule.is_variant)
+    return Selector(leaders_first, names, lambda rule: rule.entries, lambda rule: rule.kind)

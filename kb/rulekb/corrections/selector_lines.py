@@ -10,6 +10,7 @@ from rulekb.model.rule import Rule
 from rulekb.project.toml import toml_string
 from rulekb_ingest.evidence.play import speaks_of_play
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import RULE
 
 from .selecting import Selector, rule_selector
 
@@ -21,7 +22,9 @@ _TRIES = 20
 class SelectorWriter:
     def __init__(self, rules: Iterable[Rule], vocabulary: Vocabulary) -> None:
         self._rules, self._vocabulary = list(rules), vocabulary
-        self._namesakes = Counter((r.edition, fold(split_qualifier(r.name)[0])) for r in self._rules if r.name)
+        self._namesakes = Counter(
+            (r.edition, fold(split_qualifier(r.name)[0])) for r in self._rules if r.name and r.kind == RULE
+        )
 
     def lines(self, rule: Rule) -> list[str]:
         quote = None if rule.name else self._quote(rule)
@@ -30,7 +33,7 @@ class SelectorWriter:
 
     def _name(self, rule: Rule) -> str:
         """Without a cost or a value, which the next erratum may change."""
-        if not rule.name:
+        if not rule.name or rule.kind != RULE or rule.is_variant:
             return rule.slug
         base = split_qualifier(rule.name)[0]
         alone = self._namesakes[rule.edition, fold(base)] == 1

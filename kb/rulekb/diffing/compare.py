@@ -1,17 +1,19 @@
 """Compares two rules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import cast
 
 from rulekb.language.names import fold, same_but_for_bracket
-from rulekb.language.words import key_of
-from rulekb.model.diff import Change, Phrase, Row, Status, Value
+from rulekb.language.words import key_of, without_line_ends
+from rulekb.model.diff import Change, Phrase, Row, Status, TextChange
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import Entry
 
 from .align import Match, align
+from .fields import FieldNames, compare_fields, compare_prices
 from .flavour import flavour_bears_on_play
 from .headings import heading_values
 from .phrases import hunks, phrases
@@ -21,13 +23,7 @@ from .values import ValueFinder
 # The share of the shorter text that must live on, and of both together, for "edited" rather than "rewritten".
 _KEPT_OF_SHORTER = 0.45
 _KEPT_OF_BOTH = 0.2
-
-
-@dataclass(frozen=True)
-class TextChange:
-    status: Status
-    values: tuple[Value, ...] = ()
-    rows: tuple[Row, ...] = ()
+_BY_WEIGHT = ("unchanged", "cosmetic", "edited", "rewritten")
 
 
 def compare(
@@ -37,13 +33,26 @@ def compare(
     vocabulary: Vocabulary,
     lost_names: Sequence[str] = (),
     gained_names: Sequence[str] = (),
+    field_names: FieldNames | None = None,
 ) -> Change:
     """`lost_names` and `gained_names` are the rules that only one side cites, as it writes them."""
     above = heading_values(old, new, vocabulary)
-    text = compare_texts(old.entry, new.entry, vocabulary, lost_names, gained_names, always_align=bool(above))
+    texts = old.entry, new.entry
+    stats = TextChange("unchanged")
+    if (old.fields and new.fields) or old.entry.own_fields() or new.entry.own_fields():
+        stats = compare_fields(old, new, field_names or FieldNames())
+        texts = _without_fields(old.entry), _without_fields(new.entry)
+    prices = compare_prices(old, new) if old.prices or new.prices else []
+    text = compare_texts(*texts, vocabulary, lost_names, gained_names, always_align=bool(above))
     figures = sum(value.kind == "number" and None not in (value.old, value.new) for value in text.values)
-    values = (*text.values[:figures], *above, *text.values[figures:])
-    return Change(old, new, text.status, _is_renamed(old, new), values, lineage, rows=text.rows)
+    paired_first = sorted((*stats.values, *prices), key=lambda value: None in (value.old, value.new))
+    values = (*paired_first, *text.values[:figures], *above, *text.values[figures:])
+    status = max(text.status, stats.status, "edited" if prices else "unchanged", key=_BY_WEIGHT.index)
+    return Change(old, new, cast(Status, status), _is_renamed(old, new), values, lineage, rows=stats.rows + text.rows)
+
+
+def _without_fields(entry: Entry) -> Entry:
+    return replace(entry, fields=(), sections=entry.prose_sections)
 
 
 def compare_texts(
@@ -56,6 +65,8 @@ def compare_texts(
 ) -> TextChange:
     if not always_align and old.whole_text() == new.whole_text():
         return TextChange("unchanged")
+    if not always_align and without_line_ends(old.whole_text()) == without_line_ends(new.whole_text()):
+        return TextChange("cosmetic")
     with_flavour = flavour_bears_on_play(old, new, vocabulary)
     before, after = sentences_of(old, with_flavour), sentences_of(new, with_flavour)
     if not always_align and _meaning(before) == _meaning(after):

@@ -10,10 +10,12 @@ from rulekb.model.diff import STANDS, Change, Diff, Indirect, Status
 from rulekb.model.edition import Edition
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule
+from rulekb.project.opening import Project
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 from .compare import compare
 from .conflicts import with_conflicts
+from .fields import FieldNames
 
 Pairing = tuple[Rule, Rule, Lineage | None]
 
@@ -25,9 +27,10 @@ class Side:
     dependencies: Dependencies
 
 
-def diff_editions(old: Side, new: Side, pairs: list[Pairing], vocabulary: Vocabulary) -> Diff:
+def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) -> Diff:
+    vocabulary, field_names = project.vocabulary, FieldNames(old.rules, new.rules, project.settings.same_fields)
     changes = [
-        compare(a, b, link, vocabulary, _only_in(a, old, b, vocabulary), _only_in(b, new, a, vocabulary))
+        compare(a, b, link, vocabulary, _only_in(a, old, b, vocabulary), _only_in(b, new, a, vocabulary), field_names)
         for a, b, link in pairs
     ]
     if old.edition is new.edition:
@@ -47,8 +50,8 @@ def _order(change: Change) -> tuple[bool, str, str, bool, str]:
 
 def _only_in(rule: Rule, side: Side, other: Rule, vocabulary: Vocabulary) -> list[str]:
     """The names that a rule cites and its counterpart does not even mention."""
-    references = side.dependencies.references_from(rule.id)
-    if not references:
+    references = [found for found in side.dependencies.references_from(rule.id) if not found.field]
+    if not references or rule.datasheet:
         return []
     other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {other.entry.running_text()}")))
     squashed = other_words.replace(" ", "")

@@ -10,7 +10,10 @@ FORMAT = 1
 
 
 def export_json(kb: RuleGraph) -> dict[str, Any]:
-    distinct = dict.fromkeys((r.source, r.target, r.section, r.value, r.text, r.name, r.broken) for r in kb.references)
+    distinct = dict.fromkeys(
+        (r.source, r.target, r.section, r.value, r.text, r.name, r.broken, r.field, r.is_optional)
+        for r in kb.references
+    )
     return {
         "format": FORMAT,
         "title": kb.project.title,
@@ -19,7 +22,9 @@ def export_json(kb: RuleGraph) -> dict[str, Any]:
         ],
         "rules": [rule_json(rule) for rule in kb.rules],
         "references": [
-            dict(zip(("from", "to", "section", "value", "text", "name", "broken"), row, strict=True))
+            dict(
+                zip(("from", "to", "section", "value", "text", "name", "broken", "field", "optional"), row, strict=True)
+            )
             for row in distinct
         ],
         "lineage": [
@@ -47,9 +52,18 @@ def rule_json(rule: Rule) -> dict[str, Any]:
         "parameter": rule.parameter,
         "qualifier": rule.qualifier,
         "named_by": rule.named_by,
+        "kind": rule.kind,
+        "owner": rule.owner,
+        "variant": rule.variant,
+        "factions": list(rule.factions),
+        "hidden": rule.is_hidden,
+        "fields": [{"name": field.name, "value": str(field.value)} for field in rule.fields],
+        "options": [{"name": price.name, "model": price.model, "points": price.points} for price in rule.prices],
+        "data": {"system": rule.system, "ids": list(rule.data_ids)} if rule.data_ids else None,
         "aliases": list(rule.aliases),
         "formerly": list(rule.formerly),
         "tags": list(rule.tags),
+        "groups": list(dict.fromkeys(map(str, entry.groups))),
         "flavour": str(entry.flavour) if entry.flavour else None,
         "summary": str(entry.summary) if entry.summary else None,
         "text": rule.text,

@@ -4,12 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
+from rulekb.language.names import fold
+from rulekb.model.datasheet import Home, Price
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
-from rulekb_ingest.cutting.lines import Line, blocks_of
+from rulekb_ingest.cutting.lines import Line, blocks_of, with_sentences_rejoined
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.blocks import Block
-from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.entry import RULE, Entry, Field, Section
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Place, Source
 from rulekb_ingest.model.text import Text
@@ -32,7 +34,7 @@ def read_export(path: Path) -> dict[str, Any]:
 
 
 def rule_from(row: dict[str, Any], file: str) -> Rule:
-    """The rule as far as an export knows it: its words without styles, and its tags without their origin."""
+    """The rule as far as an export knows it: its words without styles."""
 
     def text(content: str | None) -> Text:
         return Text.at(Source(file, content), 0, len(content)) if content else Text()
@@ -40,19 +42,28 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
     def blocks(content: str) -> tuple[Block, ...]:
         paragraphs = [paragraph.split("\n") for paragraph in content.split("\n\n")]
         lines = [Line(text(line).strip(), not index) for lines in paragraphs for index, line in enumerate(lines)]
-        return tuple(blocks_of([line for line in lines if line.text]))
+        return tuple(blocks_of(with_sentences_rejoined([line for line in lines if line.text])))
 
     names = [row["id"], row["name"] or "", row["parameter"] or "", *row["aliases"], *row["formerly"], *row["tags"]]
     if not all(isinstance(name, str) for name in names):
         raise ValueError("names must be text")
     place = Place(file, 1, 1)
+    stats = {field["name"]: field["value"] for field in row.get("fields", ())}
+    groups, data = row.get("groups", ()), row.get("data") or {}
+    sections = [
+        Section(text(section["name"]), blocks(section["text"]), is_field=stats.get(section["name"]) == section["text"])
+        for section in row["sections"]
+    ]
     entry = Entry(
         place,
         heading=None,
         body=blocks(row["text"]),
-        sections=tuple(Section(text(section["name"]), blocks(section["text"])) for section in row["sections"]),
+        sections=tuple(sections),
         flavour=text(row["flavour"]) or None,
         summary=text(row["summary"]) or None,
+        groups=tuple(map(text, groups)),
+        kind=row.get("kind", RULE),
+        fields=tuple(Field(field["name"], text(field["value"])) for field in row.get("fields", ())),
     )
     return Rule(
         id=row["id"],
@@ -64,8 +75,15 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         aliases=tuple(row["aliases"]),
         formerly=tuple(row["formerly"]),
         tags=tuple(row["tags"]),
-        own_tags=tuple(row["tags"]),
-        sources=(),
+        own_tags=tuple(tag for tag in row["tags"] if fold(tag) not in map(fold, groups)),
+        sources=tuple(Place(source["file"], source["line"], 1) for source in row.get("sources", ())),
+        kind=entry.kind,
+        owner=row.get("owner"),
+        variant=row.get("variant"),
+        homes=tuple(Home(faction, row.get("owner")) for faction in row.get("factions", ())),
+        system=data.get("system", ""),
+        data_ids=tuple(data.get("ids", ())),
+        prices=tuple(Price(price["name"], price["model"], price["points"]) for price in row.get("options", ())),
         entry=entry,
         conflicts=tuple(Entry(place, None, blocks(conflict["text"])) for conflict in row["conflicts"]),
     )
@@ -83,4 +101,6 @@ def reference_from(row: dict[str, Any]) -> Reference:
         passage=Text(),
         start=0,
         explicit=True,
+        field=row.get("field"),
+        is_optional=bool(row.get("optional")),
     )

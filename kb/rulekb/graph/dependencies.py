@@ -25,7 +25,7 @@ class Dependencies:
         self._references: dict[str, list[Reference]] = defaultdict(list)
         jargon = _jargon(rule_count, references)
         for reference in references:
-            if reference.target != reference.source and reference.target not in jargon:
+            if reference.target != reference.source and reference.target not in jargon and not reference.is_optional:
                 self._references[reference.source].append(reference)
 
     def references_from(self, rule: str) -> Sequence[Reference]:

@@ -28,6 +28,7 @@ class RuleGraph:
         self.all_references = references  # of written pages too
         self.references = tuple(reference for reference in references if reference.source in self.by_id)
         self.lineage = tuple(lineage)
+        self.by_data_id = {(rule.edition, data_id): rule for rule in self.rules for data_id in rule.data_ids}
         self._outgoing: dict[str, list[Reference]] = defaultdict(list)
         self._incoming: dict[str | None, list[Reference]] = defaultdict(list)
         self._links: dict[str, list[Lineage]] = defaultdict(list)
@@ -61,6 +62,14 @@ class RuleGraph:
         found = [self.by_id[name]] if name in self.by_id else found
         wanted = self.editions if edition is None else [self.edition(edition)]
         return tuple(rule for rule in found if any(rule.edition == chosen.id for chosen in wanted))
+
+    def namesakes(self, rule: Rule) -> list[Rule]:
+        """The other entries of its edition that have its very name: variants, and those of other kinds."""
+        same_name = self._by_name.get(fold(rule.name), []) if rule.name else []
+        here = (other for other in same_name if other.edition == rule.edition and other is not rule)
+        return [
+            other for other in here if fold(other.name or "") == fold(rule.name or "") and (other.homes or other.fields)
+        ]
 
     @cached_property
     def _by_name(self) -> dict[str, list[Rule]]:

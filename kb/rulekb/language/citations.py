@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from rulekb_ingest.evidence.sentences import starts_sentence
-from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
+from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern, any_of
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, passages
 from rulekb_ingest.model.text import Text
 
@@ -37,6 +37,8 @@ _PHRASE_AT_START = re.compile(_PHRASE)
 _AFTER_LISTED = re.compile(r"(?P<bracket>(?: ?\((?P<value>[^()]{1,40})\))?)(?P<joiner>,? (?:and|or) |, )?")
 # Only rules take a variable or a target number. Prose would put a space before any other bracket.
 _WITH_VALUE = re.compile(r"(?<=[\w!])(?: ?\((X\+?|\d+\+\+?)\)|\(([+-]?\d*[dD]?\d+[\"”]?)\))")
+_TITLE_FOLLOWS = re.compile(rf" {CAPITAL}[a-z]+ {CAPITAL}[a-z]")
+_OWN_NOUN = VocabularyPattern(r"[ -](?:@classes|@rules)$", re.IGNORECASE)
 _LOOK_BACK = 130
 
 
@@ -48,17 +50,21 @@ class Citation:
     value: str | None
     certain: bool = True  # the phrase names a rule even if none is known by that name
     likely: bool = False  # it does if another edition has the name, or this one has nearly that name
+    is_guess: bool = False  # only another edition's name says so
 
 
 def find_citations(text: str, vocabulary: Vocabulary, known: Lexicon) -> list[Citation]:
     """`known` only helps to tell where a name starts."""
     found: dict[int, Citation] = {}
     for match in _cite_pattern(vocabulary).finditer(text):
-        for citation in (*_cited_list(text, match, known), *_cited_after(text, match, known)):
+        for citation in (*_cited_list(text, match, known, vocabulary), *_cited_after(text, match, known)):
             found.setdefault(citation.end, citation)
     for match in _WITH_VALUE.finditer(text):
         if name := _name_before(text, match.start(), known):
-            found.setdefault(match.end(), Citation(name[0], match.end(), name[1], match[1] or match[2]))
+            # "The First Strike (X) Secondary Objective" says that it is no rule.
+            is_another_thing = bool(_TITLE_FOLLOWS.match(text, match.end()))
+            citation = Citation(name[0], match.end(), name[1], match[1] or match[2], certain=not is_another_thing)
+            found.setdefault(match.end(), citation)
     ordered = sorted(found.values(), key=lambda citation: (citation.start, -citation.end))
     return [
         c
@@ -90,7 +96,7 @@ def _cite_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     return re.compile(rf"(?: +|^)(?!{look_alike}\b)(?P<cite>{forms})(?:y|(?P<plural>s|ies))?\b", re.IGNORECASE)
 
 
-def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Citation]:
+def _cited_list(text: str, cite: re.Match[str], known: Lexicon, vocabulary: Vocabulary) -> Iterator[Citation]:
     """Walks back from the citing word over "the A, B (4+) or C"."""
     items: list[Citation] = []
     end = cite.start()
@@ -120,11 +126,18 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon) -> Iterator[Cita
     are_rules = _POSSESSED.search(lead) or any(item.name in known for item in items)
     chapters = cite[0].strip().lower() == "rules" and not are_rules
     likely = anchored or bool(not cite["plural"] and _OWNER_AT_END.search(lead))
-    for item in items:
+    for item in _after_other_things(items, known, vocabulary):
         capitalised = item.name[0].isupper()
         if capitalised or item.certain or anchored:
             certain = item.certain or (anchored and capitalised and not chapters)
             yield replace(item, certain=certain, likely=likely and capitalised)
+
+
+def _after_other_things(items: list[Citation], known: Lexicon, vocabulary: Vocabulary) -> list[Citation]:
+    """In "the Officer Sub-type and Keen special rule", what has a noun of its own is not cited, nor what it follows."""
+    has_noun = [bool(_OWN_NOUN(vocabulary).search(item.name)) and item.name not in known for item in items[:-1]]
+    last = max((index for index, found in enumerate(has_noun) if found), default=-1)
+    return items[last + 1 :]
 
 
 def _cited_after(text: str, cite: re.Match[str], known: Lexicon) -> list[Citation]:
@@ -194,8 +207,11 @@ def _name_before(text: str, end: int, known: Lexicon) -> tuple[int, str] | None:
 
 def _only_leads_up(text: str, start: int, name: int) -> bool:
     """The words before a known name are not part of a longer one, as they are in "the Immune to Fear special rule"."""
-    if text.endswith(" the ", start, name):
+    is_one_word = text.count(" ", start, name) == 1
+    if text.endswith(" the ", start, name) or (is_one_word and text.endswith(("'s ", "’s "), start, name)):
         return True
+    if is_one_word and starts_sentence(text, start) and _POSSESSED.search(text[start:name].lower()):
+        return True  # "Gain Shrouded (5+)"
     return not text.endswith("the ", 0, start) and bool(re.search(r" (?!of )[a-z]+ $", text[start:name]))
 
 

@@ -71,6 +71,7 @@ def _abbreviates(short: str, long: str) -> bool:
     return len(short) <= _LONGEST_ABBREVIATION and short.isalpha() and short[0] == long[0] and in_order
 
 
+@lru_cache(maxsize=1 << 16)
 def split_qualifier(name: str) -> tuple[str, str | None]:
     """A closing bracket that tells two rules apart, as in "Roll to Hit (Shooting)"; or a cost, as in "Glide [2 AP]"."""
     match = _QUALIFIER.fullmatch(name) or _COST.fullmatch(name)
@@ -115,6 +116,7 @@ def fold(name: str) -> str:
     return f"{key}({fold(qualifier)}" if qualifier else key
 
 
+@lru_cache(maxsize=1 << 16)
 def slug(name: str) -> str:
     """A file name that is safe everywhere and keeps the name's own script."""
     spelt = {"&": "and", "+": "plus", "-": "minus", "−": "minus", "–": "minus"}
@@ -125,10 +127,19 @@ def slug(name: str) -> str:
     return f"{text}-rule" if RESERVED_SLUG.fullmatch(text) else text
 
 
+def dotted_slug(*parts: str) -> str:
+    """Slugs joined by dots, and no longer than one slug may be."""
+    text = ".".join(parts)
+    if len(text.encode()) <= _LONGEST_SLUG_BYTES:
+        return text
+    return f"{text.encode()[:_LONGEST_SLUG_BYTES].decode(errors='ignore').rstrip('-.')}-{digest(text, 6)}"
+
+
 def digest(text: str, length: int = 4) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:length]
 
 
+@lru_cache(maxsize=1 << 16)
 def sort_key(name: str) -> str:
     """Dictionary order, in which accents, case and punctuation do not count."""
     return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", name.casefold().replace("-", " "))).strip()

@@ -91,3 +91,8 @@ def sentences(blocks: Iterable[Block], depth: int = 0) -> Iterator[str]:
                 yield from (" | ".join(" ".join(cell.in_force.split()) for cell in row) for row in rows if any(row))
             case FusedTable(lines):
                 yield from map(str, lines)
+
+
+def without_line_ends(text: str) -> str:
+    """A nested item keeps its indent, which says what it belongs to."""
+    return re.sub(r"\n+(?![\n ])", " ", text)

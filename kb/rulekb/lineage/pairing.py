@@ -1,16 +1,20 @@
 """Pairs the rules of every two editions. Anything less than sure is left to `rulekb suggest`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from rulekb.language.names import fold
 from rulekb.model.lineage import Lineage
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import RULE
 
+from .by_id import pair_by_id
 from .by_name import names_in_use, pair_by_name
 from .by_text import pair_by_text
+from .namesakes import pair_namesakes
 from .stated import Stated
 
 Pair = tuple[str, str]
@@ -30,12 +34,30 @@ def find_lineage(
         def add(candidates: Iterable[Lineage], links: dict[Pair, Lineage] = links) -> None:
             links.update({(c.old, c.new): c for c in candidates if (c.old, c.new) not in stated.unrelated})
 
-        add(pair_by_name(rules[old], rules[new], short_names))
+        add(pair_by_identity(rules[old], rules[new], short_names))
         add(link for link in stated.links if (link.old.partition("/")[0], link.new.partition("/")[0]) == (old, new))
         for between in editions[first + 1 : last]:
             add(list(_chain(found[old, between].values(), found[between, new].values(), links)))
         add(list(pair_by_text(rules[old], rules[new], links, vocabulary)))
     return sorted((link for links in found.values() for link in links.values()), key=lambda link: (link.old, link.new))
+
+
+def pair_by_identity(old: Sequence[Rule], new: Sequence[Rule], short_names: dict[str, set[str]]) -> list[Lineage]:
+    """By the data's ids, then by names."""
+    links = list(pair_by_id(old, new))
+
+    def unpaired(rules: Sequence[Rule], side: str) -> list[Rule]:
+        paired = {getattr(link, side) for link in links}
+        return [rule for rule in rules if rule.id not in paired]
+
+    left, right = unpaired(old, "old"), unpaired(new, "new")
+    with_variants = {fold(rule.name or "") for rule in (*old, *new) if rule.is_variant and rule.kind == RULE}
+
+    def plain(rules: list[Rule]) -> list[Rule]:
+        return [rule for rule in rules if rule.kind == RULE and fold(rule.name or "") not in with_variants]
+
+    links += pair_by_name(plain(left), plain(right), short_names)
+    return links + list(pair_namesakes(unpaired(left, "old"), unpaired(right, "new")))
 
 
 def _chain(earlier: Iterable[Lineage], later: Iterable[Lineage], direct: dict[Pair, Lineage]) -> Iterator[Lineage]:

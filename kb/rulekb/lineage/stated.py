@@ -27,13 +27,22 @@ def stated_lineage(rules: dict[str, list[Rule]], corrections: list[Correction]) 
         return selectors[edition].named(name)[0]
 
     for correction in wanted:
-        with noting_stale(correction, stated.stale):
-            for pair in product(map(rule_at, correction.old), map(rule_at, correction.new)):
-                old, new = sorted(pair, key=lambda rule: list(rules).index(rule.edition))
-                if correction.relation == "unrelated":
-                    stated.unrelated.add((old.id, new.id))
-                else:
-                    is_false_friend = correction.relation == "false-friend"
-                    link = Lineage(old.id, new.id, "curated", correction.note, is_false_friend, correction.debatable)
-                    stated.links.append(link)
+        present = [
+            pair
+            for pair in product(correction.old, correction.new)
+            if all(address.partition("/")[0] in rules for address in pair)
+        ]
+        # A project's own correction holds whole or not at all. Of a borrowed one, each pair holds where it fits.
+        for together in ([pair] for pair in present) if correction.is_borrowed else [present]:
+            with noting_stale(correction, stated.stale):
+                for both in [list(map(rule_at, pair)) for pair in together]:
+                    _add(stated, correction, *sorted(both, key=lambda rule: list(rules).index(rule.edition)))
     return stated
+
+
+def _add(stated: Stated, correction: LineageCorrection, old: Rule, new: Rule) -> None:
+    if correction.relation == "unrelated":
+        stated.unrelated.add((old.id, new.id))
+    else:
+        is_false_friend = correction.relation == "false-friend"
+        stated.links.append(Lineage(old.id, new.id, "curated", correction.note, is_false_friend, correction.debatable))

@@ -10,6 +10,7 @@ from rulekb.language.names import NAME_WORD, fold, parse_heading, split_qualifie
 from rulekb.language.nouns import closing_nouns
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import RULE
 
 _SHORTEST_MISSPELLING = 6
 
@@ -29,14 +30,23 @@ class NameIndex:
         self._shortened: dict[str, list[Target]] = defaultdict(list)
         spellings = []
         citing_words = set(map(fold, vocabulary.cites))
+        self._with_stats: dict[str, list[Target]] = defaultdict(list)
         for rule in rules:
+            if rule.has_stats:
+                # Prose is full of words such as "Scout" and "Head", so these are found only where they are cited.
+                self._with_stats[fold(rule.name or "")].append(Target(rule))
+                continue
             for rank, name, section in _names_of(rule):
                 if fold(name) not in citing_words and Target(rule, section) not in ranked[fold(name)][rank]:
                     ranked[fold(name)][rank].append(Target(rule, section))
                     if "(" not in name and (not section or _is_a_term(name, rule)):
                         spellings.append(name)
             words = NAME_WORD.findall(rule.name or "")
-            if len(words) > 1 and (words[-1].endswith("s") or fold(words[-1]) in self._closing_nouns):
+            if (
+                rule.kind == RULE
+                and len(words) > 1
+                and (words[-1].endswith("s") or fold(words[-1]) in self._closing_nouns)
+            ):
                 self._shortened[fold(" ".join(words[:-1]))].append(Target(rule))
         self._targets = {key: ranks[min(ranks)] for key, ranks in ranked.items()}
         self._by_initial: dict[str, list[str]] = defaultdict(list)
@@ -48,6 +58,14 @@ class NameIndex:
         """More than one target means that the name is ambiguous."""
         exact = self._targets.get(fold(f"{name} ({qualifier})")) if qualifier else None
         return exact or self._targets.get(fold(name), [])
+
+    def find_by_prefix(self, name: str) -> list[Target]:
+        """A rule called "Anti-" is completed by what it is against."""
+        start, hyphen, _ = name.partition("-")
+        return [target for target in self.find(start) if hyphen and (target.rule.name or "").endswith(("-", "-X"))]
+
+    def find_with_stats(self, name: str) -> list[Target]:
+        return self._with_stats.get(fold(name), [])
 
     def has_nearly(self, name: str) -> bool:
         """A rule's name is one slip away, after its first letter. Short words are too often that close by chance."""
@@ -86,6 +104,6 @@ def _names_of(rule: Rule) -> Iterable[tuple[int, str, str | None]]:
         yield 2, split_qualifier(name)[0], None
     yield from ((1 + bool(rule.qualifier), alias, None) for alias in rule.aliases)
     yield from ((3, former, None) for former in rule.formerly)
-    for section in rule.entry.sections:
+    for section in rule.entry.sections if rule.kind == RULE else ():
         heading = str(section.heading)
         yield 4, split_qualifier(parse_heading(heading).text)[0], heading

@@ -1,37 +1,44 @@
 """Resolves what the two finders see into references, within each edition."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from rulekb.language.citations import Citation, announced_items, find_citations
 from rulekb.language.lexicon import Lexicon
-from rulekb.language.names import fold, split_qualifier
+from rulekb.language.names import NAME_WORD, fold, split_qualifier
+from rulekb.model.edition import Edition
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import passages
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.entry import RULE, Entry
 from rulekb_ingest.model.text import Text
 
 from .index import NameIndex, Target
+from .local_names import is_defined_in
 from .mentions import find_mentions
+from .preference import names_the_kind, preferred
 from .usage import Usage
 
 _VALUE = re.compile(r" ?\(((?:[+-]?\d|[A-Z])[^()]{0,24})\)| (\d+\+\+?)(?!\w)")
+_NOUN_AFTER = re.compile(r" (?:[A-Z]\w+ (?=[A-Z]))?([\w-]+)")
 _NUMERIC = re.compile(r"[\ddDX+/\"” -]*[\dX][+\"”]*")
 
 
 class Linker:
     """Knows every edition's names, since a name that one lacks may lead to another."""
 
-    def __init__(self, rules: dict[str, list[Rule]], vocabulary: Vocabulary) -> None:
+    def __init__(self, rules: dict[str, list[Rule]], editions: Iterable[Edition], vocabulary: Vocabulary) -> None:
+        self._core_terms = {edition.id: set(map(fold, edition.core_terms)) for edition in editions}
         self._vocabulary = vocabulary
         self._indexes = {edition: NameIndex(members, vocabulary) for edition, members in rules.items()}
         everything = [rule for members in rules.values() for rule in members]
+        self._by_id = {rule.id: rule for rule in everything}
         self._all_names = Lexicon(
             split_qualifier(name)[0]
             for rule in everything
+            if not rule.has_stats
             for name in (rule.name, *rule.aliases, *rule.formerly)
             if name
         )
@@ -39,7 +46,11 @@ class Linker:
             edition: Usage(
                 [text for rule in members for text in rule.entry.rule_passages()],
                 self._indexes[edition].lexicon,
-                {fold(split_qualifier(rule.name)[0]): rule.sources[0].file for rule in members if rule.name},
+                {
+                    fold(split_qualifier(rule.name)[0]): rule.sources[0].file
+                    for rule in members
+                    if rule.name and not rule.has_stats
+                },
                 vocabulary,
             )
             for edition, members in rules.items()
@@ -56,59 +67,72 @@ class Linker:
         self._foreign = {
             edition: Lexicon(name for name in distinctive if re.search(r"\w[ -]\w", name) and not index.find(name))
             for edition, index in self._indexes.items()
+            # Army-list data has every rule that its units have, so there such words are a trait or a plain phrase.
+            if not any(rule.homes for rule in rules[edition])
         }
 
     def index(self, edition: str) -> NameIndex:
         return self._indexes[edition]
 
-    def references(self, source: str, edition: str, entries: Iterable[Entry]) -> Iterator[Reference]:
+    def is_core_term(self, edition: str, name: str) -> bool:
+        return fold(name) in self._core_terms[edition]
+
+    def references(
+        self, source: str, edition: str, entries: Iterable[Entry], skipped: Container[Text] = ()
+    ) -> Iterator[Reference]:
         """A rule's mentions of itself are left out, except those of its other sections."""
         for entry in entries:
             section_of = {text: str(s.heading) for s in entry.sections for text in passages(s.body)}
             for body in (entry.body, *(section.body for section in entry.sections)):
                 self._citations |= announced_items(body, self._vocabulary, self._all_names)
             for text in entry.rule_passages():
-                for reference in self._in_passage(source, edition, text):
+                for reference in () if text in skipped else self._in_passage(source, edition, text):
                     if reference.target != source or reference.section not in (None, section_of.get(text)):
                         yield reference
 
     def resolve(self, source: str, edition: str, passage: Text, citation: Citation) -> Reference | None:
         """The reference that a citation makes, if it is certain or its edition has the name."""
-        index = self._indexes[edition]
-        targets = index.find(citation.name, citation.value)
-        elsewhere = None if targets else self._in_other_editions(edition, citation.name)
-        if not targets and citation.likely and (elsewhere or index.has_nearly(citation.name)):
+        index, citing = self._indexes[edition], self._by_id.get(source)
+        found = index.find(citation.name, citation.value)
+        elsewhere = None if found else self._in_other_editions(edition, citation.name)
+        if not found and citation.likely and (elsewhere or index.has_nearly(citation.name)):
             citation = replace(citation, certain=True)
-        if not targets and citation.certain:
+        if not found and citation.certain:
             # Where another edition has exactly this name, only a mere "Weapons" or "Tests" may be left off.
-            targets = index.find_shortened(citation.name, only_known_nouns=elsewhere is not None)
-        if not targets and not citation.certain:
+            found = index.find_shortened(citation.name, only_known_nouns=elsewhere is not None)
+            found = found or index.find_with_stats(citation.name)
+        if not found and not (citation.certain and self._is_missing(citation.name, edition, citing)):
             return None
-        own = [target for target in targets if target.rule.id == source]
-        targets = own[:1] or targets
+        following = _NOUN_AFTER.match(passage.plain, citation.end)
+        noun = following[1] if following else ""
+        targets = [target for target in preferred(found, citing, noun) if _is_meant(target, citation, noun)]
+        if found and not targets:
+            return None
         target = targets[0] if len(targets) == 1 else None if targets else elsewhere
-        qualifies = target and fold(target.rule.name or "") == fold(f"{citation.name} ({citation.value})") != fold(
-            citation.name
-        )
         return Reference(
             source=source,
             target=target.rule.id if target else None,
             name=citation.name,
             text=passage.plain[citation.start : citation.end],
             section=target.section if target else None,
-            value=None if qualifies else citation.value,
+            value=None if target and _is_its_qualifier(citation, target.rule) else citation.value,
             broken=not targets,
             passage=passage,
             start=citation.start,
             candidates=tuple(target.rule.id for target in targets) if len(targets) > 1 else (),
             explicit=citation.certain,
+            is_guess=citation.is_guess,
         )
+
+    def _is_missing(self, name: str, edition: str, citing: Rule | None) -> bool:
+        """No rule has the name, and that is a fault."""
+        return not self.is_core_term(edition, name) and not (citing and is_defined_in(name, citing))
 
     def _in_other_editions(self, edition: str, name: str) -> Target | None:
         order = list(self._indexes)
         position = order.index(edition)
         for other in [*order[:position][::-1], *order[position + 1 :]]:
-            targets = self._indexes[other].find(name)
+            targets = preferred(self._indexes[other].find(name), None)
             if len(targets) == 1:
                 return targets[0]
         return None
@@ -133,10 +157,20 @@ class Linker:
         yield from find_citations(text, self._vocabulary, self._all_names) if cited is None else cited
         for start, end in find_mentions(passage, index.lexicon, usage):
             yield with_value(text, Citation(start, end, text[start:end], None, certain=False), index)
-        if self._foreign[edition]:
+        if self._foreign.get(edition):
             for start, end in find_mentions(passage, self._foreign[edition], usage):
                 if text[start].isupper() and not re.search(" [a-z]+$", text[start:end]):
-                    yield with_value(text, Citation(start, end, text[start:end], None), index)
+                    yield with_value(text, Citation(start, end, text[start:end], None, is_guess=True), index)
+
+
+def _is_meant(target: Target, citation: Citation, noun: str) -> bool:
+    """Traits and wargear have names such as "Power". One word means them only if it is cited, or its kind follows."""
+    is_one_word = len(NAME_WORD.findall(citation.name)) == 1
+    return target.rule.kind == RULE or citation.certain or not is_one_word or names_the_kind(noun, target.rule)
+
+
+def _is_its_qualifier(citation: Citation, rule: Rule) -> bool:
+    return fold(rule.name or "") == fold(f"{citation.name} ({citation.value})") != fold(citation.name)
 
 
 def _source_links(passage: Text, index: NameIndex) -> Iterator[Citation]:

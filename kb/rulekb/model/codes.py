@@ -6,6 +6,8 @@ CODES: dict[str, tuple[Severity, str]] = {
     "broken-reference": ("error", "A rule cites a rule that its edition lacks."),
     "ambiguous-reference": ("error", "A cited name fits several rules."),
     "stale-correction": ("error", "A correction matches nothing, or several entries."),
+    "missing-file": ("error", "Army-list data needs a file that is not among the sources."),
+    "undefined-term": ("warning", "Many lists name a rule that the edition lacks."),
     "conflicting-duplicate": ("warning", "One name has differing texts."),
     "unnamed-entry": ("warning", "An entry has no name."),
     "fused-table": ("warning", "A table's cells ran together, and the split is not certain."),

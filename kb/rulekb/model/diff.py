@@ -9,7 +9,9 @@ from .rule import Rule
 
 Status = Literal["edited", "rewritten", "added", "removed", "only-new", "only-old", "cosmetic", "unchanged"]
 STANDS: tuple[Status, ...] = ("unchanged", "cosmetic")  # the rule's own text plays as it did
-ValueKind = Literal["number", "parameter", "tag", "unit", "comparison", "permission", "amount", "opposite", "reference"]
+ValueKind = Literal[
+    "number", "parameter", "tag", "unit", "comparison", "permission", "amount", "opposite", "reference", "cost", "field"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,7 @@ class Value:
     kind: ValueKind
     before: str
     after: str
+    field: str | None = None  # what it is a value of; None in plain prose
 
     @property
     def context(self) -> str:
@@ -84,3 +87,12 @@ class Diff:
     old: Edition
     new: Edition
     changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class TextChange:
+    """What became of one part of a rule: its text, or its fields."""
+
+    status: Status
+    values: tuple[Value, ...] = ()
+    rows: tuple[Row, ...] = ()

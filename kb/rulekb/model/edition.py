@@ -11,3 +11,4 @@ class Edition:
     badge: str = ""
     about: str | None = None
     marked: str | None = None  # what <code> passages mean in this edition
+    core_terms: tuple[str, ...] = ()  # names that its rules cite and that its sources are known to lack

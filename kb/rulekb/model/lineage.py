@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Basis = Literal["name", "alias", "formerly", "text", "chain", "curated"]
+Basis = Literal["name", "alias", "formerly", "text", "chain", "curated", "id", "place"]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """A reference: words in one rule that cite another."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rulekb_ingest.model.source import Place
 from rulekb_ingest.model.text import Text
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Reference:
     source: str
     target: str | None  # for a broken reference, the rule in another edition, if there is one
@@ -15,10 +15,13 @@ class Reference:
     section: str | None
     value: str | None
     broken: bool
-    passage: Text = field(repr=False)
-    start: int = field(repr=False)
+    passage: Text
+    start: int
     candidates: tuple[str, ...] = ()  # the rules that an ambiguous name could mean
     explicit: bool = False  # cited as a rule, not only mentioned
+    field: str | None = None  # the field that lists it
+    is_optional: bool = False  # a unit only may take it
+    is_guess: bool = False  # a bare mention of another edition's name, which may be no more than words
 
     @property
     def end(self) -> int:

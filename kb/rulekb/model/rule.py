@@ -1,11 +1,14 @@
 """A rule: what one edition says under one name."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from rulekb_ingest.model.blocks import plain_text
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.entry import RULE, Entry, Field
 from rulekb_ingest.model.source import Place
+
+from .datasheet import Home, Option, Price
 
 NamedBy = Literal["heading", "inferred", "curated"]
 
@@ -41,6 +44,31 @@ class Rule:
     own_tags: tuple[str, ...] | None = None
     books: tuple[str, ...] = ()
     users: tuple[User, ...] = ()
+    kind: str = RULE
+    owner: str | None = None  # the one unit that has it
+    variant: str | None = None  # whose version it is, where others of its kind have its name
+    is_variant: bool = False  # a namesake of its kind has the plain address
+    homes: tuple[Home, ...] = ()
+    data_ids: tuple[str, ...] = ()  # army-list data's own, which last within one game system
+    system: str = ""
+    is_hidden: bool = False
+    datasheet: Option | None = None
+    prices: tuple[Price, ...] = ()
+    modes: tuple[str, ...] = ()  # the data's ids of the profiles that stand with it in one weapon
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.entry.fields
+
+    @cached_property
+    def has_stats(self) -> bool:
+        return self.kind != RULE and self.entry.has_stats
+
+    @cached_property
+    def factions(self) -> tuple[str, ...]:
+        """Empty for what is common to all."""
+        named = [home.faction for home in self.homes if home.faction]
+        return tuple(dict.fromkeys(named)) if len(named) == len(self.homes) else ()
 
     @property
     def slug(self) -> str:
@@ -55,13 +83,15 @@ class Rule:
     def url(self) -> str:
         return f"{self.id}.html"
 
-    @property
+    @cached_property
     def title(self) -> str:
         """The name as a heading shows it. An unnamed rule goes by its first words."""
         if self.name is None:
             opening = str(next(self.entry.rule_passages(), "")).split()
             return f"Unnamed: {' '.join(opening[:12])}{'…' * (len(opening) > 12)}"
-        return " ".join([self.name, *(f"({extra})" for extra in (self.parameter, self.qualifier) if extra)])
+        return " ".join(
+            [self.name, *(f"({extra})" for extra in (self.parameter, self.qualifier, self.variant) if extra)]
+        )
 
     @property
     def text(self) -> str:

@@ -1,6 +1,6 @@
 """Finds a project, and works out what its settings come to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.errors import InputError, did_you_mean
 
+from .globs import matching_files
+from .repository import Repository
 from .settings import EditionTable, Settings, SourceTable
 from .toml import Filled, parse_toml, structure
 
@@ -21,6 +23,7 @@ class Project:
     sources: Path  # where the source paths start
     settings: Settings
     has_corrections: bool = True
+    sources_were_named: bool = False  # then nothing optional may be missing: it would be a slip
 
     @property
     def title(self) -> str:
@@ -30,10 +33,51 @@ class Project:
     def editions(self) -> tuple[Edition, ...]:
         return tuple(
             Edition(
-                table.id, table.title or table.id, table.complete, table.badge or table.id, table.about, table.marked
+                table.id,
+                table.title or table.id,
+                table.complete,
+                table.badge or table.id,
+                table.about,
+                table.marked,
+                table.core_terms,
             )
-            for table in self.settings.edition
+            for table in self.edition_tables
         )
+
+    @cached_property
+    def edition_tables(self) -> tuple[EditionTable, ...]:
+        """Without the optional editions and the supplements whose files are not there."""
+        tables = (
+            replace(table, sources=sources) for table in self.settings.edition if (sources := self._present(table))
+        )
+        return tuple(tables) or self.settings.edition
+
+    def _present(self, edition: EditionTable) -> tuple[SourceTable, ...]:
+        def is_wanted(source: SourceTable) -> bool:
+            may_be_missing = (edition.optional or source.supplement) and not self.sources_were_named
+            return not may_be_missing or bool(matching_files(source.path, self.start_of(edition, source)))
+
+        return tuple(filter(is_wanted, edition.sources))
+
+    def repository(self, edition: EditionTable) -> Repository | None:
+        return Repository.named(edition.git, edition.ref, self.folder) if edition.git else None
+
+    def start_of(self, edition: EditionTable, source: SourceTable) -> Path:
+        """Where a source's path starts."""
+        repository = None if source.supplement else self.repository(edition)
+        return repository.folder if repository else self.sources
+
+    def locate(self, file: str) -> Path:
+        """Where a source is, by the name that findings give it. A repository's files start with their edition's id."""
+        first, _, rest = file.partition("/")
+        repositories = (self.repository(edition) for edition in self.settings.edition if edition.id == first)
+        repository = next(repositories, None)
+        return repository.folder / rest if repository and (repository.folder / rest).is_file() else self.sources / file
+
+    def lenders(self) -> list["Project"]:
+        """The projects that it borrows corrections from: folders beside it, or bundled games."""
+        beside = {name: self.folder / name for name in self.settings.borrow}
+        return [open_project(path if (path / "rulekb.toml").exists() else name) for name, path in beside.items()]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -58,7 +102,9 @@ class Project:
     @property
     def patterns(self) -> list[Path]:
         """The globs of all that it reads, apart from its two TOML files."""
-        sources = [self.sources / source.path for edition in self.settings.edition for source in edition.sources]
+        sources = [
+            self.start_of(table, source) / source.path for table in self.settings.edition for source in table.sources
+        ]
         pages = [self.folder / page.path for page in self.settings.pages]
         return [*sources, *pages, *filter(None, [self.previous])]
 
@@ -73,7 +119,9 @@ def open_project(where: str | Path, sources: str | Path | None = None) -> Projec
         raise InputError(f"{sources}: the sources folder does not exist.{_nearest_folder(Path(sources), [])}")
     path = folder / "rulekb.toml"
     settings = structure(parse_toml(read_text(path), path), Settings, str(path))
-    return Project(folder, folder if sources is None else Path(sources), settings)
+    return Project(
+        folder, folder if sources is None else Path(sources), settings, sources_were_named=sources is not None
+    )
 
 
 def loose_project(files: dict[str, Path], complete: bool = False) -> Project:

@@ -31,6 +31,8 @@ class SourceTable(PathTable):
     about: str | None = None
     columns: Mapping[str, Filled] = field(default_factory=dict)
     encoding: Filled | None = None
+    kind: Filled | None = None
+    supplement: bool = False  # it is outside the edition's repository, may be missing, and only fills gaps
 
     def __post_init__(self) -> None:
         check_keys(self.columns, USUAL_HEADINGS, "columns")
@@ -42,7 +44,7 @@ class SourceTable(PathTable):
 
     @property
     def overrides_detection(self) -> bool:
-        return bool(self.format or self.level or self.columns or self.encoding)
+        return bool(self.format or self.level or self.columns or self.encoding or self.kind)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class EditionTable:
     badge: str | None = None
     about: str | None = None
     marked: str | None = None
+    git: Filled | None = None
+    ref: Filled | None = None
+    optional: bool = False  # without its sources, the project goes on without it
+    core_terms: Texts = ()
 
     def __post_init__(self) -> None:
         if not _can_name_a_folder(self.id):
@@ -68,6 +74,11 @@ class EditionTable:
             )
         if not self.sources:
             raise RefusedError(f'edition "{self.id}" lists no "sources".')
+        if self.ref and not self.git:
+            raise RefusedError('"ref" needs "git", the repository that it is a branch, tag or commit of.')
+        for key, value in (("git", self.git), ("ref", self.ref)):
+            if value and (value.startswith("-") or not value.isprintable()):
+                raise RefusedError(f'"{key}" cannot start with "-", or hold a control character.')
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,8 @@ class Settings:
     pages: tuple[PageTable, ...] = ()
     previous: str | None = None
     vocabulary: Mapping[str, Texts] = field(default_factory=dict)
+    borrow: Texts = ()  # projects whose corrections apply here too
+    same_fields: Texts = ()  # each "S / Strength"
 
     def __post_init__(self) -> None:
         ids = [edition.id for edition in self.edition]
@@ -100,6 +113,9 @@ class Settings:
         for code, level in self.severity.items():
             check_choice(code, level, (*get_args(Severity), "off"), "[severity]")
         check_keys(self.vocabulary, [words.name for words in fields(Vocabulary)], "[vocabulary]")
+        for names in self.same_fields:
+            if "/" not in names:
+                raise RefusedError(f'"{names}" in "same_fields" must name two fields or more, as in "S / Strength".')
         for pair in self.vocabulary.get("opposites", ()):
             if pair.count("/") != 1:
                 raise RefusedError(f'[vocabulary]: "{pair}" in "opposites" must have two sides, as in "day / night".')

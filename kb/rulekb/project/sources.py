@@ -1,76 +1,76 @@
-"""Finds and reads the files that a project lists."""
+"""Reads the files that a project lists."""
 
 import glob
 import os
-import re
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from unicodedata import normalize
 
+from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.opening import open_source
-from rulekb_ingest.files.paths import to_disk
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.reading import Reading
 from rulekb_ingest.pipeline import read_source
 
+from .globs import matching_files
 from .opening import Project
-from .settings import SourceTable
-
-# Lists what rulekb wrote into a folder, which is all that it will ever replace or delete there.
-OUTPUT_MARKER = ".rulekb-files"
-_PROJECT_FILES = ("rulekb.toml", "corrections.toml")
+from .settings import EditionTable, SourceTable
 
 
-def matching_files(pattern: str, folder: Path) -> list[str]:
-    """Paths from `folder`, sorted. Brackets may be part of a name, and an ending's case does not count."""
-    path = pattern.replace("\\", "/")
-    spellings = [to_disk(normalize("NFC", path)), to_disk(normalize("NFD", path))]
-    if literal := [name for name in spellings if os.path.isfile(folder / name)]:  # noqa: PTH113 - Path.is_file may raise
-        return literal[:1]
-    found = set()
-    for spelling in set(spellings):
-        any_case = re.sub(
-            r"\.[A-Za-z]+$", lambda end: "." + "".join(f"[{c.lower()}{c.upper()}]" for c in end[0][1:]), spelling
-        )
-        found.update(glob.glob(any_case, root_dir=folder, recursive=True))  # noqa: PTH207 - Path.glob refuses absolute patterns
-    return sorted(
-        Path(name).as_posix() for name in found if (folder / name).is_file() and not _is_our_own(Path(name), folder)
-    )
+@dataclass(frozen=True)
+class EditionSources:
+    main: list[Reading] = field(default_factory=list)
+    supplements: list[Reading] = field(default_factory=list)
 
 
-def _is_our_own(name: Path, folder: Path) -> bool:
-    """A wide glob must not read the project's settings, or a site that rulekb built."""
-    return str(name) in _PROJECT_FILES or any(
-        (folder / parent / OUTPUT_MARKER).exists() for parent in name.parents[:-1]
-    )
-
-
-def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str, list[Reading]]:
+def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str, EditionSources]:
     """Each edition's readings, in the order listed. A file that two globs match is read once."""
-    tables = [table for edition in project.settings.edition for table in edition.sources]
-    files = {table: matching_files(table.path, project.sources) for table in tables}
-    if missing := [table for table in files if not files[table]]:
-        raise InputError(_what_is_missing(project, missing))
-    readings: dict[str, list[Reading]] = {}
+    files = _find_files(project)
+    found: dict[str, EditionSources] = {}
     count = 0
-    for edition in project.settings.edition:
-        chosen: dict[str, SourceTable] = {}
-        for table in edition.sources:
-            for name in files[table]:
-                # A table for one file overrides a glob that also matches it.
-                if name not in chosen or table.overrides_detection:
-                    chosen[name] = table
-        readings[edition.id] = []
-        for name, table in chosen.items():
+    for edition in project.edition_tables:
+        sources = found[edition.id] = EditionSources()
+        for name, table in _tables_by_file(edition, files).items():
             progress(f"reading {name}")
-            source = open_source(project.sources / name, _shown_name(name, project), table.encoding)
-            readings[edition.id].append(
-                read_source(source, table.format, table.level, table.columns, project.vocabulary)
-            )
-            count += len(readings[edition.id][-1].entries)
+            shown = f"{edition.id}/{name}" if edition.git and not table.supplement else _shown_name(name, project)
+            source = open_source(project.start_of(edition, table) / name, shown, table.encoding)
+            reading = read_source(source, table.format, table.level, table.columns, project.vocabulary)
+            (sources.supplements if table.supplement else sources.main).append(_of_its_kind(reading, table.kind))
+            count += len(reading.entries)
             limits.check_rules(source.name, count)
-    return readings
+    return found
+
+
+def _find_files(project: Project) -> dict[SourceTable, list[str]]:
+    files, missing = {}, []
+    for edition in project.edition_tables:
+        repository = project.repository(edition)
+        if repository and not repository.is_fetched:
+            option = f" -p {project.folder.name if project.is_bundled else project.folder}" * (project.folder != Path())
+            raise InputError(f'{edition.git}: edition "{edition.id}" is not fetched yet. Run `rulekb fetch{option}`.')
+        for table in edition.sources:
+            files[table] = matching_files(table.path, project.start_of(edition, table))
+            missing += [] if files[table] else [(table, project.start_of(edition, table))]
+    if missing:
+        raise InputError(_what_is_missing(project, missing))
+    return files
+
+
+def _tables_by_file(edition: EditionTable, files: dict[SourceTable, list[str]]) -> dict[str, SourceTable]:
+    chosen: dict[str, SourceTable] = {}
+    for table in edition.sources:
+        for name in files[table]:
+            # A table for one file overrides a glob that also matches it.
+            if name not in chosen or table.overrides_detection:
+                chosen[name] = table
+    return chosen
+
+
+def _of_its_kind(reading: Reading, kind: str | None) -> Reading:
+    if not kind or reading.catalogue:
+        return reading
+    return replace(reading, entries=tuple(replace(entry, kind=kind_named(kind)) for entry in reading.entries))
 
 
 def _shown_name(name: str, project: Project) -> str:
@@ -83,19 +83,16 @@ def _shown_name(name: str, project: Project) -> str:
         return Path(name).name
 
 
-def _what_is_missing(project: Project, missing: list[SourceTable]) -> str:
-    if project.is_bundled and project.sources == project.folder:
+def _what_is_missing(project: Project, missing: list[tuple[SourceTable, Path]]) -> str:
+    if project.is_bundled and all(start == project.folder for _, start in missing):
         lead = f'The bundled game "{project.folder.name}" holds no rule text. Pass --sources DIR, a folder with:'
-        return "\n".join([lead, *(f"  {table.path}  {table.about or ''}".rstrip() for table in missing)])
+        return "\n".join([lead, *(f"  {table.path}  {table.about or ''}".rstrip() for table, _ in missing)])
     lines = []
-    for table in missing:
-        cause = "it is a folder; add /*.txt or the like" if (project.sources / table.path).is_dir() else "no such file"
+    for table, start in dict.fromkeys(missing):
+        cause = "it is a folder; add /*.txt or the like" if (start / table.path).is_dir() else "no such file"
         cause = "no file matches" if glob.has_magic(table.path) else cause
-        nearby = [
-            name
-            for depth in ("*", "*/*", f"{Path(table.path).parent}/*")
-            for name in matching_files(depth, project.sources)
-        ]
+        depths = ("*", "*/*", f"{Path(table.path).parent}/*")
+        nearby = [name for depth in depths for name in matching_files(depth, start)]
         about = f" ({table.about})" if table.about else ""
-        lines.append(f"{project.sources / table.path}: {cause}{about}.{did_you_mean(table.path, nearby)}")
+        lines.append(f"{start / table.path}: {cause}{about}.{did_you_mean(table.path, nearby)}")
     return "\n".join(lines)

@@ -13,8 +13,8 @@ from rulekb_ingest.model.entry import Entry, Section
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.readers import FORMATS
 
+from .globs import matching_files
 from .opening import Project
-from .sources import matching_files
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,6 +65,7 @@ def _rule(rule: Rule) -> records.Rule:
         flavour=str(entry.flavour) if entry.flavour else None,
         summary=str(entry.summary) if entry.summary else None,
         sections=tuple((str(section.heading), plain_text(section.body)) for section in entry.sections),
+        fields=tuple((stat.name, str(stat.value)) for stat in rule.fields),
         conflicts=tuple(conflict.whole_text() for conflict in rule.conflicts),
     )
     return records.Rule(**members)

@@ -40,6 +40,9 @@ class Rule:
     summary: str | None = field(repr=False)
     sections: tuple[tuple[str, str], ...] = field(repr=False)  # each one's name and text
     conflicts: tuple[str, ...] = field(repr=False)  # the other texts that the sources give under this name
+    kind: str = "rule"
+    owner: str | None = None  # the one unit that has it
+    fields: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each one's name and value
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from rulekb.corrections.selecting import Selector, StaleError, noting_stale
 from rulekb.language.names import fold, parse_heading, with_qualifier
 from rulekb.model.finding import Finding
 from rulekb_ingest.model.blocks import Paragraph
-from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.entry import RULE, Entry, Section
 from rulekb_ingest.model.text import Run, Text
 
 from .draft import Draft
@@ -39,21 +39,31 @@ def correct_entries(drafts: list[Draft], corrections: list[EntryCorrection]) -> 
     state = Corrected(drafts)
     for _, alike in groupby(corrections, key=type):
         # All of a kind select before any applies, so that their order in the file does not matter.
-        state.before = Selector(list(drafts), _names, lambda draft: (draft.entry,))
+        state.before = Selector(list(drafts), _names, lambda draft: (draft.entry,), lambda draft: draft.kind)
         chosen = []
         for correction in alike:
             with noting_stale(correction, state.stale):
-                chosen.append((correction, state.before.select(correction)))
+                chosen.append((correction, _select(correction, state.before)))
         for correction, selected in chosen:
             with noting_stale(correction, state.stale):
                 _apply(correction, selected, state)
     return state
 
 
+def _select(correction: EntryCorrection, selector: Selector[Draft]) -> list[Draft]:
+    """A second source may have the quoted words under the very name that a [[name]] gives. That one needs no name."""
+    if not isinstance(correction, NameCorrection) or correction.rule or not correction.quote:
+        return selector.select(correction)
+    wanted = fold(parse_heading(correction.name).text)
+    quoting = selector.quoting(correction.quote)
+    unnamed = [draft for draft in quoting if not (draft.named_by == "heading" and fold(_names(draft)[0]) == wanted)]
+    return unnamed if len(unnamed) == 1 < len(quoting) and unnamed[0].kind == RULE else selector.select(correction)
+
+
 @singledispatch
 def _apply(correction: EntryCorrection, selected: list[Draft], state: Corrected) -> None:
     """Each kind registers its own below."""
-    raise NotImplementedError(f"nothing applies [[{correction.kind}]]")
+    raise NotImplementedError(f"nothing applies [[{correction.table}]]")
 
 
 def _names(draft: Draft) -> list[str]:
@@ -78,7 +88,7 @@ def _split(correction: SplitCorrection, selected: list[Draft], state: Corrected)
         index, first, rest = cut_entry([piece.entry for piece in pieces], correction.at, correction.name)
         pieces[index].entry = first
         new = Draft.of(rest)
-        new.cut_from = draft
+        new.cut_from, new.homes = draft, list(draft.homes)
         state.drafts.insert(state.drafts.index(pieces[index]) + 1, new)
         draft = new
     if correction.name:
@@ -118,7 +128,7 @@ def _rename(state: Corrected, draft: Draft, heading: str) -> None:
         )
     draft.name, draft.named_by = name, "curated"
     for other in state.drafts:
-        if other.named_by == "inferred" and other.key == draft.key:
+        if other.named_by == "inferred" and other is not draft and other.key == draft.key:
             other.name = other.named_by = None  # a person's word outranks a guess
 
 

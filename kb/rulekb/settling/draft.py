@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from rulekb.language.names import NAME_WORD, Name, digest, fold, parse_heading, slug
+from rulekb.language.names import NAME_WORD, Name, digest, dotted_slug, fold, parse_heading, slug
 from rulekb.language.words import cosmetic_key
+from rulekb.model.datasheet import COMMON, Home
 from rulekb.model.rule import NamedBy
 from rulekb_ingest.evidence.english import is_title_case
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.entry import RULE, Entry
 from rulekb_ingest.model.source import Place
 
 _LONGEST_SCRAP = 3
@@ -24,6 +25,8 @@ class Draft:
     old_slugs: list[str] = field(default_factory=list)
     unnamed_slug: str = ""  # from the source's own words, so that correcting them keeps the address
     cut_from: "Draft | None" = None
+    kind: str = RULE
+    homes: list[Home] = field(default_factory=list)
 
     @classmethod
     def of(cls, entry: Entry) -> "Draft":
@@ -31,18 +34,33 @@ class Draft:
             name = parse_heading(entry.heading.plain)
             if entry.aliases:
                 name = replace(name, aliases=name.aliases + _usable_aliases(entry, name.text))
-            return cls(entry, name, "heading", [entry.place], [entry] if entry.book or entry.link_id else [])
+            return cls(
+                entry, name, "heading", [entry.place], [entry] if entry.book or entry.link_id else [], kind=entry.kind
+            )
         words = "".join(cosmetic_key(text.plain) for text in entry.rule_passages())
-        return cls(entry, None, None, [entry.place], unnamed_slug=f"unnamed-{digest(words)}")
+        words += "".join(f"{field.name}{field.value}" for field in entry.own_fields())
+        return cls(entry, None, None, [entry.place], unnamed_slug=f"unnamed-{digest(words)}", kind=entry.kind)
 
     @property
     def key(self) -> str | None:
-        """Drafts with one key are one rule."""
-        return fold(self.name.text) + (f"[{fold(self.qualifier)}" if self.qualifier else "") if self.name else None
+        """Drafts with one key are one rule, or its variants."""
+        if not self.name:
+            return None
+        qualifier = f"[{fold(self.qualifier)}" if self.qualifier else ""
+        if self.kind == RULE:
+            return fold(self.name.text) + qualifier
+        # Lightning Claw and Lightning Claws are two weapons.
+        return f"{self.kind}:{slug(self.name.text).replace('-', '')}{qualifier}"
+
+    @property
+    def home(self) -> Home:
+        return min(self.homes, key=lambda home: home.rank, default=COMMON)
 
     @property
     def slug(self) -> str:
-        return slug(f"{self.name.text} {self.qualifier or ''}".strip()) if self.name else self.unnamed_slug
+        """No name gives a dot, so another kind never takes a rule's address."""
+        own = slug(f"{self.name.text} {self.qualifier or ''}".strip()) if self.name else self.unnamed_slug
+        return own if self.kind == RULE else dotted_slug(slug(self.kind), own)
 
 
 def _usable_aliases(entry: Entry, name: str) -> tuple[str, ...]:

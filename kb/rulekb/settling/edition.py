@@ -1,21 +1,24 @@
 """One edition's entries become its rules: the steps, in order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rulekb.army_lists.joining import ArmyLists
 from rulekb.corrections.kinds import Correction, EntryCorrection, InEdition, KeepCorrection, of_kind
 from rulekb.model.finding import Finding
 from rulekb.model.rule import Rule
+from rulekb.project.sources import EditionSources
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.entry import UNIT, Entry
 from rulekb_ingest.model.reading import Reading
 
-from .catalogues import Catalogues
-from .correcting import correct_entries
+from .correcting import Corrected, correct_entries
 from .draft import Draft
 from .ids import rules_with_ids
 from .kept import keep_dropped
 from .merging import merge_repeats
 from .naming import infer_names
+from .supplements import split_by_gaps
 from .twins import name_by_near_twins
 
 
@@ -23,21 +26,45 @@ from .twins import name_by_near_twins
 class Settled:
     rules: list[Rule]
     readings: list[Reading]  # with the text that corrections brought back
-    catalogues: Catalogues
+    army_lists: ArmyLists
     dropped: list[tuple[Entry, str]]  # what corrections left out, and why
     stale: list[Finding]
 
 
-def settle(edition: str, readings: list[Reading], corrections: list[Correction], vocabulary: Vocabulary) -> Settled:
+def settle(edition: str, sources: EditionSources, corrections: list[Correction], vocabulary: Vocabulary) -> Settled:
     own = [correction for correction in of_kind(InEdition, corrections) if correction.edition == edition]
-    readings, not_kept = keep_dropped(readings, of_kind(KeepCorrection, own), vocabulary)
-    drafts = merge_repeats([Draft.of(entry) for reading in readings for entry in reading.entries])
+    borrowed = [correction for correction in own if correction.is_borrowed]
+    army_lists = ArmyLists([*sources.main, *sources.supplements], vocabulary)
+    # Borrowed corrections quote another project's texts, and might fit the wrong one of these thousands.
+    for_main = [c for c in own if not c.is_borrowed] if army_lists.index.catalogues else own
+    readings, main = _corrected_drafts(sources.main, army_lists, for_main, vocabulary)
+    supplements, extra = _corrected_drafts(sources.supplements, army_lists, borrowed, vocabulary)
+    lacking, covered = split_by_gaps(extra.drafts, main.drafts)
+    rules = rules_with_ids(edition, main.drafts + lacking, army_lists)
+    dropped = main.dropped + extra.dropped + [(draft.entry, "another source has this rule") for draft in covered]
+    return Settled(rules, readings + supplements, army_lists, dropped, main.stale)
+
+
+def _corrected_drafts(
+    readings: list[Reading], army_lists: ArmyLists, corrections: list[InEdition], vocabulary: Vocabulary
+) -> tuple[list[Reading], Corrected]:
+    readings, not_kept = keep_dropped(readings, of_kind(KeepCorrection, corrections), vocabulary)
+    drafts = merge_repeats([draft for reading in readings for draft in _drafts_of(reading, army_lists)])
     name_by_near_twins(drafts)
     infer_names(drafts, vocabulary)
-    edits = of_kind(EntryCorrection, own)
+    edits = of_kind(EntryCorrection, corrections)
     corrected = correct_entries(drafts, edits)
     if any(correction.may_make_repeats for correction in edits):
         corrected.drafts = merge_repeats(corrected.drafts)
-    catalogues = Catalogues(readings)
-    rules = rules_with_ids(edition, corrected.drafts, catalogues)
-    return Settled(rules, readings, catalogues, corrected.dropped, not_kept + corrected.stale)
+    corrected.stale[:0] = not_kept
+    return readings, corrected
+
+
+def _drafts_of(reading: Reading, army_lists: ArmyLists) -> Iterator[Draft]:
+    for entry in (*reading.entries, *army_lists.unit_entries.get(reading.source.name, ())):
+        draft = Draft.of(entry)
+        if home := army_lists.homes.get(entry.place):
+            draft.homes = [home]
+            is_datasheet = entry.link_id in army_lists.datasheets
+            draft.kind = UNIT if is_datasheet else army_lists.index.kind_of(entry)
+        yield draft

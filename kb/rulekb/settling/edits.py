@@ -7,7 +7,7 @@ from itertools import pairwise
 from rulekb.corrections.selecting import StaleError, nearest_words, quote_pattern
 from rulekb.language.names import fold
 from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, passages
-from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 
 
@@ -111,7 +111,7 @@ def mark_cells(entry: Entry, rows: tuple[str, ...]) -> Entry:
                 return (*blocks[:start], Table(tuple(cells)), *restore(blocks[end:]))
         return blocks
 
-    sections = tuple(Section(s.heading, restore(s.body), s.depth) for s in entry.sections)
+    sections = tuple(replace(s, body=restore(s.body)) for s in entry.sections)
     corrected = replace(entry, body=restore(entry.body), sections=sections)
     if marked != 1:
         cause = f"{marked} tables fit these rows" if marked else "no table has exactly these rows"

@@ -4,47 +4,64 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulekb.language.names import digest, fold, sort_key
+from rulekb.army_lists.joining import ArmyLists
+from rulekb.army_lists.units import prices_of
+from rulekb.language.names import digest, dotted_slug, fold, slug, sort_key
 from rulekb.model.rule import Rule
+from rulekb_ingest.model.entry import RULE, UNIT
 
-from .catalogues import Catalogues
 from .draft import Draft
+from .variants import Variant, variants_of
 
 
-def rules_with_ids(edition: str, drafts: list[Draft], catalogues: Catalogues) -> list[Rule]:
-    """Drafts that still share a name conflict: the first is the rule's text, and the others stand beside it."""
+def rules_with_ids(edition: str, drafts: list[Draft], army_lists: ArmyLists) -> list[Rule]:
+    """Drafts that share a name and a home conflict: the first is the rule's text, and the others stand beside it."""
     groups: dict[str, list[Draft]] = {}
     for draft in drafts:
         words = "" if draft.key else " ".join(text.plain for text in draft.entry.all_passages())
         groups.setdefault(draft.key or f" {words}", []).append(draft)
-    uses = Counter(group[0].slug.casefold() for group in groups.values())
-    # Rivals for one address all get a suffix, so that none depends on order.
-    slugs = {
-        key: group[0].slug + (f"-{digest(key, 6)}" if uses[group[0].slug.casefold()] > 1 else "")
-        for key, group in groups.items()
-    }
     for draft in drafts:
         if draft.name and any(entry.aliases for entry in draft.records):
             # Data files also list the rules that a rule mentions.
             draft.name = replace(draft.name, aliases=tuple(a for a in draft.name.aliases if fold(a) not in groups))
-    taken = set(slugs.values())
+    variants = _with_slugs(groups)
+    taken = set(variants)
     tagging = {draft.entry.place.file for draft in drafts if draft.entry.tags or (draft.name and draft.name.tags)}
     rules = []
-    for key, group in groups.items():
-        old_slugs = sorted({slug for draft in group for slug in draft.old_slugs} - taken)
+    for own_slug, variant in variants.items():
+        old_slugs = sorted({slug for draft in variant.drafts for slug in draft.old_slugs} - taken)
         taken.update(old_slugs)
-        rules.append(_rule(edition, slugs[key], old_slugs, group, catalogues, tagging))
-    return sorted(rules, key=lambda rule: (rule.name is None, sort_key(rule.name or ""), rule.id))
+        rules.append(_rule(edition, own_slug, old_slugs, variant, army_lists, tagging))
+    return sorted(rules, key=lambda rule: (rule.name is None, sort_key(rule.name or ""), rule.kind != RULE, rule.id))
+
+
+def _with_slugs(groups: dict[str, list[Draft]]) -> dict[str, Variant]:
+    uses = Counter(group[0].slug.casefold() for group in groups.values())
+    slugs: dict[str, Variant] = {}
+    for key, group in groups.items():
+        # Rivals for one address all get a suffix, so that none depends on order.
+        plain = group[0].slug + (f"-{digest(key, 6)}" if uses[group[0].slug.casefold()] > 1 else "")
+        for variant in variants_of(group):
+            own = plain if variant.leads else dotted_slug(plain, slug(variant.label or "other"))
+            if own in slugs:
+                own += f"-{digest(variant.drafts[0].entry.link_id or str(variant.drafts[0].entry.place), 6)}"
+            slugs[own] = variant
+    return slugs
 
 
 def _rule(
-    edition: str, slug: str, old_slugs: list[str], group: list[Draft], catalogues: Catalogues, tagging: set[str]
+    edition: str, slug: str, old_slugs: list[str], variant: Variant, army_lists: ArmyLists, tagging: set[str]
 ) -> Rule:
+    group = variant.drafts
     first = group[0]
     names = [draft.name for draft in group if draft.name]
     tags = [str(tag) for draft in group for tag in draft.entry.tags] + [tag for name in names for tag in name.tags]
     groups = [str(name) for draft in group for name in draft.entry.groups]
     records = [entry for draft in group for entry in draft.records]
+    data_ids = tuple(dict.fromkeys(entry.link_id for entry in records if entry.link_id))
+    homes = tuple(dict.fromkeys(home for draft in group for home in draft.homes))
+    units = {home.unit for home in homes}
+    datasheet = army_lists.datasheets.get(first.entry.link_id) if first.kind == UNIT else None
     return Rule(
         id=f"{edition}/{slug}",
         edition=edition,
@@ -61,8 +78,19 @@ def _rule(
         conflicts=tuple(draft.entry for draft in group[1:]),
         replaced_names=_distinct(name for draft in group for name in draft.replaced_names),
         old_ids=tuple(f"{edition}/{old}" for old in old_slugs),
-        books=catalogues.books(records),
-        users=catalogues.users(records),
+        books=army_lists.books(records),
+        users=army_lists.users.of(data_ids),
+        kind=first.kind,
+        owner=units.pop() if len(units) == 1 else None,
+        variant=variant.label,
+        is_variant=not variant.leads,
+        homes=homes,
+        data_ids=data_ids,
+        system=next((army_lists.systems.get(entry.place.file, "") for entry in records if entry.link_id), ""),
+        is_hidden=first.entry.is_hidden,
+        datasheet=datasheet,
+        prices=prices_of(datasheet) if datasheet else (),
+        modes=next(filter(None, map(army_lists.modes.get, data_ids)), ()),
     )
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
 
+from rulekb.language.lists import is_nothing
 from rulekb.language.names import fold
-from rulekb.language.words import PAGE_REFERENCE, cosmetic_key, sentences
+from rulekb.language.words import PAGE_REFERENCE, cosmetic_key, sentences, without_line_ends
 from rulekb_ingest.evidence.sentences import split_sentences
 from rulekb_ingest.model.blocks import Block
-from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.entry import RULE, UNIT, Entry, Section
 from rulekb_ingest.model.text import Text
 
 from .draft import Draft
@@ -22,7 +23,9 @@ _SHORTEST_EXCERPT_TWIN = 120
 def merge_repeats(drafts: list[Draft]) -> list[Draft]:
     """One draft for each distinct text under a name, with every place that has it."""
     by_key: dict[str, list[Draft]] = defaultdict(list)
-    sections = {(fold(str(s.heading)), draft): s for draft in drafts for s in draft.entry.sections}
+    sections = {
+        (fold(str(s.heading)), draft): s for draft in drafts for s in draft.entry.sections if draft.kind == RULE
+    }
     owners: dict[str, list[Draft]] = defaultdict(list)
     for name, draft in sections:
         owners[name].append(draft)
@@ -54,7 +57,7 @@ def _merge_twins(drafts: list[Draft]) -> list[Draft]:
         return drafts
     by_sentence: dict[str, list[Draft]] = defaultdict(list)
     for draft in drafts:
-        if draft.name:
+        if draft.name and draft.kind == RULE:
             for sentence in set(_all(draft.entry)):
                 by_sentence[sentence].append(draft)
     unnamed: dict[tuple[str, str], Draft] = {}
@@ -85,14 +88,21 @@ def _is_twin(nameless: Entry, named: Entry) -> bool:
 
 def _merge(kept: Draft, repeat: Draft) -> bool:
     a, b = kept.entry, repeat.entry
-    if _holds(a, b):
+    if kept.kind != repeat.kind or (kept.kind == UNIT and kept.homes) or _stats(a) != _stats(b):
+        return False
+    if _are_others_versions(kept, repeat):
+        return False
+    if _says_the_same(a, b):
+        merged = replace(a, tags=a.tags + b.tags, groups=a.groups + b.groups)
+    elif _holds(a, b):
         merged = _with_extras(a, b)
     elif _holds(b, a):
         merged = replace(_with_extras(b, a), heading=a.heading, place=a.place)
     else:
         return False
-    kept.entry = merged
+    kept.entry = replace(merged, is_hidden=a.is_hidden and b.is_hidden, varies=a.varies or b.varies)
     kept.sources += repeat.sources
+    kept.homes += repeat.homes
     kept.records += repeat.records
     kept.replaced_names += repeat.replaced_names
     kept.old_slugs += [*repeat.old_slugs, *[repeat.slug] * bool(repeat.name)]
@@ -105,6 +115,33 @@ def _merge(kept: Draft, repeat: Draft) -> bool:
             tags=kept.name.tags + repeat.name.tags,
         )
     return True
+
+
+def _stats(entry: Entry) -> dict[str, str]:
+    return {
+        field.name.casefold(): cosmetic_key(field.value.plain)
+        for field in entry.own_fields()
+        if not is_nothing(field.value.plain)
+    }
+
+
+def _says_the_same(a: Entry, b: Entry) -> bool:
+    """Word for word, wherever the lines end."""
+    return without_line_ends(a.whole_text()) == without_line_ends(b.whole_text())
+
+
+def _are_others_versions(a: Draft, b: Draft) -> bool:
+    """One unit's rule that says more than the common one does not complete it."""
+    if not (a.homes and b.homes) or a.home == b.home or not (_all(a.entry) and _all(b.entry)):
+        return False
+    return not _says_the_same(a.entry, b.entry) and not (
+        _holds_words(a.entry, b.entry) and _holds_words(b.entry, a.entry)
+    )
+
+
+def _holds_words(full: Entry, part: Entry) -> bool:
+    """As `_holds`, and `part` has no section of its own."""
+    return _holds(full, part) and len(part.sections) <= len(full.sections)
 
 
 def _holds(full: Entry, part: Entry) -> bool:

@@ -8,6 +8,7 @@ from rulekb.language.lexicon import Lexicon
 from rulekb.language.names import Name, fold, sort_key
 from rulekb_ingest.evidence.order import longest_sorted
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import RULE
 
 from .draft import Draft
 from .name_claims import Claim, claims_of
@@ -20,6 +21,7 @@ _WIDEST_SLOT = 4
 
 
 def infer_names(drafts: list[Draft], vocabulary: Vocabulary) -> None:
+    drafts = [draft for draft in drafts if draft.kind == RULE]
     nameless = [draft for draft in drafts if not draft.name]
     if not nameless:
         return

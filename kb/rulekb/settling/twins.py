@@ -5,6 +5,7 @@ from collections import Counter
 from rulekb.language.names import split_qualifier
 from rulekb.language.sequences import matching_blocks
 from rulekb.language.similarity import PhraseIndex, stems
+from rulekb_ingest.model.entry import RULE
 
 from .draft import Draft
 
@@ -21,6 +22,7 @@ _MOST_WORDS_PER_STRETCH = 3
 
 def name_by_near_twins(drafts: list[Draft]) -> None:
     """Both texts stay, and are reported as a conflict: only the name is carried over."""
+    drafts = [draft for draft in drafts if draft.kind == RULE]
     nameless = [draft for draft in drafts if not draft.name]
     named_files = {draft.entry.place.file for draft in drafts if draft.name}
     if not any(named_files - {draft.entry.place.file} for draft in nameless):

@@ -10,6 +10,7 @@ from rulekb.graph.rules import RuleGraph
 from rulekb.language.names import fold, nearest_name, sort_key
 from rulekb.language.similarity import SimilarityIndex
 from rulekb.model.rule import Rule
+from rulekb_ingest.model.entry import RULE
 
 from .guess import GUESSES_SHOWN, Guess, Suggestions
 
@@ -38,7 +39,7 @@ class _Clue(NamedTuple):
 def suggest_names(kb: RuleGraph, editions: list[str]) -> Suggestions:
     suggestions = []
     for edition in editions:
-        own = kb.rules_in(edition)
+        own = [rule for rule in kb.rules_in(edition) if rule.kind == RULE]
         unnamed = [rule for rule in own if rule.name is None]
         if unnamed:
             namer = _Namer(kb, edition, unnamed)
@@ -48,9 +49,13 @@ def suggest_names(kb: RuleGraph, editions: list[str]) -> Suggestions:
 
 class _Namer:
     def __init__(self, kb: RuleGraph, edition: str, unnamed: list[Rule]) -> None:
-        own = kb.rules_in(edition)
+        own = [rule for rule in kb.rules_in(edition) if rule.kind == RULE]
         self._taken = {fold(name) for rule in own for name in (rule.name, *rule.aliases) if name}
-        self._foreign = [r for r in kb.rules if r.edition != edition and r.name and fold(r.name) not in self._taken]
+        self._foreign = [
+            r
+            for r in kb.rules
+            if r.edition != edition and r.kind == RULE and r.name and fold(r.name) not in self._taken
+        ]
         self._index = SimilarityIndex(unnamed, self._foreign)
         names = [rule.name for rule in own if rule.name]
         broken = [reference for rule in own for reference in kb.references_from(rule) if reference.broken]

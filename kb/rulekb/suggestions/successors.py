@@ -38,7 +38,7 @@ class _Known:
 
 def suggest_successors(kb: RuleGraph, first: str, second: str) -> Suggestions:
     """For each old rule that has no counterpart, or only a namesake that was rewritten."""
-    old, new = kb.rules_in(first), kb.rules_in(second)
+    old, new = ([rule for rule in kb.rules_in(id_) if not rule.has_stats] for id_ in (first, second))
     known, index = _known(kb, old, second), SimilarityIndex(old, new)
     suggestions = [(rule, _guesses(rule, known, index)) for rule in old if rule not in known.settled]
     return sorted((pair for pair in suggestions if pair[1]), key=lambda pair: (-pair[1][0].score, pair[0].id))

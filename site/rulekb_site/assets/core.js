@@ -50,6 +50,16 @@ const rulekb = (window.rulekb = (() => {
     return node;
   }
 
+  // A page's choices stand in its address, as name=value after the "#".
+  const state = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
+
+  function keep(name, values) {
+    const choices = state();
+    choices.delete(name);
+    for (const value of values.filter(Boolean)) choices.append(name, value);
+    history.replaceState(null, "", choices.size ? `#${choices}` : location.pathname);
+  }
+
   const ready = (run) => document.addEventListener("DOMContentLoaded", run);
   const page = document.documentElement;
   page.classList.add("rk-js");
@@ -64,7 +74,7 @@ const rulekb = (window.rulekb = (() => {
   });
 
   return {
-    root, saved, load, element, ruleText, ready,
+    root, saved, load, element, ruleText, ready, state, keep,
     settings: script.dataset,
     provide: (name, data) => files.get(name).resolve(data),
     UNAVAILABLE: "This part of the site is not on your device, and there is no connection.",

@@ -1,34 +1,77 @@
-// Buttons that narrow a list by tag or status. The choice is kept in the address.
+// Controls that narrow a list. The choices are kept in the address, so they survive Back and can be shared.
+//
+// An item has `data-keys`, which a group of buttons looks at. A <select data-filter="kind"> looks at its `data-kind`,
+// and the box "words" at its text. An element with `data-holds` or `data-group` is hidden once all its items are.
 rulekb.ready(() => {
   "use strict";
-  const group = document.querySelector("[data-filter]");
-  if (!group) return;
-  const buttons = [...group.querySelectorAll("button")];
+  const controls = [...document.querySelectorAll("[data-filter]")];
+  if (!controls.length) return;
+  const items = [...document.querySelectorAll("[data-keys]")];
+  const tally = document.querySelector(".rk-tally");
+  const texts = new Map();
 
-  function apply(name) {
-    const chosen = buttons.find((button) => button.name === name);
-    for (const button of buttons) button.setAttribute("aria-pressed", button === chosen);
-    for (const item of document.querySelectorAll("[data-keys]")) {
-      item.hidden = !!chosen && !item.dataset.keys.split(" ").includes(chosen.value);
+  const buttonsOf = (control) => [...control.querySelectorAll("button")];
+  const isGroup = (control) => !control.matches("input, select");
+  const has = (keys, wanted) => (keys || "").split(" ").includes(wanted);
+  const squashed = (text) => rulekb.names.plain(text).replace(/[^\p{L}\p{N}+]+/gu, " ");
+
+  function textOf(item) {
+    const named = item.querySelector(":scope > h3, :scope > a > strong") || item;
+    const parts = named.matches("tr") ? [...named.cells] : [named];
+    if (!texts.has(item)) texts.set(item, squashed(parts.map((part) => part.textContent).join(" ")));
+    return texts.get(item);
+  }
+
+  // Shows the choice in its control, and gives the test that an item must pass.
+  function testOf(control, state) {
+    const name = control.dataset.filter;
+    if (isGroup(control)) {
+      const chosen = buttonsOf(control).filter((button) => state.getAll(name).includes(button.name));
+      for (const button of buttonsOf(control)) button.setAttribute("aria-pressed", chosen.includes(button));
+      if (chosen.length) control.closest("details")?.setAttribute("open", "");
+      const keysOf = (item) => item.dataset[control.dataset.looksAt || "keys"];
+      return (item) => !chosen.length || chosen.some((button) => has(keysOf(item), button.value));
+    }
+    const value = state.get(name) || "";
+    if (control.value !== value) control.value = value;
+    if (name !== "words") return (item) => !control.value || has(item.dataset[name], value);
+    const words = squashed(value).split(" ").filter(Boolean);
+    return (item) => words.every((word) => textOf(item).includes(word));
+  }
+
+  function apply() {
+    const tests = controls.map((control) => testOf(control, rulekb.state()));
+    for (const item of items) item.hidden = !tests.every((test) => test(item));
+    const shownIn = (holder) => holder.querySelectorAll("[data-keys]:not([hidden])").length;
+    for (const holder of document.querySelectorAll("[data-holds]")) {
+      holder.hidden = !shownIn(holder);
+      const count = holder.querySelector("[data-count]");
+      if (count) count.textContent = shownIn(holder);
     }
     for (const section of document.querySelectorAll("section[data-group]")) {
-      const empty = !section.querySelector("[data-keys]:not([hidden])");
-      for (const part of document.querySelectorAll(`[data-group="${section.dataset.group}"]`)) part.hidden = empty;
+      for (const part of document.querySelectorAll(`[data-group="${section.dataset.group}"]`)) part.hidden = !shownIn(section);
     }
+    const counted = items.filter((item) => !("repeat" in item.dataset));
+    const shown = counted.filter((item) => !item.hidden).length;
+    if (tally) tally.textContent = shown === counted.length ? "" : `${shown} of ${counted.length}`;
   }
 
-  function fromAddress() {
-    const name = new URLSearchParams(location.hash.slice(1)).get(group.dataset.filter);
-    if (name !== null) apply(name);
+  // In a group with `data-several` the buttons combine. In any other, one is pressed at a time.
+  function press(control, button) {
+    const pressed = rulekb.state().getAll(control.dataset.filter);
+    const others = "several" in control.dataset ? pressed.filter((name) => name !== button.name) : [];
+    return pressed.includes(button.name) ? others : [...others, button.name];
   }
 
-  group.addEventListener("click", ({ target }) => {
-    const button = target.closest("button");
-    if (!button) return;
-    const name = button.getAttribute("aria-pressed") === "true" ? "" : button.name;
-    history.replaceState(null, "", name ? `#${new URLSearchParams({ [group.dataset.filter]: name })}` : location.pathname);
-    apply(name);
-  });
-  addEventListener("hashchange", fromAddress);
-  fromAddress();
+  for (const control of controls) {
+    control.addEventListener(isGroup(control) ? "click" : "input", ({ target }) => {
+      const button = target.closest("button");
+      if (isGroup(control) && !button) return;
+      rulekb.keep(control.dataset.filter, button ? press(control, button) : [control.value]);
+      apply();
+    });
+  }
+  // A plain anchor, such as a letter of an index, leaves the choices as they are.
+  addEventListener("hashchange", () => (location.hash.includes("=") || !location.hash) && apply());
+  apply();
 });

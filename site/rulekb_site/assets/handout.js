@@ -14,7 +14,9 @@ rulekb.ready(() => {
     const unknown = new Set();
     for (const { text, keys = [], value } of rulekb.readArmyList(index, form.elements.list.value)) {
       const own = keys.filter((key) => key.rule.edition === edition);
-      const best = own.filter((key) => key.rank === Math.min(...own.map(({ rank }) => rank)));
+      const closest = own.filter((key) => key.rank === Math.min(...own.map(({ rank }) => rank)));
+      // Of the versions that units have of one name, the list cannot say which it means.
+      const best = closest.filter((key) => !key.rule.isVariant);
       // An old name leads on to its successor. A later rule did not exist yet, so nothing stands in for it.
       const onward = keys.filter((key) => key.rule.edition.number < edition.number).flatMap((key) => key.rule.counterparts.map((n) => index.rules[n])).filter((rule) => rule.edition === edition);
       const rules = best.length ? best.map((key) => key.rule) : onward;
@@ -31,7 +33,7 @@ rulekb.ready(() => {
   function hint(index, text, keys, edition) {
     if (keys.length) return ` (only in ${[...new Set(keys.map((key) => key.rule.edition.badge))].join(", ")})`;
     const isClose = ({ rank, folded }) => rank !== names.RANK.word && Math.abs(folded.length - names.fold(text).length) < 3;
-    const near = names.matches(index, text).find((match) => match.rule.edition === edition && isClose(match));
+    const near = names.matches(index.keys, text).find((match) => match.rule.edition === edition && isClose(match));
     return near ? ` (${near.rule.title}?)` : "";
   }
 

@@ -27,19 +27,23 @@
     const data = await rulekb.load("names");
     const editions = data.editions.map((edition, number) => ({ ...edition, number }));
     const keys = [];
-    const rules = data.rules.map(([edition, slug, title, counterparts = [], aliases = [], formerly = [], sections = []], number) => {
-      const rule = { number, title, counterparts, edition: editions[edition], url: `${editions[edition].id}/${slug}.html` };
-      if (!title.startsWith("Unnamed: ")) keys.push(key(rule, title, "name"));
+    const rules = data.rules.map(([edition, slug, title, counterparts = [], aliases = [], formerly = [], sections = [], kind = 0, name], number) => {
+      const rule = { number, title, counterparts, kind: data.kinds[kind], isVariant: slug.split(".").length > (kind ? 2 : 1), edition: editions[edition], url: `${editions[edition].id}/${slug}.html` };
+      if (!title.startsWith("Unnamed: ")) keys.push(key(rule, name || title, "name"));
       const unqualified = title.replace(/\s*\(.*/, "");
-      if (unqualified && unqualified !== title.replace(VALUE, "")) keys.push(key(rule, unqualified, "short"));
+      if (unqualified && unqualified !== (name || title).replace(VALUE, "")) keys.push(key(rule, unqualified, "short"));
       for (const alias of aliases) keys.push(key(rule, alias, "alias"));
       for (const former of formerly) keys.push(key(rule, former, "former"));
       for (const [heading, anchor] of sections) keys.push(key(rule, heading, "section", anchor));
       return rule;
     });
+    const factions = data.factions.map(([edition, title, url], number) => {
+      const faction = { number: `faction-${number}`, title, url, kind: "faction", counterparts: [], edition: editions[edition] };
+      return key(faction, title, "name");
+    });
     const file = (number) => rulekb.load(`text-${number}`);
     return {
-      editions, rules, keys, file,
+      editions, rules, keys, factions, file,
       perFile: data.perFile,
       vocabulary: data.vocabulary,
       async text(rule) {
@@ -84,19 +88,19 @@
   }
 
   // Matching keys, each with a rank: lower is better. Typos are tried only when no name starts with the query.
-  function matches(index, query) {
+  function matches(keys, query) {
     const wanted = key(null, query, "query");
     if (!wanted.typed) return [];
     const found = [];
-    for (const entry of index.keys) {
+    for (const entry of keys) {
       const rank = rankOf(wanted, entry);
       if (rank !== null) found.push({ ...entry, rank });
     }
     if (found.some(({ rank }) => rank <= RANK.prefix)) return found;
     const bare = query.replace(/\s*\(.*|\s+[+-]?\d\S*\s*$/, "");
-    if (bare && bare !== query) return [...matches(index, bare), ...found];
+    if (bare && bare !== query) return [...matches(keys, bare), ...found];
     const most = TYPO_LENGTHS.filter((length) => wanted.typed.length >= length).length;
-    for (const entry of most ? index.keys : []) {
+    for (const entry of most ? keys : []) {
       const whole = Math.min(distance(wanted.typed, entry.typed, most), distance(wanted.folded, entry.folded, most));
       const begun = wanted.typed.length > 4 ? distance(wanted.typed, entry.typed.slice(0, wanted.typed.length), 1) : Infinity;
       if (whole < Infinity || begun < Infinity) found.push({ ...entry, rank: RANK.typo + Math.min(whole, begun + 2) });

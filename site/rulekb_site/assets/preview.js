@@ -42,7 +42,7 @@ rulekb.ready(() => {
       `div.rk-page.rk-preview.${rule.edition.colour}`, { role: "dialog", "aria-label": rule.title },
       element("div.rk-preview__head", {}, element("strong", {}, rule.title), names.badge(rule.edition), dismiss),
       text,
-      element("a.rk-preview__open", { href: link.href }, "Open this rule →"),
+      element("a.rk-preview__open", { href: link.href }, `Open this ${rule.kind} →`),
     );
   }
 

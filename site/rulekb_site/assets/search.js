@@ -21,14 +21,14 @@ rulekb.ready(() => {
   const isOwn = (rule) => rule.edition.id === own;
 
   function byName(index, query) {
-    const direct = names.matches(index, query);
+    const direct = names.matches([...index.factions, ...index.keys], query);
     const matched = new Set(direct.map(({ rule }) => rule));
     // An old name leads on to what the rule is called in other editions.
     const onward = direct
       .filter(({ rank, kind }) => kind !== "section" && rank !== names.RANK.word && (rank !== names.RANK.prefix || direct.length < 8))
       .flatMap((match) => match.rule.counterparts.map((number) => ({ ...match, rule: index.rules[number], from: match.rule })))
       .filter(({ rule }) => !matched.has(rule));
-    const order = (m) => [m.rank + (m.kind === "section" ? 1.5 : 0), !isOwn(m.rule), !!m.from, m.kind !== "name", m.text.length, -m.rule.edition.number];
+    const order = (m) => [m.rank + (m.kind === "section" ? 1.5 : 0), !isOwn(m.rule), !!m.from, m.kind !== "name", m.text.length, !!m.rule.isVariant, m.rule.kind === "model", -m.rule.edition.number];
     const sorted = [...direct, ...onward].map((match) => [order(match), match]);
     sorted.sort(([a], [b]) => a.map((value, i) => value - b[i]).find(Boolean) || 0);
     const best = new Map();
@@ -44,15 +44,16 @@ rulekb.ready(() => {
 
   function result(rule, title, detail, anchor) {
     const href = root + rule.url + (anchor ? `#${anchor}` : "");
+    const kind = rule.kind !== "rule" && element("span.rk-kind", {}, rule.kind);
     const attributes = { href, role: "option", tabindex: -1, id: `_result-${rule.number}` };
-    return element("a.rk-result", attributes, element("strong", {}, title), names.badge(rule.edition), detail && element("span.rk-quiet", {}, detail));
+    return element("a.rk-result", attributes, element("strong", {}, title), kind, names.badge(rule.edition), detail && element("span.rk-quiet", {}, detail));
   }
 
   async function textsOf(index, number) {
     if (!plainTexts.has(number)) {
       const entities = { "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'", "&amp;": "&" };
       const strip = (html) =>
-        html.replace(/<span class="rk-badge.*?<\/span>/g, "").replace(/<\/(?:p|t[dh]|h\d)>|<br>/g, " ").replace(/<[^>]*>/g, "")
+        html.replace(/<span class="rk-badge.*?<\/span>/g, "").replace(/<\/(?:p|t[dh]|d[td]|h\d)>|<br>/g, " ").replace(/<[^>]*>/g, "")
           .replace(/&[#\w]+;/g, (entity) => entities[entity]);
       const rows = await index.file(number);
       plainTexts.set(number, rows.map(([html, , , conflicts = []]) => strip([html, ...conflicts].join(" "))));

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from . import build, check, console, diff, export, init, read, serve, show, suggest
+from . import build, check, console, diff, export, fetch, init, read, serve, show, suggest
 
 
 class _Commands(click.Group):
@@ -42,6 +42,7 @@ for _command in (
     check.check,
     diff.diff,
     export.export,
+    fetch.fetch,
     init.init,
     read.read,
     serve.serve,

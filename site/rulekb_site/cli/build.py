@@ -30,5 +30,6 @@ def build(project: str | None, sources: Path | None, output: Path) -> None:
     write_folder(output, counted(Site(kb).files()))
     if any(not finding.accepted and finding.severity != "note" for finding in kb.findings):
         console.say(f"The sources have findings ({severity_counts(kb.findings)}). `rulekb check` lists them.")
-    built = f"Built {plural(len(kb.rules), 'rule')} in {plural(len(kb.editions), 'edition')}."
+    noun = "rule" if all(rule.kind == "rule" for rule in kb.rules) else "entry"
+    built = f"Built {plural(len(kb.rules), noun)} in {plural(len(kb.editions), 'edition')}."
     console.emit_lines([console.pen()(f"{built} Open {output / 'index.html'}")])

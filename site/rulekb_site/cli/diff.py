@@ -15,6 +15,8 @@ from .arguments import PATH, format_option, load_files, load_project, output_opt
     "--since", type=PATH, metavar="EXPORT.json", help="Report the errata within each edition since this export."
 )
 @click.option("--complete", is_flag=True, help="For two files: each holds all its rules, so a missing one was removed.")
+@click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Only this kind of entry, such as unit.")
+@click.option("--faction", "factions", multiple=True, metavar="NAME", help="Only this faction's own entries.")
 @format_option("text", "markdown", "html", "json")
 @output_option
 def diff(
@@ -23,6 +25,8 @@ def diff(
     sources: Path | None,
     since: Path | None,
     complete: bool,
+    kinds: tuple[str, ...],
+    factions: tuple[str, ...],
     format: str,
     output: Path | None,
 ) -> None:
@@ -50,6 +54,8 @@ def diff(
         diffs = [kb.diff(old, new)]
     if names:
         diffs = kb.narrowed(diffs, names)
+    if kinds or factions:
+        diffs = kb.filtered(diffs, kinds, factions)
     if format == "json":
         console.emit_json(diff_json(diffs), output)
     elif format == "html":

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from rulekb.project.sources import OUTPUT_MARKER
+from rulekb.project.globs import OUTPUT_MARKER
 from rulekb_ingest.files.paths import to_disk
 from rulekb_ingest.files.writing import writing
 from rulekb_ingest.model.errors import InputError

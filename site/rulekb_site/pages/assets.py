@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from .templating import ASSETS, material_folder
 
-_STYLES = ("theme", "layout", "rule", "changes", "tools", "print")
-_SCRIPTS = ("core", "names", "search", "preview", "filters", "army-list", "handout", "offline")
+_STYLES = ("theme", "layout", "rule", "datasheet", "changes", "tools", "print")
+_SCRIPTS = ("core", "names", "search", "preview", "filters", "sorting", "army-list", "handout", "offline")
 
 
 def asset_files() -> Iterator[tuple[str, str | bytes]]:

@@ -11,6 +11,7 @@ from rulekb.compendium import Compendium
 from rulekb.model.diff import Change, Diff
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
+from rulekb_ingest.model.entry import RULE
 from rulekb_site.writers import addresses, labels
 from rulekb_site.writers.html import RuleText, colour_classes
 
@@ -22,7 +23,14 @@ def data_files(kb: Compendium, text: RuleText, diffs: list[Diff]) -> Iterator[tu
     number = {rule.id: index for index, rule in enumerate(kb.rules)}
     edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
     colours = colour_classes(kb.editions)
+    kind_number = {kind: index for index, kind in enumerate(dict.fromkeys([RULE, *(rule.kind for rule in kb.rules)]))}
     names = {
+        "kinds": list(kind_number),
+        "factions": [
+            [edition_number[edition.id], name, addresses.faction(edition.id, name)]
+            for edition in kb.editions
+            for name in kb.factions(edition.id)
+        ],
         "perFile": RULES_PER_FILE,
         "editions": [
             {"id": e.id, "title": e.title, "badge": e.badge, "marked": e.marked, "colour": colours[e.id]}
@@ -39,6 +47,8 @@ def data_files(kb: Compendium, text: RuleText, diffs: list[Diff]) -> Iterator[tu
                     [*rule.aliases],
                     [*rule.formerly, *rule.replaced_names],
                     _section_names(rule),
+                    kind_number[rule.kind],
+                    rule.name if rule.variant else None,
                 ]
             )
             for rule in kb.rules
@@ -77,7 +87,11 @@ def _script_vocabulary(vocabulary: Vocabulary) -> dict[str, str]:
 def _section_names(rule: Rule) -> list[list[str]]:
     """Sections are found by name too, unless the name is a single word such as "Actions"."""
     pairs = zip(rule.entry.sections, addresses.section_anchors(rule.entry), strict=True)
-    return [[str(section.heading), anchor] for section, anchor in pairs if " " in str(section.heading)]
+    return [
+        [str(section.heading), anchor]
+        for section, anchor in pairs
+        if rule.kind == RULE and " " in str(section.heading) and not section.is_field
+    ]
 
 
 def _pair(change: Change, diff: Diff, number: dict[str, int]) -> dict[str, Any]:
@@ -86,7 +100,7 @@ def _pair(change: Change, diff: Diff, number: dict[str, int]) -> dict[str, Any]:
     row = {
         "status": change.status,
         "values": [[value.old, value.new, value.before, value.after] for value in change.values],
-        "url": change.rows and addresses.comparison(change),
+        "url": labels.has_comparison(change) and addresses.comparison(change),
         "note": link and link.note,
         "falseFriend": link and link.false_friend,
         "debatable": link and link.debatable,

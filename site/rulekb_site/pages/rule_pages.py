@@ -1,35 +1,38 @@
-"""A page a rule, an A-Z index an edition, and the project's written pages."""
+"""A page a rule, and the project's written pages."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 
 from jinja2 import Environment
 from markupsafe import Markup
 
 from rulekb.compendium import Compendium
-from rulekb.language.names import fold, sort_key
+from rulekb.language.names import fold
 from rulekb.model.diff import Change
 from rulekb.model.reference import Reference
-from rulekb.model.rule import Rule
-from rulekb_site.writers import addresses
+from rulekb.model.rule import Rule, User
+from rulekb_ingest.model.entry import UNIT
+from rulekb_site.writers import labels
 from rulekb_site.writers.html import RuleText
+from rulekb_site.writers.labels import blurb, points_of
 
 from . import neighbourhood
+from .datasheets import Datasheets
+from .stat_tables import StatTables
 from .templating import Page
-
-_BLURB_LENGTH = 150
 
 
 class RulePages:
-    def __init__(self, kb: Compendium, env: Environment, text: RuleText, changes: list[Change]) -> None:
+    def __init__(
+        self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, changes: list[Change]
+    ) -> None:
         self._kb, self._env, self._text = kb, env, text
+        self._tables, self._datasheets = tables, Datasheets(kb, env, text, tables)
+        self._template = env.get_template("rule.jinja")
         self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
 
     def __iter__(self) -> Iterator[Page]:
-        for edition in self._kb.editions:
-            yield self._index(edition.id)
         yield from map(self._rule, self._kb.rules)
         for page in self._kb.pages:
             html = self._text.entry(page.entry, outside_links=True)
@@ -40,22 +43,26 @@ class RulePages:
         kb = self._kb
         cited: dict[object, Reference] = {}
         for reference in kb.references_from(rule):
-            if reference.target != rule.id:
+            if reference.target != rule.id and not reference.field and not rule.datasheet:
                 cited.setdefault(reference.target or fold(reference.name), reference)
-        citing = kb.citing(rule)
+        bearers, citing = self._bearers_and_citing(rule)
         citing.sort(key=lambda other: other.edition != rule.edition)
         counterparts = [(other, link, self._changes[link.old, link.new]) for other, link in kb.counterparts(rule)]
         position = self._order[rule.edition]
         sure = [other for other, link, _ in counterparts if not link.debatable]
-        picture = neighbourhood.picture(
-            rule,
-            citing,
-            [kb.rule(reference.target) for reference in cited.values() if reference.target],
-            [other for other in sure if self._order[other.edition] < position],
-            [other for other in sure if self._order[other.edition] > position],
+        picture = (
+            None
+            if rule.has_stats
+            else neighbourhood.picture(
+                rule,
+                citing,
+                [kb.rule(reference.target) for reference in cited.values() if reference.target],
+                [other for other in sure if self._order[other.edition] < position],
+                [other for other in sure if self._order[other.edition] > position],
+            )
         )
         runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
-        body = self._env.get_template("rule.jinja").render(
+        body = self._template.render(
             rule=rule,
             entry=rule.entry,
             text=self._text,
@@ -63,6 +70,12 @@ class RulePages:
             citing=citing,
             counterparts=counterparts,
             picture=picture,
+            bearers=bearers,
+            unlinked_users=self._unlinked_users(rule),
+            namesakes=kb.namesakes(rule),
+            datasheet=rule.datasheet and self._datasheets.html(rule, rule.datasheet),
+            points=points_of(rule),
+            modes=self._modes(rule),
             has_marks=any("marked" in run.styles for run in runs),
             corrected=list(dict.fromkeys((run.was, run.text.strip()) for run in runs if run.was)),
             sources=list(dict.fromkeys((place.file, place.line) for place in rule.sources)),
@@ -70,33 +83,37 @@ class RulePages:
         title = f"{rule.title} · {kb.edition(rule.edition).badge}"
         return Page(rule.url, title, body, "rules", rule.edition, blurb(rule))
 
+    def _bearers_and_citing(self, rule: Rule) -> tuple[dict[str, list[tuple[Markup, str | None]]], list[Rule]]:
+        """What has it, under a heading for each kind, with the value. And the rules whose words cite it."""
+        bearers: dict[tuple[bool, bool, str], dict[tuple[Rule, str | None], None]] = defaultdict(dict)
+        citing: dict[Rule, None] = {}
+        for reference in self._kb.references_to(rule):
+            source = self._kb.by_id[reference.source]
+            if source.datasheet or reference.field:
+                bearers[reference.is_optional, source.kind != UNIT, source.kind][source, reference.value] = None
+            elif source is not rule:
+                citing[source] = None
+        lists = {
+            f"{labels.kind_label(kind, several=True)} that {'may have' if is_optional else 'have'} it": [
+                (self._text.rule_link(source), value) for source, value in found
+            ]
+            for (is_optional, _, kind), found in sorted(bearers.items())
+        }
+        return lists, list(citing)
+
+    def _unlinked_users(self, rule: Rule) -> list[User]:
+        """Upgrades that have a rule and no page. A weapon's profile is often named a little unlike the weapon."""
+        if rule.has_stats or not rule.users:
+            return []
+        linked = {fold(self._kb.by_id[found.source].name or "") for found in self._kb.references_to(rule)}
+        names = "\n".join([fold(rule.name or ""), *linked])
+        return [user for user in rule.users if not user.is_unit and fold(user.name) not in names]
+
+    def _modes(self, rule: Rule) -> Markup:
+        found = dict.fromkeys(self._kb.by_data_id.get((rule.edition, data_id)) for data_id in rule.modes)
+        modes = [(mode, ()) for mode in found if mode]
+        return self._tables.tables(modes) if len(modes) > 1 else Markup()
+
     def _cited(self, reference: Reference) -> Markup:
         name = self._kb.rule(reference.target).name if reference.target and not reference.section else None
         return self._text.link(reference, Markup.escape(name or reference.name))
-
-    def _index(self, edition: str) -> Page:
-        rules = self._kb.rules_in(edition)
-        groups = [(letter, list(members)) for letter, members in groupby(sorted(rules, key=_letter_order), key=_letter)]
-        tags = Counter(tag for rule in rules for tag in rule.tags)
-        body = self._env.get_template("edition.jinja").render(
-            edition=self._kb.edition(edition),
-            count=len(rules),
-            groups=groups,
-            tags={tag: (index, tags[tag]) for index, tag in enumerate(sorted(tags, key=sort_key))},
-            blurb=blurb,
-        )
-        return Page(addresses.edition_index(edition), self._kb.edition(edition).title, body, "rules", edition)
-
-
-def blurb(rule: Rule) -> str:
-    first = str(next(rule.entry.rule_passages(), ""))
-    return first if len(first) <= _BLURB_LENGTH else first[:_BLURB_LENGTH].rsplit(" ", 1)[0] + "…"
-
-
-def _letter(rule: Rule) -> str:
-    first = sort_key(rule.name or "")[:1].upper()
-    return "Unnamed" if rule.name is None else first if first.isupper() else "#"
-
-
-def _letter_order(rule: Rule) -> tuple[bool, str]:
-    return rule.name is None, _letter(rule)

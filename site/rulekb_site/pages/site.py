@@ -16,9 +16,11 @@ from rulekb_site.writers.html import RuleText
 from .assets import asset_files
 from .change_pages import change_pages
 from .data import data_files
+from .index_pages import IndexPages
 from .link_check import LinkCheck
 from .offline import OfflineList, manifest
 from .rule_pages import RulePages
+from .stat_tables import StatTables
 from .templating import Layout, Page, environment
 
 
@@ -51,7 +53,9 @@ class Site:
         # The pair of editions with most in common is the report that most readers want.
         diffs.sort(key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
         changes = [change for diff in diffs for change in diff.changes]
-        for page in chain(_top_pages(kb, env, diffs), RulePages(kb, env, text, changes), change_pages(kb, env, diffs)):
+        tables = StatTables(kb, env, text)
+        entries = chain(IndexPages(kb, env, text, tables), RulePages(kb, env, text, tables, changes))
+        for page in chain(_top_pages(kb, env, diffs), entries, change_pages(kb, env, diffs)):
             yield page.path, self.layout.wrap(page)
         for rule in kb.rules:
             for old_id in rule.old_ids:

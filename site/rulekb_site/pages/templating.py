@@ -12,6 +12,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from rulekb.compendium import Compendium
+from rulekb.language.names import slug
 from rulekb.model.edition import Edition
 from rulekb_site.writers import addresses, labels
 from rulekb_site.writers.html import colour_classes
@@ -62,6 +63,8 @@ def _compiled_templates() -> jinja2.Environment:
     env.globals |= {"labels": labels, "at": addresses, "icon": _icon}
     env.filters |= {
         "plural": labels.plural,
+        "slug": slug,
+        "slugs": lambda names: " ".join(map(slug, names)),
         "url": jinja2.pass_context(lambda context, path: context["root"] + path),
         "script_tag": str,
     }

@@ -19,7 +19,7 @@ def diff_html(kb: Compendium, diffs: Sequence[Diff]) -> str:
         .render(
             diffs=diffs,
             title=labels.diff_title(diffs[0]) if len(diffs) == 1 else kb.title,
-            css=stylesheet(("theme", "rule", "changes", "print")),
+            css=stylesheet(("theme", "rule", "datasheet", "changes", "print")),
             text=RuleText(kb, None),
         )
     )

@@ -16,9 +16,13 @@ def _change(change: Change) -> dict[str, Any]:
     return {
         "old": change.old and change.old.id,
         "new": change.new and change.new.id,
+        "kind": change.rule.kind,
+        "factions": list(change.rule.factions),
         "renamed": change.renamed,
         "status": change.status,
-        "values": [{"old": v.old, "new": v.new, "context": v.context, "kind": v.kind} for v in change.values],
+        "values": [
+            {"old": v.old, "new": v.new, "context": v.context, "kind": v.kind, "field": v.field} for v in change.values
+        ],
         "basis": link and link.basis,
         "note": link and link.note,
         "false_friend": bool(link and link.false_friend),

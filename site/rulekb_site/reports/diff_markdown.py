@@ -1,6 +1,7 @@
 """A diff for a forum post or a pull request."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 
 from rulekb.model.diff import Change, Diff, Row, Value
 from rulekb.model.rule import Rule
@@ -30,22 +31,37 @@ def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:
 def _report(diff: Diff, with_texts: bool) -> Iterator[str]:
     yield f"## {escaped(labels.diff_title(diff))}"
     yield escaped(f"In all: {labels.count_line(diff)}.")
+    if costs := labels.cost_changes(diff):
+        yield "### Points"
+        yield "\n".join(
+            ["| Entry | Option | Before | Now | Change |", "|---|---|--:|--:|--:|", *starmap(_cost_row, costs)]
+        )
     for status, changes in labels.by_status(diff):
         for change in filter(labels.is_worth_a_paragraph, changes):
             yield "\n\n".join(_change(change, diff, with_texts))
-        if brief := [escaped(change.rule.title) for change in changes if not labels.is_worth_a_paragraph(change)]:
+        if brief := [
+            escaped(labels.titled_with_kind(change.rule))
+            for change in changes
+            if not labels.is_worth_a_paragraph(change)
+        ]:
             label = labels.status_label(status, diff)
             yield f"### {escaped(label[0].upper() + label[1:])}\n\n{'; '.join(brief)}"
 
 
+def _cost_row(change: Change, value: Value) -> str:
+    cells = (change.rule.title, labels.priced_thing(value), value.old or "", value.new or "", labels.cost_step(value))
+    return f"| {' | '.join(map(escaped, cells))} |"
+
+
 def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     link = change.lineage
-    yield f"### {escaped(labels.change_title(change))}"
+    kind = f" ({note})" if (note := labels.kind_note(change)) else ""
+    yield f"### {escaped(labels.change_title(change) + kind)}"
     yield f"*{change.status.capitalize()}{f'; {labels.basis_label(link)}' if link else ''}.*"
     if link and (link.false_friend or link.note):
         yield f"> {f'**{labels.FALSE_FRIEND}.** ' if link.false_friend else ''}{escaped(link.note or '')}".rstrip()
-    if note := labels.conflict_note(change):
-        yield escaped(note)
+    if doubt := labels.conflict_note(change):
+        yield escaped(doubt)
     lines = [
         *map(_value, change.values),
         *(f"- Changed indirectly: {escaped(labels.indirect_line(c, diff))}" for c in change.indirect),
@@ -55,7 +71,7 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     if with_texts and change.old and change.new and change.status == "rewritten":
         old, new = map(escaped, labels.side_names(diff))
         yield f"| {old} | {new} |\n|---|---|\n| {_cell(change.old)} | {_cell(change.new)} |"
-    elif with_texts and change.rows:
+    elif with_texts and change.rows and not labels.values_say_it_all(change):
         yield _changed_rows(change.rows)
     if with_texts and change.conflict_rows:
         yield f"**{labels.CONFLICTING_TEXT}**"
@@ -69,6 +85,8 @@ def _changed_rows(rows: Iterable[Row]) -> str:
 def _value(value: Value) -> str:
     old, new = escaped(value.old or ""), escaped(value.new or "")
     sides = f"**{old}** → **{new}**" if old and new else f"Gone: **{old}**" if old else f"New: **{new}**"
+    if labels.is_whole_field(value):
+        return f"- {escaped(value.before)}{sides}"
     return f"- {sides} ({escaped(f'{value.before}{value.new or value.old}{value.after}')})"
 
 

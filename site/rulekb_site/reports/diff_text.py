@@ -13,29 +13,42 @@ _TWO_COLUMNS_FROM = 90
 def diff_text(diff: Diff, pen: Pen) -> Iterator[str]:
     yield pen(labels.diff_title(diff), "bold")
     yield pen(labels.count_line(diff))
+    yield from _points(diff, pen)
     for status, changes in labels.by_status(diff):
         label = labels.status_label(status, diff)
         for change in filter(labels.is_worth_a_paragraph, changes):
             yield ""
             yield from _change(change, diff, pen)
-        if brief := [change.rule.title for change in changes if not labels.is_worth_a_paragraph(change)]:
+        if brief := [
+            labels.titled_with_kind(change.rule) for change in changes if not labels.is_worth_a_paragraph(change)
+        ]:
             yield ""
             yield pen(f"{label[0].upper()}{label[1:]} ({len(brief)})", "bold")
             yield from pen.wrap("; ".join(brief), "  ")
 
 
+def _points(diff: Diff, pen: Pen) -> Iterator[str]:
+    if costs := labels.cost_changes(diff):
+        yield ""
+        yield pen(f"Points ({len(costs)})", "bold")
+    for change, value in costs:
+        what = ": ".join(filter(None, (change.rule.title, labels.priced_thing(value))))
+        yield pen(f"  {value.old or '–':>5} → {value.new or '–':<5} {labels.cost_step(value):>5}  {what}")
+
+
 def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     link = change.lineage
+    kind = f"{note}; " if (note := labels.kind_note(change)) else ""
     basis = f"; {labels.basis_label(link)}" if link else ""
-    yield f"{pen(labels.change_title(change), 'bold', 'cyan')}  {pen(f'[{change.status}{basis}]', 'dim')}"
+    yield f"{pen(labels.change_title(change), 'bold', 'cyan')}  {pen(f'[{kind}{change.status}{basis}]', 'dim')}"
     if link and link.false_friend:
         yield f"  {pen(labels.FALSE_FRIEND + '.', 'bold', 'yellow')} {pen(link.note or '')}".rstrip()
     elif link and link.note:
         yield f"  {pen(link.note)}"
-    yield from (f"  {pen(note, 'yellow')}" for note in [labels.conflict_note(change)] if note)
+    yield from (f"  {pen(doubt, 'yellow')}" for doubt in [labels.conflict_note(change)] if doubt)
     yield from (_value(value, pen) for value in change.values)
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
-    if change.rows:
+    if change.rows and not labels.values_say_it_all(change):
         yield ""
         yield from (
             _side_by_side(change, diff, pen) if change.status == "rewritten" else _changed_rows(change.rows, pen)
@@ -48,6 +61,8 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
 def _value(value: Value, pen: Pen) -> str:
     old, new = pen(value.old or "", "bold", "red"), pen(value.new or "", "bold", "green")
     sides = f"{old} → {new}" if old and new else f"gone: {old}" if old else f"new: {new}"
+    if labels.is_whole_field(value):
+        return f"  * {pen(value.before)}{sides}"
     return f"  * {sides}   {pen(f'{value.before}{value.new or value.old}{value.after}', 'dim')}"
 
 

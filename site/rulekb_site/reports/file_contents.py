@@ -22,7 +22,7 @@ def reading_summary(reading: Reading, rules: Sequence[Rule]) -> str:
 
 def reading_text(reading: Reading, rules: Sequence[Rule], pen: Pen) -> Iterator[str]:
     for rule in sorted(rules, key=lambda rule: rule.sources[0]):
-        yield pen(rule.title if rule.name else "(unnamed)", "bold", "cyan")
+        yield pen(labels.titled_with_kind(rule) if rule.name else "(unnamed)", "bold", "cyan")
         yield from rule_body(rule, pen)
         yield ""
     source, counted = reading.source, dict.fromkeys((MARKUP, DATA), 0)

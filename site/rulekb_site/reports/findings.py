@@ -20,7 +20,7 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 def path_from_here(finding: Finding, project: Project) -> str:
     """Editors and CI resolve a path from where the command runs."""
     in_project = finding.code in ("stale-correction", "unused-acceptance") or finding.page
-    path = (project.folder if in_project else project.sources) / finding.place.file
+    path = project.folder / finding.place.file if in_project else project.locate(finding.place.file)
     try:
         return Path(os.path.relpath(path)).as_posix()
     except ValueError:  # another drive

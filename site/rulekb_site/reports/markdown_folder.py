@@ -55,7 +55,7 @@ def _page(blocks: Iterable[str]) -> bytes:
 
 
 def _link(rule: Rule) -> str:
-    return f"[{escaped(rule.title)}](../{rule.id}.md)"
+    return f"[{escaped(labels.titled_with_kind(rule))}](../{rule.id}.md)"
 
 
 class _RulePage:
@@ -80,6 +80,12 @@ class _RulePage:
         for conflict in rule.conflicts:
             yield f"## Conflicting text from {escaped(conflict.place.file)}, line {conflict.place.line}"
             yield from self._entry(conflict, anchors=False)
+        if rule.prices:
+            yield "## Options"
+            yield "\n".join(
+                "- " + escaped(f"{price.name}{f' ({price.model})' if price.model else ''}: {price.points}")
+                for price in rule.prices
+            )
         if counterparts := kb.counterparts(rule):
             yield "## In other editions"
             yield "\n".join(
@@ -98,6 +104,7 @@ class _RulePage:
     def _entry(self, entry: Entry, anchors: bool) -> Iterator[str]:
         if entry.summary:
             yield wrapped(self._inline(entry.summary), "strong")
+        yield "\n".join(f"- {wrapped(escaped(f.name), 'strong')}: {self._inline(f.value)}" for f in entry.own_fields())
         yield from map(self._block, entry.body)
         for section, anchor in zip(entry.sections, section_anchors(entry), strict=True):
             yield (

@@ -10,10 +10,13 @@ from rulekb_site.writers.terminal import Pen
 
 
 def show_rule(kb: Compendium, rule: Rule, pen: Pen) -> Iterator[str]:
-    yield f"{pen(rule.title, 'bold', 'cyan')}  {pen(f'{kb.edition(rule.edition).title} [{rule.id}]', 'dim')}"
+    where = f"{kb.edition(rule.edition).title} [{rule.id}]"
+    yield f"{pen(labels.titled_with_kind(rule), 'bold', 'cyan')}  {pen(where, 'dim')}"
     yield from rule_body(rule, pen)
     cited = dict.fromkeys(
-        _cited(kb, reference) for reference in kb.references_from(rule) if reference.target != rule.id
+        _cited(kb, reference)
+        for reference in kb.references_from(rule)
+        if reference.target != rule.id and not reference.is_optional
     )
     citing = kb.citing(rule)
     facts = {
@@ -44,6 +47,9 @@ def rule_body(rule: Rule, pen: Pen) -> Iterator[str]:
     yield ""
     facts: dict[str, list[str]] = {
         "Flavour": [str(rule.entry.flavour or "")],
+        "Options": [f"{price.name} {price.points}" for price in rule.prices if price.points != "0"],
+        "Belongs to": [rule.owner or ", ".join(rule.factions)],
+        "Hidden": ["the data hides it from every army" * rule.is_hidden],
         "Name": [rule.named_by if rule.named_by in ("inferred", "curated") else ""],
         "Also": list(rule.aliases),
         "Formerly": list(rule.formerly),

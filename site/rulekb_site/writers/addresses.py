@@ -3,7 +3,7 @@
 from rulekb.language.names import slug
 from rulekb.model.diff import Change, Diff
 from rulekb.model.rule import Rule
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.entry import RULE, Entry
 
 HOME = "index.html"
 HANDOUT = "handout.html"
@@ -14,6 +14,19 @@ RECENT = "changes/recent.html"
 
 def edition_index(edition: str) -> str:
     return f"{edition}/index.html"
+
+
+def kind_index(edition: str, kind: str) -> str:
+    """No entry's address starts with "index."."""
+    return edition_index(edition) if kind == RULE else f"{edition}/index.kind.{slug(kind)}.html"
+
+
+def faction(edition: str, name: str) -> str:
+    return f"{edition}/index.faction.{slug(name)}.html"
+
+
+def factions(edition: str) -> str:
+    return f"{edition}/index.factions.html"
 
 
 def report(diff: Diff) -> str:

@@ -9,6 +9,8 @@ from markupsafe import Markup, escape
 from rulekb.compendium import Compendium
 from rulekb.model.edition import Edition
 from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.kinds import is_figure
 from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Run, Text
@@ -34,8 +36,19 @@ class RuleText:
     def __init__(self, kb: Compendium, root: str | None) -> None:
         self._kb, self._root = kb, root
         self._references: dict[Text, list[Reference]] = defaultdict(list)
+        self._passages: dict[Text, Markup] = {}
+        self._links: dict[Rule, Markup] = {}
         for reference in () if root is None else kb.all_references:
             self._references[reference.passage].append(reference)
+
+    def rule_link(self, rule: Rule) -> Markup:
+        if rule not in self._links:
+            self._links[rule] = self.named_link(rule, rule.title)
+        return self._links[rule]
+
+    def named_link(self, rule: Rule, words: str, value: str | None = None) -> Markup:
+        given = f' data-value="{escape(value)}"' if value else ""
+        return Markup(f'<a class="rk-ref" href="{self._root}{escape(rule.url)}"{given}>{escape(words)}</a>')
 
     def address(self, reference: Reference) -> str:
         assert reference.target
@@ -45,8 +58,11 @@ class RuleText:
     def entry(self, entry: Entry, anchors: bool = True, outside_links: bool = False) -> Markup:
         """Summary, text and sections. Without `anchors`, it may stand beside other entries in one page."""
         parts = [f'<p class="rk-summary">{self._inline(entry.summary, set(), False)}</p>' if entry.summary else ""]
+        parts.append(self.fields(entry, anchors) if entry.fields else "")
         parts.append(self._blocks(entry.body, set(), outside_links))
         for section, anchor in zip(entry.sections, section_anchors(entry), strict=True):
+            if section.is_field:
+                continue
             tag, title = (
                 f"h{min(section.depth + (1 if anchors else 2), 6)}",
                 self._inline(section.heading, set(), False),
@@ -60,8 +76,20 @@ class RuleText:
             parts.append(f'<section data-section="{anchor}">{heading}{body}</section>')
         return Markup("".join(parts))
 
+    def fields(self, entry: Entry, anchors: bool = False) -> Markup:
+        """Figures stand in a row, and lists below it. A cell that is also a section has that section's anchor."""
+        anchor_of = {str(s.heading): anchor for s, anchor in zip(entry.sections, section_anchors(entry), strict=True)}
+        cells = []
+        for field in sorted(entry.fields, key=lambda field: not is_figure(field.value.plain)):
+            wide = "" if is_figure(field.value.plain) else ' class="rk-wide"'
+            anchor = f' id="{anchor_of[field.name]}"' if anchors and field not in entry.own_fields() else ""
+            cells.append(f"<div{wide}{anchor}><dt>{escape(field.name)}</dt><dd>{self.passage(field.value)}</dd></div>")
+        return Markup(f'<dl class="rk-fields">{"".join(cells)}</dl>')
+
     def passage(self, text: Text) -> Markup:
-        return Markup(self._inline(text, set(), False))
+        if text not in self._passages:
+            self._passages[text] = Markup(self._inline(text, set(), False))
+        return self._passages[text]
 
     def _blocks(self, blocks: Iterable[Block], linked: set[object], outside: bool) -> str:
         return "".join([self._block(block, linked, outside) for block in blocks])
@@ -89,8 +117,10 @@ class RuleText:
                 return f'<figure class="rk-fused"><p>{inner}</p><figcaption>{caption}</figcaption></figure>'
 
     def _inline(self, text: Text, linked: set[object], outside: bool) -> str:
+        if text not in self._references:
+            return _styled(text, 0, len(text.plain), outside)
         parts, position = [], 0
-        for reference in sorted(self._references.get(text, ()), key=lambda reference: reference.start):
+        for reference in sorted(self._references[text], key=lambda reference: reference.start):
             # A name in passing is linked once a section; one that is cited as a rule, every time.
             key = (reference.target, reference.section, reference.value, reference.name if reference.broken else None)
             if reference.start < position or (key in linked and not reference.explicit):

@@ -3,11 +3,18 @@
 from collections import Counter
 from typing import get_args
 
-from rulekb.model.diff import Change, Diff, Indirect, Status
+from rulekb.language.names import slug, sort_key
+from rulekb.model.datasheet import POINTS, Option
+from rulekb.model.diff import Change, Diff, Indirect, Status, Value
 from rulekb.model.lineage import Lineage
+from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.vocabulary import plural_of
+from rulekb_ingest.model.catalogue import format_number, number_in
+from rulekb_ingest.model.entry import RULE
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 CONFLICTING_TEXT = "In a conflicting text"
+_BLURB_LENGTH = 150
 FALSE_FRIEND = "Same name, different rule"
 _BASES = {
     "name": "same name",
@@ -15,6 +22,8 @@ _BASES = {
     "formerly": "renamed, by its “formerly” clause",
     "text": "renamed: the same text",
     "chain": "through an edition in between",
+    "id": "renamed: the same id in the data",
+    "place": "probably renamed: the same place in the data",
     "curated": "stated in the corrections",
 }
 
@@ -43,6 +52,7 @@ def is_worth_a_paragraph(change: Change) -> bool:
     return bool(change.old and change.new) and bool(
         change.rows
         or change.conflict_rows
+        or change.values
         or conflict_note(change)
         or change.renamed
         or change.indirect
@@ -82,7 +92,7 @@ def indirect_line(chain: Indirect, diff: Diff) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else noun[:-1] + 'ies' if noun.endswith('ry') else noun + 's'}"
+    return f"{count:,} {noun if count == 1 or noun.endswith('s') else plural_of(noun)}"
 
 
 def diff_title(diff: Diff) -> str:
@@ -91,3 +101,93 @@ def diff_title(diff: Diff) -> str:
 
 def side_names(diff: Diff) -> tuple[str, str]:
     return ("Before", "Now") if diff.old is diff.new else (diff.old.title, diff.new.title)
+
+
+def kind_label(kind: str, several: bool = False) -> str:
+    """As a heading has it."""
+    words = plural_of(kind) if several and not kind.endswith("s") else kind
+    return words[:1].upper() + words[1:]
+
+
+def is_whole_field(value: Value) -> bool:
+    """Its field's name says all that there is around it."""
+    return value.before == f"{value.field}: " and not value.after
+
+
+def cost_changes(diff: Diff) -> list[tuple[Change, Value]]:
+    """Units' own prices first, then those of their options."""
+    found = [(change, value) for change in diff.changes for value in change.values if value.kind == "cost"]
+    return sorted(found, key=lambda pair: pair[1].field != POINTS)
+
+
+def cost_step(value: Value) -> str:
+    old, new = number_in(value.old or "0"), number_in(value.new or "0")
+    return "" if old is None or new is None else ("+" if new > old else "−") + format_number(abs(new - old))
+
+
+def priced_thing(value: Value) -> str:
+    """The option that a cost is of. Empty for the entry's own."""
+    return "" if value.field == POINTS else (value.field or "").removesuffix(f", {POINTS.lower()}")
+
+
+def kind_note(change: Change) -> str:
+    """What sort of entry it is, unless it is and was a plain rule."""
+    kinds = list(dict.fromkeys(rule.kind for rule in (change.old, change.new) if rule))
+    return "" if kinds == [RULE] else " → ".join(kinds)
+
+
+def titled_with_kind(rule: Rule) -> str:
+    return rule.title if rule.kind == RULE else f"{rule.title} [{rule.kind}]"
+
+
+def values_say_it_all(change: Change) -> bool:
+    """A line of stats has no words to show besides."""
+    return change.rule.has_stats and all(any(p.has_value for p in row.phrases) for row in change.rows if row.changed)
+
+
+def count(option: Option) -> str:
+    """How many may be taken, unless that goes without saying."""
+    low, high = option.minimum, option.maximum
+    if high == 0:
+        return "depends on other choices"
+    if option.sort == "group":
+        wanted = f"{low}" if low == high else f"{low} to {high}" if low and high else f"up to {high}" if high else ""
+        return f"choose {wanted or f'{low} or more'}" if low or high else ""
+    amount = f"{low}" if low == high else f"{low}–{high}" if high else f"{low}+" if low else ""
+    says_nothing = option.sort != "model" and high == 1
+    return ", ".join(filter(None, ["" if says_nothing else amount and f"× {amount}", "default" * option.is_default]))
+
+
+def price(option: Option) -> str:
+    """What each one adds. What a unit must have is in its points already."""
+    if option.sort == "group" or not option.points or (option.is_fixed and option.minimum == option.maximum):
+        return ""
+    each = " each" if option.maximum != 1 and option.sort == "model" else ""
+    return f"{'+' if option.points > 0 else '−'}{format_number(abs(option.points))}{each}"
+
+
+def letter_of(rule: Rule) -> str:
+    first = sort_key(rule.name or "")[:1].upper()
+    return "Unnamed" if rule.name is None else first if first.isupper() else "#"
+
+
+def blurb(rule: Rule) -> str:
+    stats = ", ".join(f"{field.name} {field.value}" for field in rule.fields)
+    first = stats if rule.has_stats else str(next(rule.entry.rule_passages(), stats))
+    return first if len(first) <= _BLURB_LENGTH else first[:_BLURB_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+def points_of(rule: Rule) -> str:
+    return next((str(field.value) for field in rule.fields if field.name == POINTS), "")
+
+
+def has_comparison(change: Change) -> bool:
+    """Only a pair that differs has a page of its own."""
+    return bool(change.old and change.new and (change.rows or change.values))
+
+
+def filter_keys(change: Change) -> dict[str, str | None]:
+    sides = [rule for rule in (change.old, change.new) if rule]
+    kinds = dict.fromkeys(slug(rule.kind) for rule in sides)
+    factions = dict.fromkeys(slug(name) for rule in sides for name in rule.factions)
+    return {"data-kind": " ".join(kinds), "data-faction": " ".join(factions) or None}

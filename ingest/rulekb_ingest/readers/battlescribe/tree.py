@@ -1,8 +1,7 @@
 """BattleScribe's XML and New Recruit's JSON as one tree."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import cache
 from xml.parsers import expat
 
 from rulekb_ingest.files import limits
@@ -12,23 +11,56 @@ from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
-# These say nothing about rules, and are most of a file.
-_SKIPPED = frozenset("constraints conditions conditionGroups costs categoryLinks repeats characteristics".split())
-_ATTRIBUTES = frozenset("id name type targetId publicationId page book field value".split())
+_WITH_TEXT = frozenset(("description", "alias", "characteristic"))
+# These are most of a file, and finding their places would take most of the time.
+_NEVER_PLACED = frozenset(("condition", "conditionGroup", "constraint", "cost", "categoryLink", "modifier", "repeat"))
 _OPENING_TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _CDATA = re.compile(r"<!\[CDATA\[.*?\]\]>|<!--.*?-->", re.DOTALL)
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    tag: str
-    attributes: dict[str, str]
-    name: Callable[[], Text]  # few names are ever needed with their place
-    children: list["Node"] = field(default_factory=list)
-    content: Text | None = None
+    """An element. A file has hundreds of thousands, and few of them are ever asked for their place."""
+
+    __slots__ = ("attributes", "children", "content", "tag")
+
+    def __init__(self, tag: str, attributes: dict[str, str]) -> None:
+        self.tag, self.attributes = tag, attributes
+        self.children: list[Node] = []
+        self.content: Text | None = None
 
     def get(self, attribute: str) -> str:
-        return " ".join(self.attributes.get(attribute, "").split())
+        return self.attributes.get(attribute, "")
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.get("name").split())
+
+    def written(self, attribute: str = "name") -> Text:
+        """An attribute's value with its place."""
+        return Text()
+
+    def under(self, *wrappers: str) -> list["Node"]:
+        """The members of its lists with these tags."""
+        return [member for child in self.children if child.tag in wrappers for member in child.children]
+
+
+class _Element(Node):
+    __slots__ = ("source", "start")
+    source: Source
+    start: int
+
+    def written(self, attribute: str = "name") -> Text:
+        return _attribute(self.source, self.start, attribute) if attribute in self.attributes else Text()
+
+
+class _Object(Node):
+    __slots__ = ("tree", "value")
+    tree: JsonTree
+    value: dict[str, JsonValue]
+
+    def written(self, attribute: str = "name") -> Text:
+        return self.tree.text(self.value.get(attribute)).strip()
 
 
 def from_xml(source: Source) -> Node:
@@ -38,33 +70,25 @@ def from_xml(source: Source) -> Node:
     blank = len(source.text) - len(source.text.lstrip())
     first_line, first_column = source.place(blank).line - 1, source.place(blank).column - 1
     parser = expat.ParserCreate("utf-8")
-    path = [Node("", {}, Text)]
-    starts: list[int] = []
-    skipping = 0
+    top = _Element("", {})
+    path = [top]
 
     def here() -> int:
         line = parser.CurrentLineNumber
         return source.offset(first_line + line, parser.CurrentColumnNumber + 1 + first_column * (line == 1))
 
     def enter(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal skipping
-        limits.check_nesting(source.name, len(path) + skipping)
-        if skipping or tag in _SKIPPED:
-            skipping += 1
-            return
-        start = here()
-        node = Node(tag.rpartition(":")[2], attributes, lambda: _attribute(source, start, "name"))
+        if len(path) > limits.NESTING:
+            limits.check_nesting(source.name, len(path))
+        node = _Element(tag.rpartition(":")[2] if ":" in tag else tag, attributes)
+        if node.tag in _WITH_TEXT or (attributes and node.tag not in _NEVER_PLACED):
+            node.source, node.start = source, here()
         path[-1].children.append(node)
         path.append(node)
-        starts.append(start)
 
     def leave(tag: str) -> None:
-        nonlocal skipping
-        if skipping:
-            skipping -= 1
-            return
-        node, start = path.pop(), starts.pop()
-        if node.tag in ("description", "alias") and (opening := _OPENING_TAG.match(source.text, start)):
+        node = path.pop()
+        if node.tag in _WITH_TEXT and (opening := _OPENING_TAG.match(source.text, node.start)):
             node.content = _content(Text.at(source, opening.end(), max(here(), opening.end())))
 
     def refuse_entities(*_: object) -> None:
@@ -76,20 +100,20 @@ def from_xml(source: Source) -> Node:
     except expat.ExpatError as error:
         place = f"{source.name}:{first_line + error.lineno}:{error.offset + 1}"
         raise InputError(f"{place}: the XML is cut off or damaged ({expat.ErrorString(error.code)}).") from None
-    return path[0].children[0] if path[0].children else path[0]
+    return top.children[0] if top.children else top
 
 
 def _attribute(source: Source, start: int, name: str) -> Text:
     tag = _OPENING_TAG.match(source.text, start)
-    for match in re.compile(r"""\s([\w:.-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL).finditer(
-        source.text, *(tag.span() if tag else (0, 0))
-    ):
+    for match in _ATTRIBUTE.finditer(source.text, *(tag.span() if tag else (0, 0))):
         if match[1] == name:
             return without_entities(Text.at(source, *match.span(3))).strip()
     return Text()
 
 
 def _content(raw: Text) -> Text:
+    if "<" not in raw.plain:
+        return without_entities(raw)
     pieces, position = [], 0
     for section in _CDATA.finditer(raw.plain):
         pieces.append(without_entities(raw.cut(position, section.start())))
@@ -102,24 +126,33 @@ def _content(raw: Text) -> Text:
 def from_json(source: Source) -> Node:
     tree = JsonTree(source, with_keys=False)
 
-    def node(tag: str, value: JsonValue) -> Node:
+    def node_of(tag: str, value: JsonValue) -> Node:
         if not isinstance(value, dict):
-            return Node(tag, {}, Text, content=tree.text(value))
-        attributes = {key: tree.text(item).plain for key, item in value.items() if key in _ATTRIBUTES}
-        children = []
+            leaf = Node(tag, {})
+            leaf.content = tree.text(value)
+            return leaf
+        node = _Object(tag, {})
+        node.tree, node.value = tree, value
         for key, item in value.items():
-            if key == "description":
-                children.append(node(key, item))
-            elif isinstance(item, list) and key not in _SKIPPED:
-                members = [node(_singular(key), member) for member in item]
-                children += members if key == "alias" else [Node(key, {}, Text, members)]
-        return Node(tag, attributes, lambda: tree.text(value.get("name")).strip(), children)
+            if key == "$text":
+                node.content = tree.text(item)
+            elif key == "description":
+                node.children.append(node_of(key, item))
+            elif isinstance(item, tuple):
+                node.attributes[key] = tree.plain(item)
+            elif isinstance(item, list) and key == "alias":
+                node.children += [node_of(key, member) for member in item]
+            elif isinstance(item, list):
+                node.children.append(Node(key, {}))
+                node.children[-1].children = [node_of(_singular(key), member) for member in item]
+        return node
 
     root = tree.root if isinstance(tree.root, dict) else {}
     tag = "gameSystem" if "gameSystem" in root else "catalogue"
-    return node(tag, root.get(tag))
+    return node_of(tag, root.get(tag))
 
 
+@cache
 def _singular(key: str) -> str:
-    word = re.sub("ies$", "y", key) if key == "alias" or key.endswith("ies") else key.removesuffix("s")
+    word = re.sub("ies$", "y", key).removesuffix("s")
     return word[6].lower() + word[7:] if word.startswith("shared") and len(word) > 6 else word

@@ -1,0 +1,53 @@
+"""An edition's catalogues as one. Only a link's target id counts, and only within its edition."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from rulekb.model.datasheet import POINTS
+from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
+from rulekb_ingest.model.catalogue import Catalogue, Item
+from rulekb_ingest.model.entry import RULE, UNIT, Entry
+from rulekb_ingest.model.reading import Reading
+
+
+class CatalogueIndex:
+    def __init__(self, readings: Iterable[Reading], vocabulary: Vocabulary) -> None:
+        self.catalogues = [reading.catalogue for reading in readings if reading.catalogue]
+        self.items: dict[str, Item] = {}
+        self.links: list[tuple[Item, Catalogue, Item | None]] = []  # each with where it stands
+        self.books: dict[str, str] = {}
+        self.kinds: dict[str, str] = {}
+        cost_names: dict[str, str] = {}
+        # The game system names the kinds and the costs, so it is asked first.
+        for catalogue in sorted(self.catalogues, key=lambda catalogue: not catalogue.is_system):
+            self._add((*catalogue.offered, *catalogue.shared), catalogue, None)
+            self.books = {**catalogue.books, **self.books}
+            self.kinds = {**catalogue.kinds, **self.kinds}
+            cost_names |= {id_: name for id_, name in catalogue.cost_names.items() if id_ not in cost_names}
+        self.cost_type, self.cost_name = _main_cost(cost_names, vocabulary)
+
+    def kind_of(self, entry: Entry) -> str:
+        """By the type's id, since its name in a profile may be stale or missing."""
+        kind = self.kinds.get(entry.type_id) or entry.kind
+        if not entry.type_id and entry.kind == RULE:
+            return RULE
+        # "Unit" is the kind of a whole datasheet, and a profile of that type is one model's line.
+        return "model" if kind in (UNIT, "profile") and entry.fields else kind
+
+    def _add(self, items: Iterable[Item], catalogue: Catalogue, parent: Item | None) -> None:
+        for item in items:
+            if item.target:
+                self.links.append((item, catalogue, parent))
+            elif item.id:
+                self.items.setdefault(item.id, item)
+            if item.children:
+                self._add(item.children, catalogue, parent if item.sort == "group" else item)
+
+
+def _main_cost(names: Mapping[str, str], vocabulary: Vocabulary) -> tuple[str, str]:
+    """The type of cost that is points, and what to call it. A game without points has its first type."""
+    points = re.compile(any_of(vocabulary.costs), re.IGNORECASE)
+    for type_id, name in names.items():
+        if points.fullmatch(name.replace("(s)", "").strip(" .:")):
+            return type_id, POINTS
+    return next(iter(names.items()), ("", POINTS))

@@ -1,0 +1,112 @@
+"""All that an edition's army-list data adds to its entries."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rulekb.language.names import fold
+from rulekb.model.datasheet import Home, Option
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.catalogue import Catalogue, Item
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.reading import Reading
+from rulekb_ingest.model.source import Place
+
+from .index import CatalogueIndex
+from .options import OptionBuilder, visibility
+from .units import find_units, unit_entry
+from .users import Users
+
+# A year, a legion's number or an abbreviation, by which authors sort their files: "LA - XX: Alpha Legion".
+_SORTING_PREFIX = re.compile(r"^(?:\([A-Z\d ]+\) *|[A-Z\d]{1,5}(?: +- +| *: +))+")
+
+
+@dataclass(frozen=True)
+class Faction:
+    name: str
+    unit_ids: tuple[str, ...]  # of every unit that it can take, its own or not
+
+
+class ArmyLists:
+    def __init__(self, readings: Iterable[Reading], vocabulary: Vocabulary) -> None:
+        self.index = CatalogueIndex(readings, vocabulary)
+        self.users = Users(self.index)
+        self._vocabulary = vocabulary
+        self._units = find_units(self.index)
+        self._builder = OptionBuilder(self.index, self._units)
+        self._roles = self._roles_by_unit()
+        self.homes: dict[Place, Home] = {}
+        self.systems: dict[str, str] = {}  # by file
+        self.modes: dict[str, tuple[str, ...]] = {}
+        self.datasheets: dict[str, Option] = {}
+        self.unit_entries: dict[str, list[Entry]] = defaultdict(list)  # by file
+        self.factions: list[Faction] = []
+        for catalogue in self.index.catalogues:
+            self._add_catalogue(catalogue)
+
+    def books(self, entries: Iterable[Entry]) -> tuple[str, ...]:
+        found = (", ".join(filter(None, (self.index.books.get(entry.book_id), entry.book))) for entry in entries)
+        return tuple(dict.fromkeys(filter(None, found)))
+
+    def _add_catalogue(self, catalogue: Catalogue) -> None:
+        items = (*catalogue.offered, *catalogue.shared)
+        own = [item for item in _all_within(items) if item in self._units]
+        offered = [unit for unit, offers in self._units.items() if catalogue in offers]
+        is_common = catalogue.is_system or (catalogue.is_library and not own)
+        name = None if is_common else faction_name(str(catalogue.name))
+        if name and (own or offered):
+            self.factions.append(Faction(name, tuple(dict.fromkeys(unit.id for unit in own + offered))))
+        self._place(items, Home(name or None, is_library=catalogue.is_library), catalogue)
+
+    def _place(self, items: Sequence[Item], home: Home, catalogue: Catalogue) -> None:
+        for item in items:
+            if item.entry:
+                only_wraps_it = home.holder and fold(item.name).startswith(fold(home.holder))
+                is_conditional = item.may_be_shown and visibility([item]) != "always"
+                holder = None if only_wraps_it else home.holder
+                self.homes[item.entry.place] = replace(home, holder=holder, is_conditional=is_conditional)
+                self.systems[item.entry.place.file] = catalogue.system
+            elif item in self._units:
+                entry = self._add_unit(item, catalogue)
+                self.homes[entry.place] = home
+                self.systems[entry.place.file] = catalogue.system
+                self._place(item.children, replace(home, unit=str(entry.heading), holder=None), catalogue)
+            elif item.children:
+                holds = item.sort in ("upgrade", "link", "model")
+                self._place(item.children, replace(home, holder=item.name) if holds else home, catalogue)
+            if item.sort == "upgrade" and item not in self._units:
+                self._add_modes(item)
+
+    def _add_unit(self, unit: Item, catalogue: Catalogue) -> Entry:
+        sheet = self.datasheets[unit.id] = self._builder.datasheet(unit)
+        entry = unit_entry(unit, sheet, self._roles.get(unit, ""), catalogue, self.index.cost_name, self._vocabulary)
+        entry = replace(entry, is_hidden=visibility([unit]) == "never" and not self._units[unit])
+        self.unit_entries[entry.place.file].append(entry)
+        return entry
+
+    def _add_modes(self, weapon: Item) -> None:
+        profiles = (self.index.items.get(child.target, child).entry for child in weapon.children)
+        ids = tuple(entry.link_id for entry in profiles if entry and entry.has_stats)
+        for link_id in ids if len(ids) > 1 else ():
+            self.modes.setdefault(link_id, ids)
+
+    def _roles_by_unit(self) -> dict[Item, str]:
+        """The main category that it has, or that most offers give it."""
+        given: dict[Item, Counter[str]] = {unit: Counter(filter(None, [unit.role])) for unit in self._units}
+        for offer in (offer for catalogue in self.index.catalogues for offer in catalogue.offered if offer.role):
+            if (unit := self.index.items.get(offer.target)) and unit in given:
+                given[unit][offer.role] += 1
+        commonest = {unit: self.index.items.get(roles.most_common(1)[0][0]) for unit, roles in given.items() if roles}
+        return {unit: category.name.strip(" :") for unit, category in commonest.items() if category}
+
+
+def faction_name(catalogue: str) -> str:
+    return _SORTING_PREFIX.sub("", catalogue) or catalogue
+
+
+def _all_within(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        if item.children:
+            yield from _all_within(item.children)

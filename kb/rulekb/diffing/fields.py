@@ -1,0 +1,151 @@
+"""Compares two entries' fields, each only with its namesake."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import product
+
+from rulekb.language.lists import ListItem, is_nothing, list_items
+from rulekb.language.names import fold, nearest_name
+from rulekb.language.words import cosmetic_key
+from rulekb.model.datasheet import POINTS, Price
+from rulekb.model.diff import Phrase, Row, TextChange, Value, ValueKind
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.entry import Field
+
+_INCHES = re.compile(r"(?<=\d)\s*(?:[\"”″]|'')")
+
+
+class FieldNames:
+    """Which fields two editions share. `same` has the project's groups, each as "S / Strength"."""
+
+    def __init__(self, old: Iterable[Rule] = (), new: Iterable[Rule] = (), same: Iterable[str] = ()) -> None:
+        groups = [[_key(name) for name in names.split("/")] for names in same]
+        self._same = {(a, b) for group in groups for a, b in product(group, repeat=2)}
+        self._old, self._new = (_by_kind(rules) for rules in (old, new))
+
+    def pairs(self, old: Rule, new: Rule) -> Iterator[tuple[Field | None, Field | None, bool]]:
+        """Each field with its counterpart, and whether both editions have such a field."""
+        waiting = list(old.fields)
+        own_names = {_key(field.name) for field in new.fields}
+        for field in new.fields:
+            key = _key(field.name)
+            same_name = [other for other in waiting if _key(other.name) == key]
+            same_sense = [
+                other
+                for other in waiting
+                if (_key(other.name), key) in self._same and _key(other.name) not in own_names
+            ]
+            other = next(iter(same_name or same_sense), None)
+            if other:
+                waiting.remove(other)
+            yield other, field, bool(other) or key in self._old[old.kind]
+        yield from ((field, None, _key(field.name) in self._new[new.kind]) for field in waiting)
+
+
+def compare_fields(old: Rule, new: Rule, names: FieldNames) -> TextChange:
+    rows, values, statuses = [], [], set()
+    for a, b, is_comparable in names.pairs(old, new):
+        before, after = (str(field.value) if field else "" for field in (a, b))
+        label = _label(a, b)
+        is_same = before == after or _meaning(before) == _meaning(after)
+        found = list(_values(before, after, label)) if is_comparable and not is_same else []
+        values += found
+        statuses.add("unchanged" if before == after else "cosmetic" if is_same else "edited")
+        rows.append(_row(a, b, changed=not is_same, has_value=bool(found)))
+    if "edited" in statuses:
+        return TextChange("edited", tuple(values), tuple(rows))
+    return TextChange("cosmetic" if "cosmetic" in statuses else "unchanged")
+
+
+def compare_prices(old: Rule, new: Rule) -> list[Value]:
+    """Between game systems, options are renamed too freely to say that one came or went."""
+    before, after = ({(fold(p.name), fold(p.model or "")): p for p in rule.prices} for rule in (old, new))
+    values = []
+    for key, price in after.items():
+        if key in before and before[key].points != price.points:
+            label = f"{_option_label(price)}, {POINTS.lower()}"
+            values.append(Value(before[key].points, price.points, "cost", f"{label}: ", "", label))
+    if old.system and old.system == new.system:
+        lost, gained = (_names_only_in(*sides) for sides in ((before, after), (after, before)))
+        values += [Value(name, None, "field", "Options: ", "", "Options") for name in lost]
+        values += [Value(None, name, "field", "Options: ", "", "Options") for name in gained]
+    return values
+
+
+def _names_only_in(own: dict[tuple[str, str], Price], other: dict[tuple[str, str], Price]) -> list[str]:
+    """A model that was renamed still has its options."""
+    models, names = {model for _, model in other}, {name for name, _ in other}
+    lacking = (p for key, p in own.items() if key not in other and (key[1] in models or key[0] not in names))
+    return list(dict.fromkeys(price.name for price in lacking))
+
+
+def _option_label(price: Price) -> str:
+    return f"{price.name} ({price.model})" if price.model else price.name
+
+
+def _by_kind(rules: Iterable[Rule]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = defaultdict(set)
+    for rule in rules:
+        found[rule.kind].update(_key(field.name) for field in rule.fields)
+    return found
+
+
+@cache
+def _key(name: str) -> str:
+    return " ".join(name.casefold().strip(" :.").split())
+
+
+def _label(old: Field | None, new: Field | None) -> str:
+    field = new or old
+    assert field
+    return field.name
+
+
+@lru_cache(maxsize=1 << 14)
+def _meaning(value: str) -> tuple[str, ...]:
+    """A list is the same in any order, and a distance with or without its inch mark."""
+    return tuple(sorted(cosmetic_key(_INCHES.sub("", item.text)) for item in list_items(value))) + _note(value)
+
+
+def _note(value: str) -> tuple[str, ...]:
+    """What `list_items` leaves out: a lone mark such as "*", unless it is a dash for nothing."""
+    return (value,) if is_nothing(value) and value.strip("-–— ") and not value[0].isalpha() else ()
+
+
+def _values(before: str, after: str, label: str) -> Iterator[Value]:
+    old, new = list_items(before), list_items(after)
+    if len(old) < 2 and len(new) < 2:
+        kind: ValueKind = "number" if any(map(str.isdigit, before + after)) else "field"
+        yield Value(before or None, after or None, "cost" if label == POINTS else kind, f"{label}: ", "", label)
+        return
+    lost, gained = _without(old, new), _without(new, old)
+    for item in list(lost):
+        if twin := _same_name(item, gained):
+            lost.remove(item)
+            gained.remove(twin)
+            yield Value(item.text, twin.text, "parameter", f"{label}: ", "", label)
+    yield from (Value(item.text, None, "reference", f"{label}: ", "", label) for item in lost)
+    yield from (Value(None, item.text, "reference", f"{label}: ", "", label) for item in gained)
+
+
+def _without(items: Iterable[ListItem], others: Iterable[ListItem]) -> list[ListItem]:
+    known = {_meaning(other.text) for other in others}
+    return [item for item in items if _meaning(item.text) not in known]
+
+
+def _same_name(item: ListItem, others: list[ListItem]) -> ListItem | None:
+    """With another value, or with a typo made or mended."""
+    name = nearest_name(item.name, [other.name for other in others])
+    return next((other for other in others if other.name == name), None)
+
+
+def _row(old: Field | None, new: Field | None, changed: bool, has_value: bool) -> Row:
+    labels = [f"{field.name}: " if field else "" for field in (old, new)]
+    before, after = (str(field.value) if field else "" for field in (old, new))
+    if not (old and new):
+        return Row((Phrase(labels[0] + before, labels[1] + after, changed, has_value),), starts_paragraph=True)
+    return Row(
+        (Phrase(labels[0], labels[1], changed=False), Phrase(before, after, changed, has_value)), starts_paragraph=True
+    )

@@ -1,0 +1,56 @@
+"""An export from before kinds, fields and owners. Today's data is cut down to what it could hold.
+
+Otherwise every weapon would be new since then, and every unit's own version of a rule a change.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from rulekb_ingest.model.entry import RULE
+
+Json = dict[str, Any]
+_SINCE = ("kind", "owner", "variant", "factions", "fields", "options", "data")
+
+
+def lacks_kinds(export: Json) -> bool:
+    return bool(export["rules"]) and all("kind" not in row for row in export["rules"])
+
+
+def on_equal_terms(then: Json, now: Json) -> tuple[Json, Json]:
+    namesakes: dict[str, list[Json]] = defaultdict(list)
+    for row in now["rules"]:
+        if row["kind"] == RULE:
+            edition, _, own = row["id"].partition("/")
+            namesakes[f"{edition}/{own.partition('.')[0]}"].append(row)
+    stored = {row["id"]: row for row in then["rules"]}
+    rules = [_as_one_rule(id_, rows, stored.get(id_)) for id_, rows in namesakes.items()]
+    groups = {group for row in now["rules"] for group in row["groups"]}
+    data_files = {source["file"] for row in now["rules"] if row["data"] for source in row["sources"]}
+    references = [row for row in now["references"] if not row["field"]]
+    earlier = [row | {"groups": _groups(row, groups, data_files)} for row in then["rules"]]
+    return then | {"rules": earlier}, now | {"rules": rules, "references": references}
+
+
+def _as_one_rule(id_: str, variants: list[Json], stored: Json | None) -> Json:
+    """Its variants were its conflicting texts then, in the order of the files, or were merged into it."""
+    first = next((row for row in variants if row["id"] == id_), variants[0])
+    if stored and len(variants) > 1:
+        first = max(variants, key=lambda row: fuzz.ratio(_whole_text(row), _whole_text(stored)))
+        others = [{"text": _whole_text(row)} for row in variants if row is not first]
+        others += [conflict for row in variants for conflict in row["conflicts"]]
+        nearest = [max(others, key=lambda other: fuzz.ratio(other["text"], old["text"])) for old in stored["conflicts"]]
+        first = first | {"conflicts": nearest}
+    return {key: value for key, value in first.items() if key not in _SINCE} | {"id": id_}
+
+
+def _whole_text(row: Json) -> str:
+    sections = [part for section in row["sections"] for part in (section["name"], section["text"])]
+    return "\n\n".join(filter(None, [row["flavour"], row["summary"], row["text"], *sections]))
+
+
+def _groups(row: Json, known: set[str], data_files: set[str]) -> list[str]:
+    """It did not say which tags were chapters. Army-list data has no others."""
+    from_data = any(source["file"] in data_files for source in row.get("sources", ()))
+    return [tag for tag in row["tags"] if from_data or tag in known]
