@@ -1,15 +1,20 @@
 # make site                  builds the example game
 # make site SOURCES=folder   builds Horus Heresy from the five source files in that folder
 # make site PROJECT=folder   builds a project of your own
+# make heresy                fetches and builds the whole of Horus Heresy; SOURCES=folder adds the five source files
 PYTHON ?= python3
 PROJECT ?= $(if $(SOURCES),heresy,example)
 OUT ?= _site
 BIN := .venv/bin
 
-.PHONY: site test quick lint bench clean
+.PHONY: site heresy test quick lint bench clean
 
 site: .venv/.installed
 	@$(BIN)/rulekb build -p "$(PROJECT)" $(if $(SOURCES),--sources "$(SOURCES)") -o "$(OUT)"
+
+heresy: .venv/.installed
+	@$(BIN)/rulekb fetch -p heresy-complete
+	@$(BIN)/rulekb build -p heresy-complete $(if $(SOURCES),--sources "$(SOURCES)") -o "$(OUT)"
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto --dist worksteal

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from rulekb.language.names import fold
 from rulekb.model.datasheet import POINTS
 from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
 from rulekb_ingest.model.catalogue import Catalogue, Item
@@ -25,6 +26,10 @@ class CatalogueIndex:
             self.kinds = {**catalogue.kinds, **self.kinds}
             cost_names |= {id_: name for id_, name in catalogue.cost_names.items() if id_ not in cost_names}
         self.cost_type, self.cost_name = _main_cost(cost_names, vocabulary)
+
+    def names_of_choices(self) -> set[str]:
+        """Folded. A text may call a choice or a keyword a rule, and the data has it, though with no text."""
+        return {fold(item.name) for item in self.items.values() if item.sort in ("upgrade", "group", "category")}
 
     def kind_of(self, entry: Entry) -> str:
         """By the type's id, since its name in a profile may be stale or missing."""

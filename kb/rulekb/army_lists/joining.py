@@ -59,22 +59,22 @@ class ArmyLists:
             self.factions.append(Faction(name, tuple(dict.fromkeys(unit.id for unit in own + offered))))
         self._place(items, Home(name or None, is_library=catalogue.is_library), catalogue)
 
-    def _place(self, items: Sequence[Item], home: Home, catalogue: Catalogue) -> None:
+    def _place(self, items: Sequence[Item], home: Home, catalogue: Catalogue, holders: tuple[str, ...] = ()) -> None:
+        """A text is held by the nearest upgrade or group that does more than wrap it under its own name."""
         for item in items:
             if item.entry:
-                only_wraps_it = home.holder and fold(item.name).startswith(fold(home.holder))
                 is_conditional = item.may_be_shown and visibility([item]) != "always"
-                holder = None if only_wraps_it else home.holder
+                holder = next((name for name in holders[::-1] if not fold(item.name).startswith(fold(name))), None)
                 self.homes[item.entry.place] = replace(home, holder=holder, is_conditional=is_conditional)
                 self.systems[item.entry.place.file] = catalogue.system
             elif item in self._units:
                 entry = self._add_unit(item, catalogue)
                 self.homes[entry.place] = home
                 self.systems[entry.place.file] = catalogue.system
-                self._place(item.children, replace(home, unit=str(entry.heading), holder=None), catalogue)
+                self._place(item.children, replace(home, unit=str(entry.heading)), catalogue)
             elif item.children:
-                holds = item.sort in ("upgrade", "link", "model")
-                self._place(item.children, replace(home, holder=item.name) if holds else home, catalogue)
+                holds = item.name and item.sort in ("upgrade", "link", "model", "group")
+                self._place(item.children, home, catalogue, (*holders, item.name) if holds else holders)
             if item.sort == "upgrade" and item not in self._units:
                 self._add_modes(item)
 

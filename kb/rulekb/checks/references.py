@@ -1,7 +1,7 @@
 """Cited names that lead nowhere, or to several rules."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -29,12 +29,11 @@ def check_references(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]
     complete = (provenance.editions[edition.id] for edition in kb.editions if edition.complete)
     cut_off = {file for settled in complete for file in files_cut_off(settled.army_lists.index)}
     doubtful = [reference for reference in doubtful if reference.place.file not in cut_off]
-    terms = _common_terms(doubtful, edition_of, mend)
+    terms = _common_terms(kb, provenance, doubtful, mend)
+    as_terms = {reference for found in terms.values() for reference in found}
     yield from map(_term_finding, terms.items())
-    for reference in doubtful:
+    for reference in _once_a_rule(kb, [reference for reference in doubtful if reference not in as_terms]):
         edition = edition_of[reference.source]
-        if reference.field and (edition, fold(reference.name)) in terms:
-            continue
         citing = kb.by_id[reference.source].title if reference.source in kb.by_id else reference.source
         if reference.candidates:
             choices = ", ".join(dict.fromkeys(kb.by_id[candidate].title for candidate in reference.candidates))
@@ -49,21 +48,37 @@ def check_references(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]
         yield replace(finding, severity="note") if reference.is_guess else finding
 
 
-def _common_terms(
-    references: list[Reference], edition_of: dict[str, str], mend: Callable[[str, str, str | None], "_Mended"]
-) -> dict[tuple[str, str], list[Reference]]:
-    """By edition and name. What many lists name and no rule resembles is one missing rule, or a core term."""
-    listed: dict[tuple[str, str], list[Reference]] = defaultdict(list)
+def _once_a_rule(kb: RuleGraph, references: list[Reference]) -> Iterable[Reference]:
+    """An army list's rule stands in one element, so its first mention of a name shows where to mend them all."""
+    first: dict[object, Reference] = {}
     for reference in references:
-        if reference.field:
-            listed[edition_of[reference.source], fold(reference.name)].append(reference)
-    common = {key: found for key, found in listed.items() if len(found) >= _USES_OF_A_TERM}
+        citing = kb.by_id.get(reference.source)
+        first.setdefault((citing, fold(reference.name)) if citing and citing.homes else reference, reference)
+    return first.values()
+
+
+def _common_terms(
+    kb: RuleGraph, provenance: Provenance, references: list[Reference], mend: "_Mend"
+) -> dict[tuple[str, str], list[Reference]]:
+    """By edition and name. Army lists leave core terms to the rulebook: many entries name one, and none links to it."""
+    named: dict[tuple[str, str], list[Reference]] = defaultdict(list)
+    for reference in references:
+        citing = kb.by_id.get(reference.source)
+        if citing and (reference.field or (citing.homes and not reference.target and not reference.candidates)):
+            named[citing.edition, fold(reference.name)].append(reference)
+    linked = {
+        (edition, fold(split_qualifier(link.name)[0]))
+        for edition, settled in provenance.editions.items()
+        for link, _, _ in settled.army_lists.index.links
+        if link.link_type == "rule"
+    }
+    common = {key: found for key, found in named.items() if len(found) >= _USES_OF_A_TERM and key not in linked}
     return {key: found for key, found in common.items() if not mend(key[0], found[0].name, None).suggestion}
 
 
 def _term_finding(term: tuple[tuple[str, str], list[Reference]]) -> Finding:
     (edition, _), (first, *others) = term
-    message = f'{len(others) + 1} entries list "{first.name}", which {edition} does not define'
+    message = f'{len(others) + 1} entries name "{first.name}", which {edition} does not define'
     hint = "add the rule, or list it in the edition's core_terms"
     return finding_at("undefined-term", message, None, first.passage, (first.start, first.end), first.name, hint=hint)
 
@@ -71,6 +86,9 @@ def _term_finding(term: tuple[tuple[str, str], list[Reference]]) -> Finding:
 class _Mended(NamedTuple):
     suggestion: str | None
     hint: str | None
+
+
+_Mend = Callable[[str, str, str | None], _Mended]
 
 
 class _Mender:
@@ -83,6 +101,8 @@ class _Mender:
             edition: [name for rule in rules if not rule.has_stats for name in (rule.name, *rule.aliases) if name]
             for edition, rules in kb.by_edition.items()
         }
+        for edition in kb.editions:
+            self._names[edition.id] += edition.core_terms
 
     def mend(self, edition: str, name: str, target: str | None) -> _Mended:
         suggestion = self._renamed.get((edition, fold(name)))

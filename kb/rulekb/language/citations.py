@@ -181,6 +181,8 @@ def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:
     if (start := known.start_before(text, end)) is not None and not text[end - 1].isalpha():
         return Citation(start, end, text[start:end], None, certain=False)  # the name has a number: "Ward +1"
     if quoted := _QUOTED_AT_END.search(text, floor, end):
+        if (start := known.start_before(text, quoted.end(1))) is not None and start < quoted.start():
+            return Citation(start, quoted.end(1), text[start : quoted.end(1)], None)  # the mark is an apostrophe
         inner = _VALUE_AT_END.search(quoted[1])
         name = quoted[1][: inner.start()] if inner else quoted[1]
         if re.match(r"[^\W\d_]", name):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from .names import NAME_WORD, fold, fold_word
 
-_GAP = re.compile(r"[ \-‐‑/]{0,2}|[,!:.] ")
+_GAP = re.compile(r"[ \-‐‑/]{0,2}|[,!:.] | ['’]")
 _WORD_START = re.compile(r"(?<![\w'’-])\w")
 _LONGEST_NAME = 70
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from rulekb.language.lexicon import Lexicon
@@ -61,8 +61,15 @@ class NameIndex:
 
     def find_by_prefix(self, name: str) -> list[Target]:
         """A rule called "Anti-" is completed by what it is against."""
-        start, hyphen, _ = name.partition("-")
-        return [target for target in self.find(start) if hyphen and (target.rule.name or "").endswith(("-", "-X"))]
+        start, *rest = re.split("[-‐‑]", name, maxsplit=1)
+        found = self.find(start) + self.find(f"{start}-X") if rest else []
+        return [target for target in dict.fromkeys(found) if _is_a_prefix(target.rule.name or "")]
+
+    def find_within(self, phrase: str, sorts_of_rule: Container[str]) -> list[Target]:
+        """A name of several words without its article, after its owner's name, or before its sort."""
+        name, _, last = phrase.rpartition(" ")
+        name = re.split("['’]s ", name if last in sorts_of_rule else phrase)[-1]
+        return self.find(name) or self.find(f"The {name}") if " " in name else []
 
     def find_with_stats(self, name: str) -> list[Target]:
         return self._with_stats.get(fold(name), [])
@@ -88,6 +95,10 @@ class NameIndex:
             for t in found
             if not only_known_nouns or fold(t.rule.name or "").removeprefix(fold(name)) in self._closing_nouns
         ]
+
+
+def _is_a_prefix(name: str) -> bool:
+    return split_qualifier(name)[0].endswith(("-", "-X"))
 
 
 def _is_a_term(heading: str, rule: Rule) -> bool:

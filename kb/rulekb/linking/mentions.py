@@ -106,6 +106,8 @@ class _Mention:
         return self.text.startswith(":", self.end) and self._opens_sentence
 
     def _is_a_verb(self) -> bool:
+        if self._opens_sentence and self.text.startswith(" that ", self.end):
+            return True  # "Note that"
         return bool(_AS_VERB.search(self._before)) and not self._describes_a_noun
 
     def _is_part_of_a_title(self) -> bool:

@@ -17,7 +17,8 @@ def link_rules(
 ) -> tuple[list[Reference], list[Finding]]:
     """The references of rules and of written pages, and the corrections that no longer fit."""
     rules = {edition: result.rules for edition, result in settled.items()}
-    linker = Linker(rules, project.editions, project.vocabulary)
+    choices = {edition: result.army_lists.index.names_of_choices() for edition, result in settled.items()}
+    linker = Linker(rules, project.editions, project.vocabulary, choices)
     references: list[Reference] = []
     for edition, result in settled.items():
         in_fields = FieldLinker(edition, result, linker, project.vocabulary)

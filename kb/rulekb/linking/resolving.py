@@ -1,6 +1,7 @@
 """Resolves what the two finders see into references, within each edition."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from rulekb_ingest.model.entry import RULE, Entry
 from rulekb_ingest.model.text import Text
 
 from .index import NameIndex, Target
-from .local_names import is_defined_in
+from .local_names import LocalNames
 from .mentions import find_mentions
 from .preference import names_the_kind, preferred
 from .usage import Usage
@@ -24,12 +25,20 @@ from .usage import Usage
 _VALUE = re.compile(r" ?\(((?:[+-]?\d|[A-Z])[^()]{0,24})\)| (\d+\+\+?)(?!\w)")
 _NOUN_AFTER = re.compile(r" (?:[A-Z]\w+ (?=[A-Z]))?([\w-]+)")
 _NUMERIC = re.compile(r"[\ddDX+/\"” -]*[\dX][+\"”]*")
+_RULES_OF_A_SORT = 3
 
 
 class Linker:
     """Knows every edition's names, since a name that one lacks may lead to another."""
 
-    def __init__(self, rules: dict[str, list[Rule]], editions: Iterable[Edition], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self,
+        rules: dict[str, list[Rule]],
+        editions: Iterable[Edition],
+        vocabulary: Vocabulary,
+        choices: dict[str, set[str]],
+    ) -> None:
+        self._choices = choices  # by edition, the folded names of what army lists offer without a text
         self._core_terms = {edition.id: set(map(fold, edition.core_terms)) for edition in editions}
         self._vocabulary = vocabulary
         self._indexes = {edition: NameIndex(members, vocabulary) for edition, members in rules.items()}
@@ -61,6 +70,8 @@ class Linker:
             for entry in rule.entries
             for text in entry.rule_passages()
         }
+        self._sorts_of_rule = self._find_sorts_of_rule()
+        self._local_names = {edition: LocalNames(members) for edition, members in rules.items()}
         # Several words with capitals, which some rule cites as a rule, are a reference in any edition.
         cited = {citation.name for found in self._citations.values() for citation in found if citation.certain}
         distinctive = [self._all_names.spelling(name) for name in sorted(cited) if name in self._all_names]
@@ -100,7 +111,8 @@ class Linker:
         if not found and citation.certain:
             # Where another edition has exactly this name, only a mere "Weapons" or "Tests" may be left off.
             found = index.find_shortened(citation.name, only_known_nouns=elsewhere is not None)
-            found = found or index.find_with_stats(citation.name)
+            found = found or index.find_with_stats(citation.name) or index.find_by_prefix(citation.name)
+            found = found or index.find_within(citation.name, self._sorts_of_rule)
         if not found and not (citation.certain and self._is_missing(citation.name, edition, citing)):
             return None
         following = _NOUN_AFTER.match(passage.plain, citation.end)
@@ -126,7 +138,16 @@ class Linker:
 
     def _is_missing(self, name: str, edition: str, citing: Rule | None) -> bool:
         """No rule has the name, and that is a fault."""
-        return not self.is_core_term(edition, name) and not (citing and is_defined_in(name, citing))
+        if self.is_core_term(edition, name) or fold(name) in self._choices[edition]:
+            return False
+        return not (citing and self._local_names[edition].knows(name, citing))
+
+    def _find_sorts_of_rule(self) -> set[str]:
+        """Words that stand between several rules' names and "rule": "the Patient Hunter Detachment rule"."""
+        cited = {citation.name for found in self._citations.values() for citation in found if citation.certain}
+        split = (name.rpartition(" ") for name in cited if name not in self._all_names)
+        after_a_name = Counter(noun for name, _, noun in split if " " in name and name in self._all_names)
+        return {noun for noun, count in after_a_name.items() if count >= _RULES_OF_A_SORT}
 
     def _in_other_editions(self, edition: str, name: str) -> Target | None:
         order = list(self._indexes)

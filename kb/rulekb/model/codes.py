@@ -7,7 +7,7 @@ CODES: dict[str, tuple[Severity, str]] = {
     "ambiguous-reference": ("error", "A cited name fits several rules."),
     "stale-correction": ("error", "A correction matches nothing, or several entries."),
     "missing-file": ("error", "Army-list data needs a file that is not among the sources."),
-    "undefined-term": ("warning", "Many lists name a rule that the edition lacks."),
+    "undefined-term": ("note", "Army lists often name a rule that they never hold, such as a core term."),
     "conflicting-duplicate": ("warning", "One name has differing texts."),
     "unnamed-entry": ("warning", "An entry has no name."),
     "fused-table": ("warning", "A table's cells ran together, and the split is not certain."),

@@ -15,7 +15,7 @@ class Home:
 
     faction: str | None = None  # None in the game system, and in a library without units
     unit: str | None = None
-    holder: str | None = None  # the weapon or upgrade that it stands in, unless that only wraps it
+    holder: str | None = None  # the weapon, upgrade or group that it stands in, unless that only wraps it
     is_library: bool = False
     is_conditional: bool = False  # it takes the place of another in some armies, or with some choices
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 
 from rulekb.language.lists import is_nothing
@@ -18,6 +19,8 @@ from .draft import Draft
 
 # A shorter text without a name may be boilerplate that several rules share.
 _SHORTEST_EXCERPT_TWIN = 120
+# Each text is compared with every other of its name, and hundreds of units may have their own "Leader".
+_NAMESAKES = 1 << 11
 
 
 def merge_repeats(drafts: list[Draft]) -> list[Draft]:
@@ -117,6 +120,7 @@ def _merge(kept: Draft, repeat: Draft) -> bool:
     return True
 
 
+@lru_cache(maxsize=_NAMESAKES)
 def _stats(entry: Entry) -> dict[str, str]:
     return {
         field.name.casefold(): cosmetic_key(field.value.plain)
@@ -127,21 +131,25 @@ def _stats(entry: Entry) -> dict[str, str]:
 
 def _says_the_same(a: Entry, b: Entry) -> bool:
     """Word for word, wherever the lines end."""
-    return without_line_ends(a.whole_text()) == without_line_ends(b.whole_text())
+    return _wording(a) == _wording(b)
+
+
+@lru_cache(maxsize=_NAMESAKES)
+def _wording(entry: Entry) -> str:
+    return without_line_ends(entry.whole_text())
 
 
 def _are_others_versions(a: Draft, b: Draft) -> bool:
     """One unit's rule that says more than the common one does not complete it."""
     if not (a.homes and b.homes) or a.home == b.home or not (_all(a.entry) and _all(b.entry)):
         return False
-    return not _says_the_same(a.entry, b.entry) and not (
-        _holds_words(a.entry, b.entry) and _holds_words(b.entry, a.entry)
-    )
+    return not _says_the_same(a.entry, b.entry) and _gist(a.entry) != _gist(b.entry)
 
 
-def _holds_words(full: Entry, part: Entry) -> bool:
-    """As `_holds`, and `part` has no section of its own."""
-    return _holds(full, part) and len(part.sections) <= len(full.sections)
+@lru_cache(maxsize=_NAMESAKES)
+def _gist(entry: Entry) -> str:
+    """Its words without a summary, which only some copies have."""
+    return "".join(_keys(entry.body) + [key for section in entry.sections for key in _section_keys(section)])
 
 
 def _holds(full: Entry, part: Entry) -> bool:
@@ -215,6 +223,7 @@ def _section_keys(section: Section) -> list[str]:
     return _text_keys(section.heading) + _keys(section.body)
 
 
+@lru_cache(maxsize=_NAMESAKES)
 def _all(entry: Entry) -> list[str]:
     return _text_keys(entry.flavour) + _lead(entry) + [key for s in entry.sections for key in _section_keys(s)]
 

@@ -20,7 +20,7 @@ def project_options(command: Command) -> Command:
         "-p",
         "--project",
         metavar="DIR|GAME",
-        help="A project's folder (default: this one), or a bundled game: example, heresy.",
+        help="A project's folder (default: this one), or a bundled game: example, heresy, heresy-complete.",
     )
     sources = click.option(
         "--sources", type=PATH, metavar="DIR", help="Where the source paths start (default: the project's folder)."

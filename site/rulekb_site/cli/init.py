@@ -10,7 +10,9 @@ from .arguments import PATH
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH, metavar="FILE...")
-@click.option("--from", "game", metavar="GAME", help="Copy a bundled game for editing: example, heresy.")
+@click.option(
+    "--from", "game", metavar="GAME", help="Copy a bundled game for editing: example, heresy, heresy-complete."
+)
 @click.option(
     "-p",
     "--project",

@@ -44,7 +44,9 @@ def _within(node: Node, is_conditional: bool, holds: bool) -> Iterator[Found]:
             yield from _within(child, conditional, holding)
         else:
             join = child.attributes.get("join", " ")
-            modifier = Modifier(child.get("type"), child.get("field"), child.get("value"), child.get("arg"), join)
+            modifier = Modifier(
+                child.get("type") or "set", child.get("field"), child.get("value"), child.get("arg"), join
+            )
             yield Found(modifier, conditional, holding)
 
 
