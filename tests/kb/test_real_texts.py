@@ -42,7 +42,7 @@ def test_every_file_is_read_whole(shared, pattern, count, names):
     assert readings
     for reading in readings:
         assert_accounted_for(reading)
-    headings = [str(entry.heading) for reading in readings for entry in reading.entries]
+    headings = [str(entry.heading) for reading in readings for entry in reading.entries if entry.kind == "rule"]
     assert len(headings) == count
     assert set(names) <= set(headings)
 
@@ -117,7 +117,8 @@ def test_a_second_game(shared, tmp_path):
 
 @pytest.mark.parametrize(("folder", "named"), [("40k7", 17), ("hh2-2023", 22), ("hh3-xml", 42)])
 def test_other_rules_stripped_of_their_names_get_no_wrong_one(shared, tmp_path, folder, named):
-    rules = [rule for rule in load(tmp_path, shared / "corpus/battlescribe" / folder, e=["*"]).rules if rule.text]
+    everything = load(tmp_path, shared / "corpus/battlescribe" / folder, e=["*"]).rules
+    rules = [rule for rule in everything if rule.text and rule.kind == "rule" and not rule.is_variant]
     text, at_line = "", {}
     for number, rule in enumerate(rules):
         at_line[text.count("\n") + 1] = rule

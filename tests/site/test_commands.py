@@ -151,7 +151,7 @@ def test_exports(run):
     schema = json.loads((ROOT / "kb/rulekb/export.schema.json").read_text())
     export = json.loads(run("export", "-p", "example").stdout)
     jsonschema.validate(export, schema)
-    assert set(export["rules"][0]) == set(schema["$defs"]["rule"]["required"])
+    assert set(export["rules"][0]) == set(schema["$defs"]["rule"]["properties"])
     graphml = run("export", "-p", "example", "--format", "graphml").stdout
     assert set(networkx.parse_graphml(graphml)) == {rule["id"] for rule in export["rules"]}
     ids = [edge.get("id") for edge in ElementTree.fromstring(graphml).findall(".//{*}edge")]

@@ -28,7 +28,8 @@ _JOINER = r"(?: (?:of|the|to|in|from|through|for|on|at|by|a|&))*"
 _PHRASE = rf"(?<![\w-])(?<!\w['’]){_CAPITALISED}(?:{_JOINER}[ /]{_CAPITALISED}){{0,7}}!?"
 _PHRASE_AT_END = re.compile(rf"{_PHRASE}(?: [+-]\d+)?$")
 _VALUE_AT_END = re.compile(r" ?\(([^()]{1,40})\)$| (\d+\+\+?|[dD]?\d+[\"”]?)$")
-_QUOTED_AT_END = re.compile(r"[‘'\"“\[]([^‘’'\"“”\[\]]{2,40})[’'\"”\]]$")
+# A word inside may start with an apostrophe: 'Get 'Em'.
+_QUOTED_AT_END = re.compile(r"[‘'\"“\[](?! )((?:[^‘’'\"“”\[\]]|(?<=\w )['’](?=\w)){2,40})[’'\"”\]]$")
 _SEPARATOR_AT_END = re.compile(r"(?:,? (?P<word>and/or|and|or|nor)|,) $")
 _ANCHOR_AT_END = re.compile(r"\b(?:the|both|either|with|without|has|have|gains?|loses?|grants?) $", re.IGNORECASE)
 _POSSESSED = re.compile(r"\b(?:with|without|has|have|gains?|loses?|grants?) (?:the )?$")
@@ -181,8 +182,6 @@ def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:
     if (start := known.start_before(text, end)) is not None and not text[end - 1].isalpha():
         return Citation(start, end, text[start:end], None, certain=False)  # the name has a number: "Ward +1"
     if quoted := _QUOTED_AT_END.search(text, floor, end):
-        if (start := known.start_before(text, quoted.end(1))) is not None and start < quoted.start():
-            return Citation(start, quoted.end(1), text[start : quoted.end(1)], None)  # the mark is an apostrophe
         inner = _VALUE_AT_END.search(quoted[1])
         name = quoted[1][: inner.start()] if inner else quoted[1]
         if re.match(r"[^\W\d_]", name):

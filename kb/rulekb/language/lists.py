@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_ITEM = re.compile(r"(?:[^,;()\n]|\([^()]*\)|[()]|(?<=\d),(?=\d{3})|\n(?![A-Z\n]))+")
+# A full stop after a bracket is a slip for a comma.
+_ITEM = re.compile(r"(?:(?!(?<=\))\. [A-Z])[^,;()\n]|\([^()]*\)|[()]|(?<=\d),(?=\d{3})|\n(?![A-Z\n]))+")
 # The bracket may have been left open, or stand inside the name: "Large (5") Blast".
 _BRACKETED_VALUE = re.compile(
     r"(?P<name>[^()]*[^()\s])\s*\((?P<value>[^()]*)(?:\)(?P<rest> [A-Z][a-z]+$)?.*)?", re.DOTALL

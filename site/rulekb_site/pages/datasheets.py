@@ -42,6 +42,8 @@ class Datasheets:
             standard=self._tables.tables(lines),
             optional=self._tables.tables(others),
             optional_count=len(others),
+            shows_optional=len(others) <= _LONGEST_OPEN_LIST
+            or len({rule.kind for rule, _ in lines}) < 2,  # or no weapon would show
             rules=[link for (_, _, conditional), link in rules.items() if not conditional],
             conditional_rules=[link for (_, _, conditional), link in rules.items() if conditional],
             own_texts=[
@@ -76,7 +78,7 @@ class Datasheets:
             rule, name, _ = key
             only_some = all(bearer in models for bearer in having) and len(having) < len(models)
             note = ", ".join(dict.fromkeys(bearer.name for bearer in having)) if only_some else ""
-            links[key] = self._macros.rule(self._text.named_link(rule, name, value_given(name, rule)), note)
+            links[key] = self._macros.rule(self._text.named_link(rule, name, value_given(name, rule)), rule.kind, note)
         return links
 
     def _contents(self, edition: str, parent: Option) -> Markup:

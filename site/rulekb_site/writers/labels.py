@@ -152,7 +152,8 @@ def count(option: Option) -> str:
         return "depends on other choices"
     if option.sort == "group":
         wanted = f"{low}" if low == high else f"{low} to {high}" if low and high else f"up to {high}" if high else ""
-        return f"choose {wanted or f'{low} or more'}" if low or high else ""
+        paid = f"; {format_number(option.points)} of its points are counted above" if option.points else ""
+        return f"choose {wanted or f'{low} or more'}{paid}" if low or high else ""
     amount = f"{low}" if low == high else f"{low}–{high}" if high else f"{low}+" if low else ""
     says_nothing = option.sort != "model" and high == 1
     return ", ".join(filter(None, ["" if says_nothing else amount and f"× {amount}", "default" * option.is_default]))

@@ -1,0 +1,90 @@
+"""Every repository here is local: git is told to look for github.com in a folder."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from catalogues import catalogue, game_system, rule, weapon
+from rulekb.project.opening import GAMES
+
+pytestmark = pytest.mark.slow
+SETTINGS = '[[edition]]\nid = "e"\ngit = "https://github.com/club/sky"\nsources = ["*.cat"]\n'
+
+
+@pytest.fixture
+def publish(here, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(here / "cache"))
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv("GIT_CONFIG_KEY_0", f"url.{(here / 'hub').as_uri()}/.insteadOf")
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "https://github.com/")
+
+    def commit(repository, files, tag=None):
+        folder = here / "hub" / repository
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        steps = ["init -q -b trunk", "add -A", "-c user.name=t -c user.email=t@example.invalid commit -qm new"]
+        for step in steps + [f"tag {tag}"] * bool(tag):
+            subprocess.run(["git", *step.split()], cwd=folder, check=True)
+
+    return commit
+
+
+def stout(wounds):
+    return {"a.cat": catalogue(rule("Stout", f"Gain {wounds} Wounds."))}
+
+
+def test_fetch_brings_the_default_branch_and_then_updates_it(run, publish):
+    Path("rulekb.toml").write_text(SETTINGS)
+    assert "rulekb fetch" in run("build", code=2).stderr
+    for wounds in (2, 3):
+        publish("club/sky", stout(wounds))
+        assert "e: commit" in run("fetch").stdout
+        assert f"Gain {wounds} Wounds." in run("show", "Stout").stdout
+
+
+def test_a_ref_pins_an_edition(run, publish):
+    publish("club/sky", stout(2), tag="v1")
+    publish("club/sky", stout(3))
+    Path("rulekb.toml").write_text(SETTINGS + 'ref = "v1"')
+    run("fetch")
+    assert "Gain 2 Wounds." in run("show", "Stout").stdout
+    Path("rulekb.toml").write_text(SETTINGS + 'ref = "v9"')
+    assert 'no branch, tag or commit "v9"' in run("fetch", code=2).stderr
+
+
+def test_a_failed_fetch_says_why_and_keeps_the_last_copy(run, publish, monkeypatch):
+    publish("club/sky", stout(2))
+    Path("rulekb.toml").write_text(SETTINGS)
+    run("fetch")
+    Path("hub").rename("gone")
+    assert "The last copy is still used" in run("fetch", code=2).stderr
+    monkeypatch.setenv("PATH", "")
+    assert "needs git" in run("fetch", code=2).stderr
+    assert "Gain 2 Wounds." in run("show", "Stout").stdout
+
+
+def test_the_whole_game_needs_no_file_of_ones_own(run, publish):
+    publish("BSData/horus-heresy", {"a.gst": game_system(weapon("Arbalest"), rule("Keen", "Gain 1 Skill."))})
+    publish(
+        "BSData/horus-heresy-3rd-edition",
+        {"a.json": (GAMES / "example/sources/third-edition-armies/ashfall.json").read_text()},
+    )
+    run("fetch", "-p", "heresy-complete")
+    assert "in 2 editions" in run("build", "-p", "heresy-complete").stdout
+    assert Path("_site/hh3/weapon.arbalest.html").is_file()
+
+
+def test_the_scrapes_fill_gaps_and_keep_their_corrections(run, publish, shared):
+    publish("BSData/horus-heresy", {"a.gst": game_system(rule("Fearless", "The data's own words."))})
+    publish("BSData/horus-heresy-3rd-edition", {"a.gst": game_system(rule("Keen", "Gain 1 Skill."), id="3")})
+    run("fetch", "-p", "heresy-complete")
+    options = ("-p", "heresy-complete", "--sources", shared / "heresy/sources")
+    export = json.loads(run("export", *options).stdout)
+    rules = {row["id"]: row for row in export["rules"]}
+    assert [edition["id"] for edition in export["editions"]] == ["40k5", "hh2", "waffle", "hh3"]
+    assert (rules["hh2/fearless"]["text"], rules["hh2/fearless"]["conflicts"]) == ("The data's own words.", [])
+    assert rules["hh2/chain-fire"]["named_by"] == "curated"
+    assert any(pair["note"] for pair in export["lineage"])
