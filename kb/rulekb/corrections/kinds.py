@@ -172,6 +172,7 @@ class LineageCorrection(Correction, table="lineage"):
     relation: Filled | None = None
     note: Filled | None = None
     debatable: bool = False
+    same_play: bool = False
 
     def __post_init__(self) -> None:
         _need_items(old=self.old, new=self.new)

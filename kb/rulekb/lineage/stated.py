@@ -45,4 +45,8 @@ def _add(stated: Stated, correction: LineageCorrection, old: Rule, new: Rule) ->
         stated.unrelated.add((old.id, new.id))
     else:
         is_false_friend = correction.relation == "false-friend"
-        stated.links.append(Lineage(old.id, new.id, "curated", correction.note, is_false_friend, correction.debatable))
+        stated.links.append(
+            Lineage(
+                old.id, new.id, "curated", correction.note, is_false_friend, correction.debatable, correction.same_play
+            )
+        )

@@ -16,3 +16,4 @@ class Lineage:
     note: str | None = None
     false_friend: bool = False
     debatable: bool = False
+    same_play: bool = False  # the corrections say that nothing changes at the table
