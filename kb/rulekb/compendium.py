@@ -72,8 +72,8 @@ class Compendium(RuleGraph):
         """Only the changes of these kinds and factions, where any are given."""
         rules = [rule for diff in diffs for change in diff.changes for rule in (change.old, change.new) if rule]
         rules += self.rules
-        wanted_kinds = _chosen("kind", kinds, {rule.kind for rule in rules})
-        wanted_factions = _chosen("faction", factions, {name for rule in rules for name in rule.factions})
+        wanted_kinds = known_names("kind", kinds, {rule.kind for rule in rules})
+        wanted_factions = known_names("faction", factions, {name for rule in rules for name in rule.factions})
 
         def is_wanted(change: Change) -> bool:
             sides = [rule for rule in (change.old, change.new) if rule]
@@ -109,7 +109,7 @@ class Compendium(RuleGraph):
         return Side(self.edition(edition), self.rules_in(edition), self.dependencies(edition))
 
 
-def _chosen(what: str, typed: Iterable[str], known: set[str]) -> set[str]:
+def known_names(what: str, typed: Iterable[str], known: set[str]) -> set[str]:
     chosen = set()
     for name in typed:
         if not (found := {other for other in known if fold(other) == fold(name)}):

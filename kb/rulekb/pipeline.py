@@ -37,7 +37,7 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
     stated = stated_lineage(rules, corrections)
     lineage = find_lineage(rules, references, stated, project.vocabulary)
 
-    provenance = Provenance(settled, pages, corrections, stale_links + stated.stale)
+    provenance = Provenance(settled, pages, corrections, stale_links + stated.stale, stated.unrelated)
     return Compendium(project, provenance, references, lineage)
 
 

@@ -59,7 +59,11 @@ def values(change):
         ("Add +1 Might and +2 Wits.", "Add +2 Might and +1 Wits.", [("+1", "+2"), ("+2", "+1")]),
         ("A model that is prone hides.", "A model that is not prone hides.", [(None, "is not")]),
         ("It has the Brace special rule.", "It has the Glide special rule.", [("Brace", "Glide")]),
-        ('Move 6" (see page 4).', 'Move 6" (see page 9). Then gain 3 coals. For example, 7 coals.', [(None, "3")]),
+        (
+            'Move 6" (see page 4).',
+            'Move 6" (see page 9). Then gain 3 coals. For example, 7 coals.',
+            [(None, "Then gain 3 coals."), (None, "3")],
+        ),
         ("It moves first.\n\nIt rests at dusk.", "It rests at dusk.\n\nIt moves first.", []),
     ],
 )

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from rulekb.diffing.compare import compare
+from rulekb.diffing.describing import Context
 from rulekb.language.names import fold, split_qualifier
 from rulekb.language.words import PAGE_REFERENCE
 from rulekb.pipeline import assemble
@@ -78,7 +79,7 @@ def test_a_figure_planted_in_a_real_rule_is_its_one_value(shared, heresy, tmp_pa
             planted = Text((replace(text.cut(*figure.span()).runs[0], text="77"),))
             changed = {text: text.cut(0, figure.start()) + planted + text.cut(figure.end())}
             entry = rule.entry.map_passages(lambda passage, changed=changed: changed.get(passage, passage))
-            values = compare(rule, replace(rule, entry=entry), None, kb.vocabulary).values
+            values = compare(rule, replace(rule, entry=entry), None, Context(kb.vocabulary)).values
             found[rule.id] = [figure[0] in (value.old or "") and "77" in (value.new or "") for value in values]
             expected[rule.id] = [True]
     assert found == expected

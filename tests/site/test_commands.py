@@ -59,7 +59,10 @@ def test_the_maintainers_loop(run):
 
 def test_nothing_has_changed_since_a_fresh_export(run):
     run("export", "-p", "example", "-o", "now.json")
-    assert json.loads(run("diff", "-p", "example", "--since", "now.json", "--format", "json").stdout) == {"changes": []}
+    assert json.loads(run("diff", "-p", "example", "--since", "now.json", "--format", "json").stdout) == {
+        "changes": [],
+        "sweeping": [],
+    }
 
 
 @pytest.mark.slow

@@ -26,6 +26,7 @@ _SORTING_PREFIX = re.compile(r"^(?:\([A-Z\d ]+\) *|[A-Z\d]{1,5}(?: +- +| *: +))+
 class Faction:
     name: str
     unit_ids: tuple[str, ...]  # of every unit that it can take, its own or not
+    draws_on: tuple[str, ...]  # the catalogues that it links to, by their factions' names
 
 
 class ArmyLists:
@@ -56,7 +57,11 @@ class ArmyLists:
         is_common = catalogue.is_system or (catalogue.is_library and not own)
         name = None if is_common else faction_name(str(catalogue.name))
         if name and (own or offered):
-            self.factions.append(Faction(name, tuple(dict.fromkeys(unit.id for unit in own + offered))))
+            linked = {link.target for link in catalogue.imports}
+            draws_on = (faction_name(str(other.name)) for other in self.index.catalogues if other.id in linked)
+            self.factions.append(
+                Faction(name, tuple(dict.fromkeys(unit.id for unit in own + offered)), tuple(draws_on))
+            )
         self._place(items, Home(name or None, is_library=catalogue.is_library), catalogue)
 
     def _place(self, items: Sequence[Item], home: Home, catalogue: Catalogue, holders: tuple[str, ...] = ()) -> None:
@@ -92,11 +97,15 @@ class ArmyLists:
             self.modes.setdefault(link_id, ids)
 
     def _roles_by_unit(self) -> dict[Item, str]:
-        """The main category that it has, or that most offers give it."""
-        given: dict[Item, Counter[str]] = {unit: Counter(filter(None, [unit.role])) for unit in self._units}
-        for offer in (offer for catalogue in self.index.catalogues for offer in catalogue.offered if offer.role):
-            if (unit := self.index.items.get(offer.target)) and unit in given:
-                given[unit][offer.role] += 1
+        """The main category that its own catalogue gives it. Another may borrow it under a category of its own."""
+        given: dict[Item, Counter[str]] = {unit: Counter() for unit in self._units}
+        for catalogue in self.index.catalogues:
+            own = set(_all_within((*catalogue.offered, *catalogue.shared)))
+            for offer in catalogue.offered:
+                unit = self.index.items.get(offer.target or offer.id)
+                if unit and unit in given and (role := offer.role or unit.role):
+                    given[unit][role] += len(self.index.catalogues) if unit in own else 1
+        given = {unit: roles or Counter(filter(None, [unit.role])) for unit, roles in given.items()}
         commonest = {unit: self.index.items.get(roles.most_common(1)[0][0]) for unit, roles in given.items() if roles}
         return {unit: category.name.strip(" :") for unit, category in commonest.items() if category}
 

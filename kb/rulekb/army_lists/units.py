@@ -31,7 +31,7 @@ def _has_models(item: Item, index: CatalogueIndex) -> bool:
     for child in item.children:
         own = index.items.get(child.target, child)
         is_models_line = own.entry is not None and index.kind_of(own.entry) == "model"
-        if own.sort == "model" or is_models_line or (child.sort == "group" and _has_models(child, index)):
+        if own.sort == "model" or is_models_line or (child.sort in ("group", "upgrade") and _has_models(child, index)):
             return True
     return False
 

@@ -1,4 +1,4 @@
-"""How a project's rules were provenance, which the checks and the health page look into."""
+"""How a project's rules were made, which the checks and the health page look into."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ class Provenance:
     pages: list[WrittenPage]
     corrections: list[Correction]
     stale: list[Finding]  # of links and lineage; each edition has its own too
+    unrelated: set[tuple[str, str]]  # the pairs of rules that the corrections keep apart
 
     @property
     def readings(self) -> list[Reading]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, product
 
@@ -28,9 +29,9 @@ _CANDIDATES = 8
 _WEAKEST_CANDIDATE = 0.3
 # Which words two sentences share says more than their order, which editions change freely.
 _ORDER_WEIGHT, _BAG_WEIGHT = 0.35, 0.65
-# Lines with one short label, such as "Range:", align whatever follows it. Their words only rank them.
-_LONGEST_LABEL = 30
-_SAME_LABEL, _BEYOND_LABEL_WEIGHT = 0.55, 0.25
+# A part's sentence may meet one that has no subject, if they are this alike: its name came or went.
+_SAME_WITHOUT_NAME = 0.72
+_NAMESAKES = 0.55  # are at least this alike
 # A changed sentence is looked for among this many on either side, which keeps a huge rule from taking hours.
 _REACH = 150
 
@@ -41,19 +42,21 @@ class Match:
     new: Sentence | None
     likeness: float = 0.0
     moved: bool = False
+    crosses_sections: bool = False  # it left a section that both texts have, for another that both have
 
 
 class _Judge:
     """Words become single characters, which rapidfuzz compares fastest. All numbers count as one word."""
 
-    def __init__(self) -> None:
+    def __init__(self, words_of: Callable[[Sentence], list[str]]) -> None:
+        self._words_of = words_of
         self._codes: dict[str, str] = {}
         self._spelt: dict[Sentence, tuple[str, str]] = {}
 
     def spell(self, sentence: Sentence) -> tuple[str, str]:
         """Its words in order, and its content words as a sorted bag."""
         if sentence not in self._spelt:
-            kept = [word for word, _, _ in sentence.words if word[0].isalnum() or len(word) > 1]
+            kept = [word for word in self._words_of(sentence) if word[0].isalnum() or len(word) > 1 or word == "#"]
             codes = [self._codes.get(word) or self._code(word) for word in kept]
             bag = sorted([code for word, code in zip(kept, codes, strict=True) if word not in GLUE])
             self._spelt[sentence] = "".join(codes), "".join(bag or sorted(codes))
@@ -65,8 +68,14 @@ class _Judge:
         return self._codes[word]
 
     def likeness(self, old: Sentence, new: Sentence) -> float:
-        if old.is_heading != new.is_heading:
+        if not _may_meet(old, new):
             return 0.0
+        score = self._by_words(old, new)
+        if old.is_pinned:
+            return max(score, _NAMESAKES)
+        return score if old.subject is new.subject or score >= _SAME_WITHOUT_NAME else 0.0
+
+    def _by_words(self, old: Sentence, new: Sentence) -> float:
         if old.key == new.key:
             return 1.0
         (order_a, bag_a), (order_b, bag_b) = self.spell(old), self.spell(new)
@@ -75,21 +84,28 @@ class _Judge:
         if (terms_a or terms_b) and not terms_a & terms_b:
             return 0.0
         in_order, as_bags = Indel.normalized_similarity(order_a, order_b), Indel.normalized_similarity(bag_a, bag_b)
-        score = _ORDER_WEIGHT * in_order + _BAG_WEIGHT * as_bags
-        label = old.text.partition(": ")[0]
-        has_same_label = len(label) < _LONGEST_LABEL and new.text.startswith(f"{label}: ")
-        return max(score, _SAME_LABEL + score * _BEYOND_LABEL_WEIGHT) if has_same_label else score
+        return _ORDER_WEIGHT * in_order + _BAG_WEIGHT * as_bags
 
 
-def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
+def _may_meet(old: Sentence, new: Sentence) -> bool:
+    if old.role != new.role:
+        return False
+    return old.subject is new.subject or not (old.subject and new.subject)
+
+
+def align(old: list[Sentence], new: list[Sentence], words_of: Callable[[Sentence], list[str]]) -> list[Match]:
     """In the new text's order, with each lost sentence after the one that it followed."""
-    judge = _Judge()
-    partner = _pair(old, new, judge)
+    judge = _Judge(words_of)
+    sections = _pair_sections(old, new, judge)
+    partner = _pair(old, new, sections, judge)
     stayed = _in_order(partner)
     _pair_in_place(old, new, partner, stayed, judge)
     matches = {i: Match(old[i], new[j], judge.likeness(old[i], new[j]), i not in stayed) for i, j in partner.items()}
     used_old, used_new = set(partner), set(partner.values())
     for i, j in partner.items():
+        both_live_on = old[i].section in sections and new[j].section in sections.values()
+        is_elsewhere = both_live_on and sections[old[i].section] != new[j].section
+        matches[i].crosses_sections = is_elsewhere and bool(old[i].section and new[j].section) and not old[i].subject
         if matches[i].likeness < 1:
             _join_neighbours(matches[i], old, i, used_old, judge, is_old=True)
             _join_neighbours(matches[i], new, j, used_new, judge, is_old=False)
@@ -109,10 +125,11 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Match]:
     return [match for _, match in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, int]:
+def _pair(old: list[Sentence], new: list[Sentence], sections: dict[int, int], judge: _Judge) -> dict[int, int]:
     """Best pairs first. Of equally good ones, the one in the matching section and the nearest place wins."""
-    sections = _pair_sections(old, new, judge)
+    pins = {sentence.subject: j for j, sentence in enumerate(new) if sentence.is_pinned}
     partner = _pair_identical(old, new, sections)
+    partner |= {i: pins[own.subject] for i, own in enumerate(old) if own.is_pinned and own.subject in pins}
     taken = set(partner.values())
     left, right = [i for i in range(len(old)) if i not in partner], [j for j in range(len(new)) if j not in taken]
     bags = [judge.spell(new[j])[1] for j in right]
@@ -127,10 +144,13 @@ def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, 
             limit=None,
             score_cutoff=_WEAKEST_CANDIDATE,
         )
-        # A table's rows all look alike, so the nearest count as the best.
+        near = [found for found in near if _may_meet(old[i], new[right[first + found[2]]])]
+        # Lines of one pattern all look alike, so the nearest count as the best.
         for _, _, offset in sorted(near, key=lambda found: (-found[1], abs(first + found[2] - position)))[:_CANDIDATES]:
             j = right[first + offset]
-            likeness, same_section = judge.likeness(old[i], new[j]), sections.get(old[i].section) == new[j].section
+            same_subject = bool(old[i].subject) and old[i].subject is new[j].subject
+            same_section = same_subject or sections.get(old[i].section) == new[j].section
+            likeness = judge.likeness(old[i], new[j])
             if likeness >= _ALIGNED + _ELSEWHERE_PENALTY * (not same_section):
                 scored.append((-round(likeness + same_section * _SAME_SECTION_RANK, 6), abs(i - j), i, j))
     for _, _, i, j in sorted(scored):
@@ -142,9 +162,9 @@ def _pair(old: list[Sentence], new: list[Sentence], judge: _Judge) -> dict[int, 
 
 def _pair_identical(old: list[Sentence], new: list[Sentence], sections: dict[int, int]) -> dict[int, int]:
     """The same words in the matching section: first those in order, then those that moved."""
-    codes: dict[tuple[int | None, str], int] = {}
-    before = [codes.setdefault((sections.get(s.section), s.key), len(codes)) for s in old]
-    after = [codes.setdefault((s.section, s.key), len(codes)) for s in new]
+    codes: dict[object, int] = {}
+    before = [codes.setdefault((s.subject or sections.get(s.section), s.role, s.key), len(codes)) for s in old]
+    after = [codes.setdefault((s.subject or s.section, s.role, s.key), len(codes)) for s in new]
     partner = {b.a + step: b.b + step for b in matching_blocks(before, after) for step in range(b.size)}
     taken = set(partner.values())
     waiting: dict[int, list[int]] = defaultdict(list)
@@ -205,7 +225,7 @@ def _join_neighbours(
         position = index + step
         while 0 <= position < len(side) and position not in used and match.old and match.new:
             own, neighbour = match.old if is_old else match.new, side[position]
-            if own.is_heading or neighbour.is_heading or " | " in own.text or " | " in neighbour.text:
+            if {own.role, neighbour.role} != {"prose"} or own.subject is not neighbour.subject:
                 break
             joined = own + neighbour if step > 0 else neighbour + own
             old, new = (joined, match.new) if is_old else (match.old, joined)

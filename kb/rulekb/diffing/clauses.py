@@ -1,4 +1,4 @@
-"""Pairs the cells or clauses of two aligned sentences, so that a value stays with its subject."""
+"""Pairs the clauses of two aligned sentences, so that a value stays with its subject."""
 
 from itertools import permutations
 
@@ -14,18 +14,6 @@ _MOST_CLAUSES = 5
 _VALUED = ("number", "permission")  # other terms, such as "minimum", also say what a clause is about
 # Two clauses are about the same if they share this much of their other words.
 _SAME_SUBJECT = 0.5
-
-
-def cells(old: Sentence, new: Sentence) -> Parts:
-    """Two rows of a table, by column. Empty unless they have the same columns, in any order."""
-    if not old.columns or not new.columns:
-        return []
-    before, after = ([column.casefold() for column in row.columns] for row in (old, new))
-    left, right = old.split({"|"}), new.split({"|"})
-    if sorted(before) != sorted(after) or not len(left) == len(right) == len(before):
-        return []
-    order = [sorted(range(len(names)), key=names.__getitem__) for names in (before, after)]
-    return [(left[i], right[j]) for i, j in sorted(zip(*order, strict=True))]
 
 
 def clauses(old: Sentence, new: Sentence, old_terms: list[Term], new_terms: list[Term]) -> Parts:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from rulekb.model.diff import STANDS, Change
-from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import Entry
 
 from .compare import compare_texts
+from .describing import Context
 
 
-def with_conflicts(change: Change, vocabulary: Vocabulary) -> Change:
+def with_conflicts(change: Change, context: Context) -> Change:
     assert change.old and change.new
     lost, gained = (
         _without(change.old.conflicts, change.new.conflicts),
@@ -19,7 +19,7 @@ def with_conflicts(change: Change, vocabulary: Vocabulary) -> Change:
     )
     nothing = Entry(change.old.entry.place, None, ())
     for old, new in zip_longest(lost, gained, fillvalue=nothing):
-        text = compare_texts(old, new, vocabulary)
+        text = compare_texts(old, new, context)
         if change.status in STANDS:
             change = replace(change, status="edited" if text.rows else "cosmetic")
         change = replace(change, values=change.values + text.values, conflict_rows=change.conflict_rows + text.rows)

@@ -6,18 +6,24 @@ from dataclasses import dataclass, replace
 from rulekb.graph.dependencies import Dependencies
 from rulekb.language.names import NAME_WORD, fold, fold_word, sort_key
 from rulekb.language.nouns import without_bearer
-from rulekb.model.diff import STANDS, Change, Diff, Indirect, Status
+from rulekb.model.diff import STANDS, Change, Diff, Indirect, Status, Sweep
 from rulekb.model.edition import Edition
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
-from .compare import compare
+from .compare import Cited, compare, texts_of
 from .conflicts import with_conflicts
+from .describing import Context
 from .fields import FieldNames
+from .points import jargon_of
+from .sweep_finding import SweepFinder
+from .sweeps import Sweeps
+from .texts import Texts, outlines_of
 
 Pairing = tuple[Rule, Rule, Lineage | None]
+_LARGEST_SURVEY = 1000
 
 
 @dataclass(frozen=True)
@@ -28,19 +34,49 @@ class Side:
 
 
 def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) -> Diff:
-    vocabulary, field_names = project.vocabulary, FieldNames(old.rules, new.rules, project.settings.same_fields)
-    changes = [
-        compare(a, b, link, vocabulary, _only_in(a, old, b, vocabulary), _only_in(b, new, a, vocabulary), field_names)
-        for a, b, link in pairs
-    ]
+    field_names = FieldNames(old.rules, new.rules, project.settings.same_fields)
+    context, sweeping = _survey(pairs, project.vocabulary)
+    changes = [compare(a, b, link, context, _cited(a, old, b, new, context), field_names) for a, b, link in pairs]
     if old.edition is new.edition:
-        changes = [with_conflicts(change, vocabulary) for change in changes]
+        changes = [with_conflicts(change, context) for change in changes]
     paired_old, paired_new = {a for a, _, _ in pairs}, {b for _, b, _ in pairs}
     gone: Status = "removed" if new.edition.complete else "only-old"
     fresh: Status = "added" if old.edition.complete else "only-new"
     changes += [Change(rule, None, gone) for rule in old.rules if rule not in paired_old]
     changes += [Change(None, rule, fresh) for rule in new.rules if rule not in paired_new]
-    return Diff(old.edition, new.edition, tuple(sorted(_with_indirect(changes, old), key=_order)))
+    return Diff(old.edition, new.edition, tuple(sorted(_with_indirect(changes, old), key=_order)), tuple(sweeping))
+
+
+def _survey(pairs: list[Pairing], vocabulary: Vocabulary) -> tuple[Context, list[Sweep]]:
+    """Of very many pairs, an even sample is read, and the counts are scaled up."""
+    # A rule that was split or merged would count several times.
+    once = {old: new for new, old in {new: old for old, new, _ in pairs}.items()}
+    entries = [texts_of(old, new) for old, new in once.items()]
+    differing = [(old, new) for old, new in entries if old.running_text() != new.running_text()]
+    step = len(differing) // _LARGEST_SURVEY + 1
+    outlines = {pair: outlines_of(*pair, vocabulary) for pair in differing[::step]}
+    texts = [Texts.of(own, Sweeps()) for own in outlines.values()]
+    unchanged = [new.whole_text() for old, new in entries if texts and old.running_text() == new.running_text()]
+    sweeps, table = SweepFinder(texts, unchanged[::step]).find()
+    jargon = jargon_of(side for pair in texts for side in (pair.old, pair.new))
+    return Context(vocabulary, sweeps, jargon, outlines), [replace(sweep, rules=sweep.rules * step) for sweep in table]
+
+
+def _cited(old: Rule, old_side: Side, new: Rule, new_side: Side, context: Context) -> Cited:
+    before, after = (
+        {
+            fold(found.name): found.name
+            for found in side.dependencies.references_from(rule.id)
+            if not found.field and not rule.datasheet
+        }
+        for rule, side in ((old, old_side), (new, new_side))
+    )
+    respelt = [key for key in before if key in after and before[key] != after[key]]
+    return Cited(
+        _only_in(old, old_side, new, context.vocabulary),
+        _only_in(new, new_side, old, context.vocabulary),
+        {side[key]: key for key in respelt for side in (before, after)},
+    )
 
 
 def _order(change: Change) -> tuple[bool, str, str, bool, str]:

@@ -1,13 +1,11 @@
 """The words that differ between two aligned sentences, joined into phrases that a person can read."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 from rulekb.language.sequences import matching_blocks
 from rulekb.language.similarity import GLUE
 from rulekb.model.diff import Phrase
 
-from .clauses import cells
 from .sentences import Sentence
 
 # Shared words between two changes are swallowed when there are at most this many that mean anything.
@@ -22,14 +20,11 @@ class Hunk:
     old: range
     new: range
     has_value: bool = False
+    is_sweeping: bool = False
 
 
 def hunks(old: Sentence, new: Sentence) -> list[Hunk]:
-    """A table's row is compared cell by cell, or a figure would be matched with its like in the next column."""
-    parts = cells(old, new)
-    if not parts or any(above.start > below.start for (_, above), (_, below) in pairwise(parts)):
-        parts = [(range(len(old.words)), range(len(new.words)))]
-    return [hunk for part in parts for hunk in hunks_within(old, new, *part)]
+    return hunks_within(old, new, range(len(old.words)), range(len(new.words)))
 
 
 def hunks_within(old: Sentence, new: Sentence, before: range, after: range) -> list[Hunk]:
@@ -62,7 +57,9 @@ def phrases(old: Sentence, new: Sentence, changes: list[Hunk]) -> tuple[Phrase, 
         elif not hunk.new and hunk.old.stop < len(old.words):
             old_end = old.words[hunk.old.stop][1]
         found.append(Phrase(old.text[i:old_start], new.text[j:new_start], changed=False))
-        found.append(Phrase(old.text[old_start:old_end], new.text[new_start:new_end], True, hunk.has_value))
+        found.append(
+            Phrase(old.text[old_start:old_end], new.text[new_start:new_end], True, hunk.has_value, hunk.is_sweeping)
+        )
         i, j = old_end, new_end
     found.append(Phrase(old.text[i:], new.text[j:], changed=False))
     return tuple(phrase for phrase in found if phrase.old or phrase.new)
@@ -79,9 +76,13 @@ def _without_crumbs(old: Sentence, changes: list[Hunk]) -> list[Hunk]:
     joined: list[Hunk] = []
     for hunk in changes:
         last = joined[-1] if joined else None
-        if last and _is_crumb([word for word, _, _ in old.words[last.old.stop : hunk.old.start]], last, hunk):
+        if (
+            last
+            and last.is_sweeping == hunk.is_sweeping
+            and _is_crumb([word for word, _, _ in old.words[last.old.stop : hunk.old.start]], last, hunk)
+        ):
             span = range(last.old.start, hunk.old.stop), range(last.new.start, hunk.new.stop)
-            joined[-1] = Hunk(*span, last.has_value or hunk.has_value)
+            joined[-1] = Hunk(*span, last.has_value or hunk.has_value, hunk.is_sweeping)
         else:
             joined.append(hunk)
     return joined

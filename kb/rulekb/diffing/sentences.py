@@ -1,13 +1,14 @@
 """A rule as the sentences that a diff aligns."""
 
 import re
-from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal, NamedTuple
 
-from rulekb.language.words import Word, item_mark, sentences, words
-from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table
-from rulekb_ingest.model.entry import Entry
+from rulekb.language.words import Word, item_mark, words
+from rulekb_ingest.evidence.sentences import split_sentences
+from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
 
 _CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
 # Text without full stops is cut by length, so that no step takes the square of it.
@@ -17,23 +18,43 @@ _FEWEST_WORDS = 4
 _STRETCH = re.compile(rf"\S.{{0,{_LONGEST}}}(?= |$)|\S{{1,{_LONGEST}}}")
 _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.)", re.IGNORECASE)
 _WORKED_PARAGRAPH = re.compile(
-    r"^(?:worked )?examples?\b|\bthis example\b|\bexample (?:given|above|below)|as shown\.", re.I
+    r"(?:^|\. )(?:worked )?examples?\b|\bthis example\b|\bexample (?:given|above|below)|as shown\.", re.I
 )
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Subject:
+    """A field or a named part. Namesakes in two texts share one."""
+
+    name: str
+
+
+@dataclass(slots=True, eq=False)
 class Sentence:
     text: str
     words: list[Word]
     section: int
-    is_heading: bool = False
+    role: Literal["prose", "heading", "name", "field", "table"] = "prose"
     starts_paragraph: bool = False
     examples: tuple[tuple[int, int], ...] = ()  # the ranges that only illustrate
-    columns: tuple[str, ...] = ()  # for a table's row, the header above it
+    subject: Subject | None = None
 
     @property
     def key(self) -> str:
         return " ".join([word for word, _, _ in self.words])
+
+    @property
+    def is_heading(self) -> bool:
+        return self.role == "heading"
+
+    @property
+    def is_pinned(self) -> bool:
+        """It stands for its subject, and is paired by that alone."""
+        return self.role in ("name", "field", "table")
+
+    @property
+    def is_example(self) -> bool:
+        return (0, len(self.text)) in self.examples
 
     def split(self, joiners: Container[str], except_at: Container[int] = ()) -> list[range]:
         """The stretches of words between these ones."""
@@ -43,45 +64,45 @@ class Sentence:
     def __add__(self, other: "Sentence") -> "Sentence":
         text, shift = f"{self.text} {other.text}", len(self.text) + 1
         examples = self.examples + tuple((start + shift, end + shift) for start, end in other.examples)
-        return Sentence(text, words(text), self.section, self.is_heading, self.starts_paragraph, examples)
+        return replace(self, text=text, words=words(text), examples=examples)
 
 
-def sentences_of(entry: Entry, with_flavour: bool) -> list[Sentence]:
-    lead = [Paragraph(text) for text in (with_flavour and entry.flavour, entry.summary) if text]
-    found = list(_from_blocks((*lead, *entry.body), 0))
-    for number, section in enumerate(entry.sections, 1):
-        found.append(Sentence(str(section.heading), words(str(section.heading)), number, True, True))
-        worked = bool(_WORKED_PARAGRAPH.match(str(section.heading)))
-        found += _from_blocks(section.body, number, worked)
-    return found
+class Chunk(NamedTuple):
+    """A block that is no list, with what its place in the text says of it."""
+
+    block: Paragraph | Table | FusedTable
+    depth: int  # of the list that it is in
+    mark: str
+    is_worked: bool
 
 
-def _from_blocks(
-    blocks: tuple[Block, ...], section: int, all_worked: bool = False, depth: int = 0, mark: str = ""
-) -> Iterator[Sentence]:
+def chunks_of(blocks: Iterable[Block], all_worked: bool = False, depth: int = 0, mark: str = "") -> Iterator[Chunk]:
     announced = False
     for block in blocks:
         if isinstance(block, ListBlock):
             for index, item in enumerate(block.items):
-                yield from _from_blocks(
-                    item, section, all_worked or announced, depth + 1, item_mark(block, index, depth)
-                )
+                yield from chunks_of(item, all_worked or announced, depth + 1, item_mark(block, index, depth))
             announced = False
             continue
-        whole = list(sentences([block]))
-        whole[:1], mark = [mark + first for first in whole[:1]], ""
-        is_prose = isinstance(block, Paragraph)
-        worked = all_worked or announced or any(_WORKED_PARAGRAPH.search(sentence) for sentence in whole)
-        announced = worked and len(whole) == 1 and whole[0].endswith(":")
-        illustrating = False
-        header = tuple(map(str, block.rows[0])) if isinstance(block, Table) and block.has_header and block.rows else ()
-        for position, sentence in enumerate(whole):
-            # An example goes on for as long as its sentences are hypothetical.
-            illustrating = bool(_EXAMPLE.match(sentence)) or (illustrating and " would " in sentence)
-            for index, clause in enumerate(_clauses(sentence) if is_prose or len(sentence) > _LONGEST else [sentence]):
-                examples = ((0, len(clause)),) if worked or illustrating else _examples(clause)
-                first = not index and (not position or not is_prose)
-                yield Sentence(clause, words(clause), section, False, first, examples, header if position else ())
+        text = block.text.plain if isinstance(block, Paragraph) else ""
+        worked = all_worked or announced or is_worked_example(text)
+        announced = worked and text.endswith(":") and ". " not in text
+        yield Chunk(block, depth, mark, worked)
+        mark = ""
+
+
+def is_worked_example(text: str) -> bool:
+    return bool(_WORKED_PARAGRAPH.search(text))
+
+
+def sentences_in(text: str, section: int, is_worked: bool = False, mark: str = "") -> Iterator[Sentence]:
+    illustrating = False
+    for position, sentence in enumerate(split_sentences(text)):
+        # An example goes on for as long as its sentences are hypothetical.
+        illustrating = bool(_EXAMPLE.match(sentence)) or (illustrating and " would " in sentence)
+        for index, clause in enumerate(_clauses(sentence if position else mark + sentence)):
+            examples = ((0, len(clause)),) if is_worked or illustrating else _examples(clause)
+            yield Sentence(clause, words(clause), section, "prose", not index and not position, examples)
 
 
 def _clauses(sentence: str) -> list[str]:

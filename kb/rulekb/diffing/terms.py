@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from rulekb.language.words import words
 from rulekb.model.diff import ValueKind
@@ -24,7 +24,7 @@ _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 # Matched against the folded words, joined by spaces.
 _TERM = VocabularyPattern(
     r"(?<= )(?:"
-    rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?: (?:, (?:or |and )?|or |to |[-+/] )?{_NUMBER})*)"
+    rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?: (?:, (?:or |and |(?![+-]))|or |to |[-+/] )?{_NUMBER})*)"
     r"(?: (?:- )?(?P<unit>@measures))?"
     r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"
     r"|(?:may|can)(?: choose to)?|must|cannot"
@@ -34,7 +34,7 @@ _TERM = VocabularyPattern(
     rf"|up to|equal to|exceeds?|within|beyond|outside|{_MORE_OR_LESS}|highest|lowest|minimum|maximum|[<>≤≥](?: =)?"
     r"|increase[sd]?|reduce[sd]?|decrease[sd]?|adds?|subtracts?|before|after"
     r"|gains?|loses?|(?:un)?able|wholly|entirely|partially|round(?:ing|ed|s)? (?:up|down)|per [a-z]+|non(?!e )[a-z]+)"
-    rf"|(?P<amount>{_STRONG_AMOUNTS}|one or more|one|once|single|first|second|third|fourth|fifth|sixth"
+    rf"|(?P<amount>{_STRONG_AMOUNTS}|one|once|single|first|second|third|fourth|fifth|sixth"
     r"|last|quarter|all|every|none|only|iii?|iv|vii?i?|ix)"
     r")(?= )"
 )
@@ -130,3 +130,11 @@ def _measures(vocabulary: Vocabulary) -> dict[str, str]:
     return {
         re.sub("[ -]", "", form): group[0] for group in groups for word in group for form in (word, plural_of(word))
     }
+
+
+@lru_cache(maxsize=1 << 14)
+def figure_in(word: str) -> str | None:
+    """The figure that a folded word is, however it is written: "3" for "3rd" and for "three"."""
+    if any(map(str.isdigit, word)):
+        return _ORDINAL.sub("", word)
+    return _COUNTS.get(word, word) if word == "one" or re.fullmatch(_STRONG_AMOUNTS, word) else None

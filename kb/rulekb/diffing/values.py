@@ -1,6 +1,9 @@
 """The changes that bear on play, old beside new."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import get_args
 
@@ -10,9 +13,9 @@ from rulekb.model.diff import Value, ValueKind
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 from .align import Match
-from .clauses import cells, clauses
+from .clauses import clauses
 from .phrases import Hunk, hunks_within
-from .sentences import Sentence
+from .sentences import Sentence, Subject
 from .terms import Term, terms
 
 _CONTEXT_WORDS = 5
@@ -22,6 +25,8 @@ _CLOSE = 0.62
 _FEW_WORDS = 4
 # In a longer rewritten stretch, two terms are not at one place.
 _WIDEST_PLACE = 8
+_DICE = re.compile(r"(?<![a-z])d\d", re.IGNORECASE)
+_NEARBY = 3
 _KIND_ORDER: tuple[str, ...] = get_args(ValueKind)
 
 
@@ -29,13 +34,19 @@ class ValueFinder:
     """Collects one pair of rules' values, match by match."""
 
     def __init__(
-        self, matches: list[Match], lost_names: list[str], gained_names: list[str], vocabulary: Vocabulary
+        self,
+        matches: list[Match],
+        lost_names: list[str],
+        gained_names: list[str],
+        vocabulary: Vocabulary,
+        headings: Mapping[Sentence, str] | None = None,
     ) -> None:
+        self._headings = headings or {}
         self._matches, self._vocabulary = matches, vocabulary
         self._names = {m.old: lost_names for m in matches} | {m.new: gained_names for m in matches}
         self._found: dict[Sentence, list[Term]] = {}
         self._key_sets: dict[tuple[bool, bool], set[str]] = {}
-        self._paired: list[Value] = []
+        self._paired: dict[tuple[Term, Term], Value] = {}
         self._alone: list[tuple[Term, bool, bool]] = []  # a term, whether it is old, and whether it is aligned
 
     def _terms(self, sentence: Sentence) -> list[Term]:
@@ -56,11 +67,20 @@ class ValueFinder:
             if lacking and not term.in_example:
                 self._alone.append((term, is_old, False))
 
-    def add_aligned(self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk]) -> None:
+    def subject_of(self, sentence: Sentence) -> str | None:
+        return sentence.subject.name if sentence.subject else self._headings.get(sentence)
+
+    def add_aligned(
+        self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk], crosses_sections: bool = False
+    ) -> None:
         """Marks the hunks that hold a value."""
+        if crosses_sections:
+            self.add_unaligned(old, is_old=True)
+            self.add_unaligned(new, is_old=False)
+            return
         close = likeness >= _CLOSE or sum(len(hunk.old) + len(hunk.new) for hunk in hunks) <= _FEW_WORDS
         old_terms, new_terms = self._terms(old), self._terms(new)
-        parts = cells(old, new) or clauses(old, new, old_terms, new_terms)
+        parts = clauses(old, new, old_terms, new_terms)
         for before, after in parts:
             # What comes before the part counts as one change, which puts the part's words side by side.
             changes = [Hunk(range(before.start), range(after.start)), *hunks_within(old, new, before, after)]
@@ -70,8 +90,53 @@ class ValueFinder:
         if not parts:
             self._add_terms(old, new, *_unmatched(old_terms, new_terms, hunks), hunks, hunks, close)
         for lost, gained in _opposites(old, new, hunks, self._vocabulary) if close else ():
-            self._paired.append(Value(lost.text, gained.text, "opposite", *_context(gained)))
-            _mark(hunks, lost, gained)
+            self._add_pair(Value(lost.text, gained.text, "opposite", *_context(gained)), lost, gained, hunks)
+
+    def pair_sole_dice(self) -> None:
+        """A part that rolls dice only once rolls them for the same thing, if one word beside them stays."""
+        dice: dict[Subject, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
+        for match in self._matches:
+            for side, sentence in enumerate((match.old, match.new)):
+                if sentence and sentence.subject and sentence.role == "prose" and _DICE.search(sentence.text):
+                    dice[sentence.subject][side].extend(term for term in self._terms(sentence) if _is_dice(term))
+        for before, after in dice.values():
+            is_sole = len(before) == len(after) == 1 and self._paired_terms().isdisjoint((*before, *after))
+            if is_sole and before[0].key != after[0].key and _nearby(before[0]) & _nearby(after[0]):
+                self._add_pair(_value(before[0], after[0], [], []), before[0], after[0], [])
+
+    def _add_pair(self, value: Value, old: Term, new: Term, hunks: list[Hunk]) -> None:
+        """A changed figure is never folded away."""
+        touched = _touched(hunks, old, new)
+        is_sweeping = value.kind != "number" and bool(touched) and all(hunk.is_sweeping for hunk in touched)
+        self._paired[old, new] = replace(value, field=self.subject_of(new.sentence), is_minor=is_sweeping)
+        if not is_sweeping:
+            _mark(touched)
+
+    def _paired_terms(self) -> set[Term]:
+        return {term for pair in self._paired for term in pair}
+
+    def _join_averages(self) -> set[Term]:
+        """Dice and the average before them are one value: "7 (2d6)". Gives the averages."""
+        averages: set[Term] = set()
+        for (a, b), value in list(self._paired.items()):
+            old, new = self._average_before(a), self._average_before(b)
+            if old and new:
+                averages |= {old, new}
+                both = [
+                    Term("number", "", dice.sentence, range(own.words.start, dice.words.stop + 1))
+                    for own, dice in ((old, a), (new, b))
+                ]
+                before, after = _context(both[1])
+                self._paired[a, b] = replace(value, old=both[0].text, new=both[1].text, before=before, after=after)
+        self._paired = {pair: value for pair, value in self._paired.items() if averages.isdisjoint(pair)}
+        return averages
+
+    def _average_before(self, dice: Term) -> Term | None:
+        around = [word for word, _, _ in dice.sentence.words[max(dice.words.start - 1, 0) : dice.words.stop + 1]]
+        if not _is_dice(dice) or (around[0], around[-1]) != ("(", ")"):
+            return None
+        before = (term for term in self._terms(dice.sentence) if term.words.stop == dice.words.start - 1)
+        return next((term for term in before if term.key.isdigit()), None)
 
     def _add_terms(
         self,
@@ -88,37 +153,48 @@ class ValueFinder:
                 not close and a.kind == "number" and self._other_side_has(a, True) and self._other_side_has(b, False)
             )
             if not unchanged:
-                self._paired.append(_value(a, b, lost, gained))
-                _mark(shown, a, b)
+                self._add_pair(_value(a, b, lost, gained), a, b, shown)
         for side, is_old in ((lost, True), (gained, False)):
             for term in side:
-                if self._is_noise(term, is_old, close):
+                touched = _touched(shown, term if is_old else None, None if is_old else term)
+                is_swept = touched and all(hunk.is_sweeping for hunk in touched) and (is_old or not term.is_quantity)
+                if is_swept or self._is_noise(term, is_old, close):
                     continue
                 always_counts = term.is_quantity or term.kind == "reference"
                 negates = _negates_shared_word(term, new if is_old else old)
                 if always_counts or negates or (close and _is_small(changes, term, is_old)):
                     self._alone.append((term, is_old, True))
-                    _mark(shown, term if is_old else None, None if is_old else term)
+                    _mark(touched)
 
     def _is_noise(self, term: Term, is_old: bool, close: bool) -> bool:
         """A measure without its figure, "one" as a pronoun, a figure that only moved, or a reworded example."""
-        if term.kind == "unit" or term.text.startswith("one"):
+        from_start = term.sentence.text[max(term.span[0] - len("one "), 0) :]
+        if term.kind == "unit" or term.text.startswith("one") or from_start.startswith("one or more"):
             return True
         only_moved = term.is_quantity and self._other_side_has(term, is_old, only_unaligned=close)
         return only_moved or (term.in_example and not close)
 
-    def values(self) -> list[Value]:
-        """Old beside new comes first, and figures before words."""
-        shown = {(value.old or "").casefold() for value in self._paired if value.kind == "reference"}
-        shown |= {(value.new or "").casefold() for value in self._paired if value.kind == "reference"}
+    def values(self, strays_are_minor: bool = False, quoted: Container[Sentence] = ()) -> list[Value]:
+        """Old beside new comes first, and figures before words. A `quoted` sentence speaks for its own terms."""
+        in_a_pair = self._join_averages() | self._paired_terms()
+        shown = {term.text.casefold() for term in in_a_pair if term.kind == "reference"}
         alone: dict[object, Value] = {}
         for term, is_old, aligned in self._alone:
-            if term.kind != "reference" or term.text.casefold() not in shown:
-                value = Value(term.text if is_old else None, None if is_old else term.text, term.kind, *_context(term))
+            if term not in in_a_pair and (term.kind != "reference" or term.text.casefold() not in shown):
+                old, new = (term.text, None) if is_old else (None, term.text)
+                is_stray = (strays_are_minor and term.kind != "reference") or (term.kind == "amount" and not aligned)
+                is_minor = is_stray or term.sentence in quoted
+                value = Value(old, new, term.kind, *_context(term), self.subject_of(term.sentence), is_minor)
                 alone.setdefault(
-                    (term.key, is_old, term.sentence if aligned and term.kind != "reference" else None), value
+                    (
+                        term.key,
+                        is_old,
+                        term.sentence.subject,
+                        term.sentence if aligned and term.kind != "reference" else None,
+                    ),
+                    value,
                 )
-        ranked = [*dict.fromkeys(self._paired), *alone.values()]
+        ranked = [*dict.fromkeys(self._paired.values()), *alone.values()]
         return sorted(ranked, key=lambda value: (None in (value.old, value.new), _KIND_ORDER.index(value.kind)))
 
 
@@ -184,15 +260,16 @@ def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close
     def at_same_place(a: Term, b: Term) -> bool:
         place = _new_place(a, hunks)
         overlaps = b.words.start < place.stop and place.start < b.words.stop
-        place_is_telling = close or len(place) < _WIDEST_PLACE or _family(a) == "number"
-        return overlaps and place_is_telling
+        if _family(a) == "number" and not (close and len(place) <= len(b.words) + _FEW_WORDS):
+            return overlaps and _of_one_subject(a, b)
+        return overlaps and (close or (len(place) < _WIDEST_PLACE and a.kind != "unit"))
 
     def beside_same_word(a: Term, b: Term) -> bool:
-        return bool(_neighbours(a) & _neighbours(b))
+        return a.kind != "unit" and bool((_neighbours(a) & _neighbours(b)) - GLUE) and _is_dice(a) == _is_dice(b)
 
     def last_figures(a: Term, b: Term) -> bool:
         alone = all(sum(term.kind == "number" for term in side) == 1 for side in (lost, gained))
-        return alone and a.kind == b.kind == "number" and _shape(a) == _shape(b)
+        return alone and a.kind == b.kind == "number" and _of_one_subject(a, b)
 
     for fits in (
         lambda a, b: at_same_place(a, b) and _shape(a) == _shape(b),
@@ -221,7 +298,7 @@ def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk], vocabulary: Voca
 
 def _shape(term: Term) -> tuple[bool, ...]:
     """Distances, dice, target numbers and modifiers do not stand in for each other."""
-    return term.key.endswith('"'), "d" in term.key, term.key.endswith("+"), term.key[0] in "+-"
+    return term.key.endswith('"'), _is_dice(term), term.key.endswith("+"), term.key[0] in "+-"
 
 
 def _value(a: Term, b: Term, lost: list[Term], gained: list[Term]) -> Value:
@@ -254,23 +331,32 @@ def _is_small(hunks: list[Hunk], term: Term, is_old: bool) -> bool:
     return all(max(len(hunk.old), len(hunk.new)) <= len(term.words) + 2 for hunk in touched)
 
 
-def _mark(hunks: list[Hunk], old: Term | None, new: Term | None) -> None:
+def _is_dice(term: Term) -> bool:
+    return term.kind == "number" and bool(_DICE.search(term.key))
+
+
+def _of_one_subject(a: Term, b: Term) -> bool:
+    """In reworded text, two figures need one shape, and a telling word beside both."""
+    return _shape(a) == _shape(b) and bool(_nearby(a) & _nearby(b))
+
+
+def _nearby(term: Term) -> set[str]:
+    around = term.sentence.words[max(term.words.start - _NEARBY, 0) : term.words.stop + _NEARBY]
+    return {stem(word) for word, _, _ in around if word.isalpha() and word not in GLUE}
+
+
+def _touched(hunks: list[Hunk], old: Term | None, new: Term | None) -> list[Hunk]:
+    return [hunk for hunk in hunks if (old and _overlaps(old, hunk.old)) or (new and _overlaps(new, hunk.new))]
+
+
+def _mark(hunks: list[Hunk]) -> None:
     for hunk in hunks:
-        hunk.has_value |= bool(old and _overlaps(old, hunk.old)) or bool(new and _overlaps(new, hunk.new))
+        hunk.has_value, hunk.is_sweeping = True, False
 
 
 def _context(term: Term) -> tuple[str, str]:
     """The words around a term. Each keeps the space, or lack of one, that parts it from the term."""
     start, end = term.span
-    lead, rest, label = term.sentence.text[:start], term.sentence.text[end:], ""
-    columns, column = term.sentence.columns, lead.count(" | ")
-    if 0 < column < len(columns) and columns[column]:
-        # In a table, the row's and the column's name say more than the figures on either side.
-        row = lead.partition(" | ")[0]
-        row = row if any(map(str.isalpha, row)) else f"{columns[0]} {row}".strip()
-        lead, rest, label = lead.rpartition(" | ")[2], rest.partition(" | ")[0], f"{row}, {columns[column]}: "
-    before, after = lead.split(" "), rest.split(" ")
+    before, after = term.sentence.text[:start].split(" "), term.sentence.text[end:].split(" ")
     kept = _CONTEXT_WORDS + 1
-    return label + "…" * (len(before) > kept) + " ".join(before[-kept:]), " ".join(after[:kept]) + "…" * (
-        len(after) > kept
-    )
+    return "…" * (len(before) > kept) + " ".join(before[-kept:]), " ".join(after[:kept]) + "…" * (len(after) > kept)

@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, product
 
 from rulekb.language.names import fold, slug, with_qualifier
+from rulekb.language.similarity import stems
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.entry import UNIT
@@ -16,7 +17,36 @@ _SHARED_FIELDS = 0.5
 _Likeness = Callable[[Rule, Rule], bool]
 
 
-def pair_namesakes(old: Iterable[Rule], new: Iterable[Rule]) -> Iterator[Lineage]:
+def pair_namesakes(old: Iterable[Rule], new: Iterable[Rule]) -> list[Lineage]:
+    old, new = list(old), list(new)
+    links = list(_pair_by_loose_name(old, new))
+    paired = {id_ for link in links for id_ in (link.old, link.new)}
+    return links + _pair_units(
+        *([rule for rule in side if rule.datasheet and rule.id not in paired] for side in (old, new))
+    )
+
+
+def _pair_units(old: list[Rule], new: list[Rule]) -> list[Lineage]:
+    """A name that gained or lost a word, such as "Squad", on a unit that keeps a model."""
+    words = {rule: set(stems(rule.name or "")) for rule in (*old, *new)}
+    nested = (
+        pair for pair in product(old, new) if words[pair[0]] <= words[pair[1]] or words[pair[1]] <= words[pair[0]]
+    )
+    fitting = [(a, b) for a, b in nested if len(words[a] ^ words[b]) < 2 and _stat_lines(a) & _stat_lines(b)]
+    uses = Counter(chain.from_iterable(fitting))
+    return [Lineage(a.id, b.id, "models") for a, b in fitting if uses[a] == uses[b] == 1]
+
+
+def _stat_lines(unit: Rule) -> set[str]:
+    assert unit.datasheet
+    bearers = (
+        unit.datasheet,
+        *(option for option in unit.datasheet.descendants() if option.sort == "model" and not option.unit_id),
+    )
+    return {fold(held.name) for bearer in bearers for held in bearer.held if held.has_stats}
+
+
+def _pair_by_loose_name(old: list[Rule], new: list[Rule]) -> Iterator[Lineage]:
     groups: dict[str, tuple[list[Rule], list[Rule]]] = defaultdict(lambda: ([], []))
     for side, rules in enumerate((old, new)):
         for rule in rules:
@@ -82,7 +112,9 @@ def _are_both_common(a: Rule, b: Rule) -> bool:
 
 
 def _share_a_faction(a: Rule, b: Rule) -> bool:
-    return bool(set(map(fold, a.factions)) & set(map(fold, b.factions)))
+    """Its name may be respelt, or gain a word."""
+    first, second = ([set(stems(name)) for name in rule.factions] for rule in (a, b))
+    return any(x <= y or y <= x for x, y in product(first, second))
 
 
 def _are_spelt_alike(a: Rule, b: Rule) -> bool:

@@ -57,7 +57,7 @@ def pair_by_identity(old: Sequence[Rule], new: Sequence[Rule], short_names: dict
         return [rule for rule in rules if rule.kind == RULE and fold(rule.name or "") not in with_variants]
 
     links += pair_by_name(plain(left), plain(right), short_names)
-    return links + list(pair_namesakes(unpaired(left, "old"), unpaired(right, "new")))
+    return links + pair_namesakes(unpaired(left, "old"), unpaired(right, "new"))
 
 
 def _chain(earlier: Iterable[Lineage], later: Iterable[Lineage], direct: dict[Pair, Lineage]) -> Iterator[Lineage]:

@@ -32,7 +32,7 @@ class LocalNames:
 def _is_defined_in(name: str, rule: Rule) -> bool:
     """A line or a sentence opens with the name, as a heading or before a colon or a dash."""
     heading = re.compile(
-        rf"(?:^|[.:;•] +){re.escape(name)}(?: ?\([^()]*\))? *(?:$|:|[-–—] )", re.IGNORECASE | re.MULTILINE
+        rf"(?:^|[.:;•] +)(?:The )?{re.escape(name)}(?: ?\([^()]*\))? *(?:$|:|[-–—] )", re.IGNORECASE | re.MULTILINE
     )
     texts = [text.plain for entry in rule.entries for text in entry.rule_passages()]
     for index, text in enumerate(texts):

@@ -10,7 +10,19 @@ from .rule import Rule
 Status = Literal["edited", "rewritten", "added", "removed", "only-new", "only-old", "cosmetic", "unchanged"]
 STANDS: tuple[Status, ...] = ("unchanged", "cosmetic")  # the rule's own text plays as it did
 ValueKind = Literal[
-    "number", "parameter", "tag", "unit", "comparison", "permission", "amount", "opposite", "reference", "cost", "field"
+    "number",
+    "parameter",
+    "tag",
+    "unit",
+    "comparison",
+    "permission",
+    "amount",
+    "opposite",
+    "reference",
+    "cost",
+    "field",
+    "part",
+    "sentence",
 ]
 
 
@@ -24,6 +36,7 @@ class Value:
     before: str
     after: str
     field: str | None = None  # what it is a value of; None in plain prose
+    is_minor: bool = False  # a stray figure, or part of a sweeping change: kept out of the headline
 
     @property
     def context(self) -> str:
@@ -38,6 +51,7 @@ class Phrase:
     new: str
     changed: bool
     has_value: bool = False
+    is_sweeping: bool = False  # the same change was made throughout
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +62,45 @@ class Row:
     moved: bool = False
     is_heading: bool = False
     starts_paragraph: bool = False
+    cells: tuple[tuple[Phrase, ...], ...] = ()  # of a table's row: the same phrases, by column
+
+    @property
+    def stands_out(self) -> bool:
+        """It has a change that is particular to its rule."""
+        return self.moved or any(phrase.changed and not phrase.is_sweeping for phrase in self.phrases)
 
     @property
     def changed(self) -> bool:
         return self.moved or any(phrase.changed for phrase in self.phrases)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence of a rewritten rule, in stretches. True marks a term that its counterpart has too."""
+
+    stretches: tuple[tuple[str, bool], ...]
+    is_example: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(words for words, _ in self.stretches)
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """What two editions say of one matter. One side may say nothing."""
+
+    old: tuple[Passage, ...]
+    new: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    """A term or a stock sentence that an edition swapped, dropped or brought in throughout."""
+
+    old: str | None
+    new: str | None
+    rules: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +122,18 @@ class Change:
     indirect: tuple[Indirect, ...] = ()
     rows: tuple[Row, ...] = ()
     conflict_rows: tuple[Row, ...] = ()  # in errata, what changed in the rule's other texts
+    points: tuple[Point, ...] = ()  # if it was rewritten
+
+    @property
+    def headline(self) -> list[Value]:
+        return [value for value in self.values if not value.is_minor]
+
+    @property
+    def changes_play(self) -> bool:
+        """As far as can be told: a rewritten rule is taken to, and an edit without a value not to."""
+        if self.lineage and (self.lineage.same_play or self.lineage.false_friend):
+            return self.lineage.false_friend
+        return bool(self.headline) or self.status in ("rewritten", "added", "removed")
 
     @property
     def rule(self) -> Rule:
@@ -87,6 +148,11 @@ class Diff:
     old: Edition
     new: Edition
     changes: tuple[Change, ...]
+    sweeping: tuple[Sweep, ...] = ()
+
+    @property
+    def is_errata(self) -> bool:
+        return self.old is self.new
 
 
 @dataclass(frozen=True)
@@ -96,3 +162,4 @@ class TextChange:
     status: Status
     values: tuple[Value, ...] = ()
     rows: tuple[Row, ...] = ()
+    points: tuple[Point, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Basis = Literal["name", "alias", "formerly", "text", "chain", "curated", "id", "place"]
+Basis = Literal["name", "alias", "formerly", "text", "chain", "curated", "id", "place", "models"]
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,7 @@ class Change:
     values: tuple[Value, ...] = ()
     lineage: Lineage | None = None
     indirect: tuple[Indirect, ...] = ()
+    changes_play: bool = False
 
     @property
     def rule(self) -> Rule:

@@ -1,10 +1,12 @@
 """One guess."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from rulekb.model.rule import Rule
 
 GUESSES_SHOWN = 5
+Strength = Literal["strong", "fair", "weak"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Guess:
     value: str
     score: float
     evidence: tuple[str, ...]
+    strength: Strength = "weak"
 
 
 Suggestions = list[tuple[Rule, list[Guess]]]

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
+from rulekb.compendium import Compendium
 from rulekb.diffing.compare import compare
+from rulekb.diffing.describing import Context
 from rulekb.graph.rules import RuleGraph
-from rulekb.language.similarity import SimilarityIndex, stems
+from rulekb.language.names import split_qualifier
+from rulekb.language.similarity import GLUE, SimilarityIndex, stems
 from rulekb.model.rule import Rule
 
 from .guess import GUESSES_SHOWN, Guess, Suggestions
@@ -19,6 +23,10 @@ _TAKEN_DISCOUNT = 0.8
 _KEPT_DISCOUNTS = 2
 # A rule that was split leaves two that are worded alike.
 _SIBLING_WEIGHT = 0.3
+# A strong suggestion has this cosine, and this many times that of the next.
+_STRONG, _CLEAR_LEAD = 0.15, 1.3
+_TELLING_WORDS = 5
+_MOST_OF_A_NAME = 0.66
 # More are ranked than shown, since the discounts change their order.
 _SHORTLIST = GUESSES_SHOWN * 4
 
@@ -31,16 +39,22 @@ class _Known:
     settled: set[Rule] = field(default_factory=set)  # old rules that need no suggestion
     taken: set[Rule] = field(default_factory=set)  # new rules with a counterpart
     kept: set[Rule] = field(default_factory=set)  # those of them that kept their text
+    unrelated: set[tuple[str, str]] = field(default_factory=set)
 
     def discount(self, new: Rule) -> float:
         return _TAKEN_DISCOUNT ** ((new in self.taken) + _KEPT_DISCOUNTS * (new in self.kept))
 
 
-def suggest_successors(kb: RuleGraph, first: str, second: str) -> Suggestions:
+def suggest_successors(kb: Compendium, first: str, second: str) -> Suggestions:
     """For each old rule that has no counterpart, or only a namesake that was rewritten."""
     old, new = ([rule for rule in kb.rules_in(id_) if not rule.has_stats] for id_ in (first, second))
     known, index = _known(kb, old, second), SimilarityIndex(old, new)
-    suggestions = [(rule, _guesses(rule, known, index)) for rule in old if rule not in known.settled]
+    known.unrelated = {*kb.provenance.unrelated, *((b, a) for a, b in kb.provenance.unrelated)}
+    guessed = {rule: _guesses(rule, known, index) for rule in old if rule not in known.settled}
+    best_claim: dict[str, float] = defaultdict(float)
+    for guess in chain.from_iterable(guessed.values()):
+        best_claim[guess.value] = max(best_claim[guess.value], guess.score)
+    suggestions = [(rule, _rated(rule, guesses, best_claim, known, kb, index)) for rule, guesses in guessed.items()]
     return sorted((pair for pair in suggestions if pair[1]), key=lambda pair: (-pair[1][0].score, pair[0].id))
 
 
@@ -52,7 +66,7 @@ def _known(kb: RuleGraph, old: Iterable[Rule], edition: str) -> _Known:
                 continue
             known.counterparts[rule].append(other)
             known.taken.add(other)
-            change = None if link.basis == "text" else compare(rule, other, link, kb.vocabulary)
+            change = None if link.basis == "text" else compare(rule, other, link, Context(kb.vocabulary))
             if change is None or change.status != "rewritten":
                 known.kept.add(other)
             if other in known.kept or (change and change.renamed):
@@ -65,9 +79,40 @@ def _guesses(rule: Rule, known: _Known, index: SimilarityIndex) -> list[Guess]:
     near = index.nearest(rule, unlike=known.counterparts[rule], count=_SHORTLIST)
     for namesake in known.counterparts[rule]:
         near = {other: cosine + _SIBLING_WEIGHT * index.cosine(namesake, other) for other, cosine in near.items()}
+    near = {other: cosine for other, cosine in near.items() if (rule.id, other.id) not in known.unrelated}
     scores = {other: cosine * known.discount(other) for other, cosine in near.items() if cosine >= _WEAKEST}
     best = sorted(scores, key=lambda other: (-scores[other], other.id))[:GUESSES_SHOWN]
     return [Guess(other.id, scores[other], _why(rule, other, index, other in known.taken)) for other in best]
+
+
+def _rated(
+    rule: Rule, guesses: list[Guess], best_claim: dict[str, float], known: _Known, kb: RuleGraph, index: SimilarityIndex
+) -> list[Guess]:
+    """Only the first can be more than weak: if both rules are free, and each is the other's best match."""
+    if not guesses:
+        return []
+    first, runner_up = guesses[0], guesses[1].score if guesses[1:] else 0.0
+    other = kb.by_id[first.value]
+    if known.counterparts[rule] or other in known.taken or first.score < best_claim[first.value]:
+        return guesses
+    is_of_another_faction = rule.factions and other.factions and not _faction_words(rule) & _faction_words(other)
+    stands_out = first.score >= _STRONG and first.score >= runner_up * _CLEAR_LEAD and not is_of_another_faction
+    # A score that rests on one word of two longer names, such as "Aegis", is mostly chance.
+    old_name, new_name = _name_words(rule), _name_words(other)
+    shared = len(old_name & new_name)
+    rests_on_text = not shared and len(index.shared_words(rule, other)) >= _TELLING_WORDS
+    keeps_its_name = shared >= max(len(old_name), len(new_name), 1) * _MOST_OF_A_NAME
+    is_strong = stands_out and (rests_on_text or keeps_its_name)
+    return [replace(first, strength="strong" if is_strong else "fair"), *guesses[1:]]
+
+
+def _name_words(rule: Rule) -> set[str]:
+    """Without a sort that stands before it, as in "Gambit: Feint"."""
+    return set(stems(split_qualifier(rule.name or "")[0].rpartition(": ")[2])) - GLUE
+
+
+def _faction_words(rule: Rule) -> set[str]:
+    return set(stems(" ".join(rule.factions)))
 
 
 def _why(rule: Rule, other: Rule, index: SimilarityIndex, taken: bool) -> tuple[str, ...]:

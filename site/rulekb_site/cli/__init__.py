@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from . import build, check, console, diff, export, fetch, init, read, serve, show, suggest
+from . import build, check, console, diff, export, fetch, init, read, review, serve, show, suggest
 
 
 class _Commands(click.Group):
@@ -45,6 +45,7 @@ for _command in (
     fetch.fetch,
     init.init,
     read.read,
+    review.review,
     serve.serve,
     show.show,
     suggest.suggest,

@@ -56,3 +56,13 @@ def _sparing_inputs(kb: "Compendium") -> "Compendium":
     if output and kb.reads(output):
         raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
     return kb
+
+
+def suggestion_filters(command: Command) -> Command:
+    for option in (
+        click.option("--all", "everything", is_flag=True, help="The weaker suggestions too."),
+        click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Only entries of this kind."),
+        click.option("--rule", "rules", multiple=True, metavar="NAME", help="Only this rule, at any strength."),
+    ):
+        command = option(command)
+    return command

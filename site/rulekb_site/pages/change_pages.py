@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from jinja2 import Environment
 
 from rulekb.compendium import Compendium
-from rulekb.language.names import sort_key
+from rulekb.language.names import slug, sort_key
 from rulekb.model.diff import Diff
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
-from rulekb_site.writers.labels import change_title, has_comparison
+from rulekb_site.writers.labels import change_title, has_comparison, letter_of
 
+from .family_trees import family_trees
 from .index_pages import by_kind
 from .templating import Page
 
@@ -18,7 +19,14 @@ from .templating import Page
 def change_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[Page]:
     text = RuleText(kb, "../../../")
     previous = kb.project.previous
-    body = env.get_template("families.jinja").render(diffs=diffs, families=kb.families(), has_recent=bool(previous))
+    families = kb.families()
+    body = env.get_template("families.jinja").render(
+        diffs=diffs,
+        families=families,
+        trees=list(family_trees(kb, families)),
+        false_friends={id_ for link in kb.lineage if link.false_friend for id_ in (link.old, link.new)},
+        has_recent=bool(previous),
+    )
     yield Page(addresses.FAMILIES, "What changed", body, "changes")
     for diff in diffs:
         pair = f"{diff.old.badge} to {diff.new.badge}"
@@ -33,9 +41,7 @@ def change_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterato
                 body = env.get_template("comparison.jinja").render(diff=diff, change=change, text=text)
                 yield Page(addresses.comparison(change), f"{change_title(change)}: {pair}", body, "changes")
     if previous:
-        body = env.get_template("recent.jinja").render(
-            diffs=kb.diff_since(previous), since=previous.name, text=RuleText(kb, "../")
-        )
+        body = env.get_template("recent.jinja").render(diffs=kb.diff_since(previous), text=RuleText(kb, "../"))
         yield Page(addresses.RECENT, "Recent changes", body, "changes")
 
 
@@ -43,4 +49,6 @@ def _choices(diff: Diff) -> dict[str, list[str]]:
     """What a report can be filtered by."""
     rules = [rule for change in diff.changes for rule in (change.old, change.new) if rule]
     factions = sorted({name for rule in rules for name in rule.factions}, key=sort_key)
-    return {"kinds": list(by_kind(rules)), "factions": factions}
+    tags = sorted({slug(tag): tag for rule in rules if not rule.homes for tag in rule.tags}.values(), key=sort_key)
+    letters = sorted({letter_of(change.rule) for change in diff.changes}, key=lambda letter: (len(letter), letter))
+    return {"kinds": list(by_kind(rules)), "factions": factions, "tags": tags, "letters": letters}

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulekb.compendium import Compendium
-from rulekb.model.diff import Change, Diff
+from rulekb.model.diff import Change, Diff, Value
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
 from rulekb_ingest.model.entry import RULE
 from rulekb_site.writers import addresses, labels
+from rulekb_site.writers.changes import headline
 from rulekb_site.writers.html import RuleText, colour_classes
 
 # A preview loads one file of this many rules: about 100 kB.
@@ -99,7 +100,7 @@ def _pair(change: Change, diff: Diff, number: dict[str, int]) -> dict[str, Any]:
     link = change.lineage
     row = {
         "status": change.status,
-        "values": [[value.old, value.new, value.before, value.after] for value in change.values],
+        "values": [[value.old, value.new, _lead(value), value.after] for value, _ in headline(change)],
         "url": labels.has_comparison(change) and addresses.comparison(change),
         "note": link and link.note,
         "falseFriend": link and link.false_friend,
@@ -121,3 +122,9 @@ def _trimmed(row: list[Any]) -> list[Any]:
 
 def _script(name: str, data: object) -> tuple[str, str]:
     return f"assets/data/{name}.js", f'rulekb.provide("{name}",{json.dumps(data, separators=(",", ":"))});\n'
+
+
+def _lead(value: Value) -> str:
+    return (
+        f"{value.field}: {value.before}" if value.field and not value.before.startswith(value.field) else value.before
+    )

@@ -89,7 +89,7 @@ class Datasheets:
                 conditional.append(self._macros.brief(self._name(edition, option), option))
             elif _is_plain_equipment(option):
                 has.append(self._macros.brief(self._name(edition, option), option))
-            else:
+            elif option.sort != "group" or option.options:
                 choices.append(self._option(edition, option))
         if not (has or choices or conditional):
             return Markup()

@@ -34,7 +34,7 @@ class IndexPages:
                 body = self._env.get_template("factions.jinja").render(shared)
                 yield Page(addresses.factions(edition.id), f"Factions · {edition.badge}", body, "rules", edition.id)
             for name, members in factions.items():
-                body = self._env.get_template("faction.jinja").render(shared, **self._faction(name, members))
+                body = self._env.get_template("faction.jinja").render(shared, **self._faction(edition, name, members))
                 yield Page(addresses.faction(edition.id, name), f"{name} · {edition.badge}", body, "rules", edition.id)
 
     def _kind(self, kind: str, rules: list[Rule], shared: dict[str, Any], edition: Edition) -> Page:
@@ -49,14 +49,21 @@ class IndexPages:
         title = edition.title if kind == RULE else f"{labels.kind_label(kind, several=True)} · {edition.badge}"
         return Page(addresses.kind_index(edition.id, kind), title, body, "rules", edition.id)
 
-    def _faction(self, name: str, members: list[Rule]) -> dict[str, Any]:
+    def _faction(self, edition: Edition, name: str, members: list[Rule]) -> dict[str, Any]:
         own = by_kind(rule for rule in members if name in rule.factions)
         shared_units = sorted((rule for rule in members if name not in rule.factions), key=lambda r: sort_key(r.title))
+        with_units = self._kb.provenance.editions[edition.id].army_lists.factions
+        uses = Counter((rule.kind, rule.name) for rule in members)
         return {
             "name": name,
+            "draws_on": [other for faction in with_units if faction.name == name for other in faction.draws_on],
+            # Copies that several factions share are named after the first of them.
+            "title": lambda rule: (
+                rule.name if rule.name and rule.variant and uses[rule.kind, rule.name] == 1 else rule.title
+            ),
             "own": own,
             "shared_units": shared_units,
-            "link": self._text.rule_link,
+            "link": self._text.named_link,
             "points": points_of,
         }
 

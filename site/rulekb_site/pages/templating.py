@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from rulekb.compendium import Compendium
 from rulekb.language.names import slug
 from rulekb.model.edition import Edition
-from rulekb_site.writers import addresses, labels
+from rulekb_site.writers import addresses, changes, labels
 from rulekb_site.writers.html import colour_classes
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -60,7 +60,7 @@ def _compiled_templates() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_MemoryCache(),
     )
-    env.globals |= {"labels": labels, "at": addresses, "icon": _icon}
+    env.globals |= {"labels": labels, "layout_of": changes, "at": addresses, "icon": _icon}
     env.filters |= {
         "plural": labels.plural,
         "slug": slug,

@@ -8,7 +8,10 @@ from rulekb_site.writers import labels
 
 
 def diff_json(diffs: Sequence[Diff]) -> dict[str, Any]:
-    return {"changes": [_change(change) for diff in diffs for change in diff.changes]}
+    return {
+        "changes": [_change(change) for diff in diffs for change in diff.changes],
+        "sweeping": [{"old": s.old, "new": s.new, "rules": s.rules} for diff in diffs for s in diff.sweeping],
+    }
 
 
 def _change(change: Change) -> dict[str, Any]:
@@ -20,8 +23,10 @@ def _change(change: Change) -> dict[str, Any]:
         "factions": list(change.rule.factions),
         "renamed": change.renamed,
         "status": change.status,
+        "changes_play": change.changes_play,
         "values": [
-            {"old": v.old, "new": v.new, "context": v.context, "kind": v.kind, "field": v.field} for v in change.values
+            {"old": v.old, "new": v.new, "context": v.context, "kind": v.kind, "field": v.field, "minor": v.is_minor}
+            for v in change.values
         ],
         "basis": link and link.basis,
         "note": link and link.note,

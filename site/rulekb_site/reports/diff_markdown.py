@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 
-from rulekb.model.diff import Change, Diff, Row, Value
-from rulekb.model.rule import Rule
+from rulekb.model.diff import Change, Diff, Passage, Phrase, Row, Value
 from rulekb_site.writers import labels
+from rulekb_site.writers.changes import SWEEPING, arranged, headline, runs_of_rows
 from rulekb_site.writers.markdown import escaped, wrapped
 
 # GitHub refuses a comment of more than 65,536 characters.
@@ -31,6 +31,10 @@ def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:
 def _report(diff: Diff, with_texts: bool) -> Iterator[str]:
     yield f"## {escaped(labels.diff_title(diff))}"
     yield escaped(f"In all: {labels.count_line(diff)}.")
+    if diff.sweeping:
+        rows = (f"| {escaped(own.old or '')} | {escaped(own.new or '')} | {own.rules} |" for own in diff.sweeping)
+        yield f"### {SWEEPING}"
+        yield "\n".join(["| Before | Now | Rules |", "|---|---|--:|", *rows])
     if costs := labels.cost_changes(diff):
         yield "### Points"
         yield "\n".join(
@@ -46,6 +50,9 @@ def _report(diff: Diff, with_texts: bool) -> Iterator[str]:
         ]:
             label = labels.status_label(status, diff)
             yield f"### {escaped(label[0].upper() + label[1:])}\n\n{'; '.join(brief)}"
+    for cause, rules in labels.by_cause(diff).items():
+        yield f"### Changed indirectly, through {escaped(cause)}"
+        yield escaped("; ".join(map(labels.titled_with_kind, rules)))
 
 
 def _cost_row(change: Change, value: Value) -> str:
@@ -63,42 +70,66 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     if doubt := labels.conflict_note(change):
         yield escaped(doubt)
     lines = [
-        *map(_value, change.values),
+        *(_value(value) + f" ({times} times)" * (times > 1) for value, times in headline(change)),
         *(f"- Changed indirectly: {escaped(labels.indirect_line(c, diff))}" for c in change.indirect),
     ]
     if lines:
         yield "\n".join(lines)
-    if with_texts and change.old and change.new and change.status == "rewritten":
-        old, new = map(escaped, labels.side_names(diff))
-        yield f"| {old} | {new} |\n|---|---|\n| {_cell(change.old)} | {_cell(change.new)} |"
+    if with_texts and change.points:
+        yield from _point_by_point(change, diff)
     elif with_texts and change.rows and not labels.values_say_it_all(change):
-        yield _changed_rows(change.rows)
+        yield from _changed_rows(change.rows)
     if with_texts and change.conflict_rows:
         yield f"**{labels.CONFLICTING_TEXT}**"
-        yield _changed_rows(change.conflict_rows)
+        yield from _changed_rows(change.conflict_rows)
 
 
-def _changed_rows(rows: Iterable[Row]) -> str:
-    return "\n>\n".join(f"> {_row(row)}" for row in rows if row.changed)
+def _changed_rows(rows: Iterable[Row]) -> Iterator[str]:
+    for is_table, run in runs_of_rows(rows):
+        changed = [row for row in run if row.stands_out]
+        if changed and is_table:
+            header = run[0].cells if run[0].is_heading else ((),) * len(run[0].cells)
+            lines: list[Iterable[str]] = [map(_phrases, header), ["---"] * len(header)]
+            lines += [map(_phrases, row.cells) for row in changed if not row.is_heading]
+            yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+        elif changed:
+            yield "\n>\n".join(f"> {'*(moved)* ' * row.moved}{_phrases(row.phrases)}" for row in changed)
 
 
 def _value(value: Value) -> str:
     old, new = escaped(value.old or ""), escaped(value.new or "")
     sides = f"**{old}** → **{new}**" if old and new else f"Gone: **{old}**" if old else f"New: **{new}**"
+    subject = f"{escaped(value.field)}: " if value.field else ""
     if labels.is_whole_field(value):
-        return f"- {escaped(value.before)}{sides}"
-    return f"- {sides} ({escaped(f'{value.before}{value.new or value.old}{value.after}')})"
+        return f"- {subject}{sides}"
+    return f"- {subject}{sides} ({escaped(f'{value.before}{value.new or value.old}{value.after}')})"
 
 
-def _row(row: Row) -> str:
+def _phrases(phrases: Iterable[Phrase]) -> str:
     parts = [
         wrapped(escaped(phrase.old), "del") + wrapped(escaped(phrase.new), "ins")
-        if phrase.changed
+        if phrase.changed and not phrase.is_sweeping
         else escaped(phrase.new)
-        for phrase in row.phrases
+        for phrase in phrases
     ]
-    return "*(moved)* " * row.moved + "".join(parts)
+    return "".join(parts)
 
 
-def _cell(rule: Rule) -> str:
-    return "<br>".join(map(escaped, rule.entry.whole_text(flavour=False).split("\n")))
+def _point_by_point(change: Change, diff: Diff) -> Iterator[str]:
+    points = arranged(change, diff)
+    if points.shared:
+        old, new = map(escaped, labels.side_names(diff))
+        rows = (f"| {_passages(point.old)} | {_passages(point.new)} |" for point in points.shared)
+        yield "\n".join([f"| {old} | {new} |", "|---|---|", *rows])
+    for heading, passages in points.alone:
+        yield f"**{escaped(heading)}.** {_passages(passages)}"
+    for heading, passages in points.examples:
+        yield f"<details><summary>{escaped(heading)}</summary>\n\n{_passages(passages)}\n\n</details>"
+
+
+def _passages(passages: Iterable[Passage]) -> str:
+    marked = (
+        "".join(wrapped(escaped(words), "b") if shared else escaped(words) for words, shared in own.stretches)
+        for own in passages
+    )
+    return " ".join(marked)

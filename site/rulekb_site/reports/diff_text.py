@@ -1,18 +1,18 @@
 """A diff for the terminal."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 
 from rulekb.model.diff import Change, Diff, Row, Value
 from rulekb_site.writers import labels
+from rulekb_site.writers.changes import SWEEPING, arranged, headline, sweep_line
+from rulekb_site.writers.columns import TWO_COLUMNS_FROM, side_by_side
 from rulekb_site.writers.terminal import Pen
-
-_TWO_COLUMNS_FROM = 90
 
 
 def diff_text(diff: Diff, pen: Pen) -> Iterator[str]:
     yield pen(labels.diff_title(diff), "bold")
     yield pen(labels.count_line(diff))
+    yield from _sweeping(diff, pen)
     yield from _points(diff, pen)
     for status, changes in labels.by_status(diff):
         label = labels.status_label(status, diff)
@@ -25,6 +25,17 @@ def diff_text(diff: Diff, pen: Pen) -> Iterator[str]:
             yield ""
             yield pen(f"{label[0].upper()}{label[1:]} ({len(brief)})", "bold")
             yield from pen.wrap("; ".join(brief), "  ")
+    for cause, rules in labels.by_cause(diff).items():
+        yield ""
+        yield pen(f"Changed indirectly, through {cause}", "bold")
+        yield from pen.wrap("; ".join(map(labels.titled_with_kind, rules)), "  ")
+
+
+def _sweeping(diff: Diff, pen: Pen) -> Iterator[str]:
+    if diff.sweeping:
+        yield ""
+        yield pen(SWEEPING, "bold")
+    yield from (pen(f"  {labels.plural(sweep.rules, 'rule'):>10}  {sweep_line(sweep)}") for sweep in diff.sweeping)
 
 
 def _points(diff: Diff, pen: Pen) -> Iterator[str]:
@@ -46,13 +57,13 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     elif link and link.note:
         yield f"  {pen(link.note)}"
     yield from (f"  {pen(doubt, 'yellow')}" for doubt in [labels.conflict_note(change)] if doubt)
-    yield from (_value(value, pen) for value in change.values)
+    yield from (_value(value, pen) + f" ({times} times)" * (times > 1) for value, times in headline(change))
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
-    if change.rows and not labels.values_say_it_all(change):
+    if change.points:
+        yield from _point_by_point(change, diff, pen)
+    elif any(row.stands_out for row in change.rows) and not labels.values_say_it_all(change):
         yield ""
-        yield from (
-            _side_by_side(change, diff, pen) if change.status == "rewritten" else _changed_rows(change.rows, pen)
-        )
+        yield from _changed_rows(change.rows, pen)
     if change.conflict_rows:
         yield f"    {pen(labels.CONFLICTING_TEXT, 'bold')}"
         yield from _changed_rows(change.conflict_rows, pen)
@@ -61,27 +72,28 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
 def _value(value: Value, pen: Pen) -> str:
     old, new = pen(value.old or "", "bold", "red"), pen(value.new or "", "bold", "green")
     sides = f"{old} → {new}" if old and new else f"gone: {old}" if old else f"new: {new}"
+    subject = pen(f"{value.field}: " if value.field else "")
     if labels.is_whole_field(value):
-        return f"  * {pen(value.before)}{sides}"
-    return f"  * {sides}   {pen(f'{value.before}{value.new or value.old}{value.after}', 'dim')}"
+        return f"  * {subject}{sides}"
+    return f"  * {subject}{sides}   {pen(f'{value.before}{value.new or value.old}{value.after}', 'dim')}"
 
 
 def _changed_rows(rows: tuple[Row, ...], pen: Pen) -> Iterator[str]:
     heading = None
     for row in rows:
-        if row.changed:
+        if row.stands_out:
             if heading and not row.is_heading:
                 yield f"    {pen(heading, 'bold')}"
             yield f"    {pen('(moved) ', 'dim') if row.moved else ''}{_words(row, pen)}"
-        if row.is_heading or row.changed:
-            heading = None if row.changed else row.phrases[0].new
+        if row.is_heading or row.stands_out:
+            heading = None if row.stands_out else "".join(phrase.new for phrase in row.phrases)
 
 
 def _words(row: Row, pen: Pen) -> str:
     """With colour, lost words are also struck and gained ones underlined; without, they are bracketed as git does."""
     parts = []
     for phrase in row.phrases:
-        if not phrase.changed:
+        if not phrase.changed or phrase.is_sweeping:
             parts.append(pen(phrase.new))
             continue
         for words, marks, styles in (
@@ -94,16 +106,17 @@ def _words(row: Row, pen: Pen) -> str:
     return "".join(parts)
 
 
-def _side_by_side(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
-    assert change.old and change.new
-    names = labels.side_names(diff)
-    texts = [
-        f"{name}:\n{rule.entry.whole_text(flavour=False)}"
-        for name, rule in zip(names, (change.old, change.new), strict=True)
-    ]
-    if pen.width < _TWO_COLUMNS_FROM:
-        yield from pen.wrap("\n\n".join(texts), "    ")
-        return
-    column = (pen.width - 7) // 2
-    for left, right in zip_longest(*(pen.wrap(text, width=column) for text in texts), fillvalue=""):
-        yield f"    {left:<{column}} │ {right}".rstrip()
+def _point_by_point(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
+    points = arranged(change, diff)
+    if points.shared:
+        yield ""
+    for index, point in enumerate(points.shared):
+        sides = zip(labels.side_names(diff), (point.old, point.new), strict=True)
+        is_named = not index or pen.width < TWO_COLUMNS_FROM
+        yield from side_by_side(
+            [f"{name}:\n" * is_named + " ".join(own.text for own in side) for name, side in sides], pen
+        )
+    for heading, passages in (*points.alone, *points.examples):
+        yield ""
+        yield f"    {pen(heading, 'bold')}"
+        yield from pen.wrap(" ".join(passage.text for passage in passages), "    ")

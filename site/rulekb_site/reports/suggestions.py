@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulekb.compendium import Compendium
+from rulekb.corrections.appending import lineage_table
 from rulekb.corrections.selector_lines import SelectorWriter
 from rulekb.model.rule import Rule
 from rulekb.project.toml import toml_string
 from rulekb.suggestions.guess import Guess, Suggestions
 from rulekb.suggestions.names import CONVINCING
+from rulekb_site.writers import labels
+from rulekb_site.writers.columns import side_by_side
 from rulekb_site.writers.terminal import Pen
 
 
@@ -19,6 +22,7 @@ def suggestions_json(names: Suggestions, successors: Suggestions) -> dict[str, A
                 key: rule.id,
                 "candidates": [guess.value for guess in guesses],
                 "evidence": [list(g.evidence) for g in guesses],
+                **({"strengths": [guess.strength for guess in guesses]} if key == "old" else {}),
             }
             for rule, guesses in suggestions
         ]
@@ -26,10 +30,14 @@ def suggestions_json(names: Suggestions, successors: Suggestions) -> dict[str, A
     return {"names": rows("rule", names), "successors": rows("old", successors)}
 
 
-def suggestions_text(kb: Compendium, names: Suggestions, successors: Suggestions, pen: Pen) -> Iterator[str]:
+def suggestions_text(
+    kb: Compendium, names: Suggestions, successors: Suggestions, left_out: int, pen: Pen
+) -> Iterator[str]:
     """Valid TOML: the evidence is in comments, and each table holds the best guess."""
     yield pen("# These are guesses. Read both rules, then paste what is right into corrections.toml.", "dim")
-    if not names and not successors:
+    if left_out:
+        yield pen(f"# {labels.plural(left_out, 'weaker suggestion')} left out. --all prints them.", "dim")
+    elif not names and not successors:
         yield pen("# There is nothing to suggest.", "dim")
     writer = SelectorWriter(kb.rules, kb.vocabulary)
     # Of two entries that suggest one name, the likelier gets it.
@@ -49,13 +57,16 @@ def suggestions_text(kb: Compendium, names: Suggestions, successors: Suggestions
     for rule, guesses in successors:
         candidates = [kb.rule(guess.value) for guess in guesses]
         yield ""
-        yield pen(f"# {rule.title} ({rule.edition}) may have become, in {candidates[0].edition}:", "bold")
+        yield pen(
+            f"# {rule.title} ({rule.edition}) may have become, in {candidates[0].edition} [{guesses[0].strength}]:",
+            "bold",
+        )
         yield from _evidence([candidate.title for candidate in candidates], guesses, pen)
         if not rule.name or not candidates[0].name:
             yield pen(
                 "# The id of an unnamed entry changes with its words. Once it has a name, write that instead.", "dim"
             )
-        yield from map(pen, ("[[lineage]]", f"old = {_address(rule)}", f"new = {_address(candidates[0])}"))
+        yield from map(pen, lineage_table(kb.by_edition, rule, candidates[0]))
 
 
 def _evidence(titles: list[str], guesses: list[Guess], pen: Pen) -> Iterator[str]:
@@ -63,5 +74,7 @@ def _evidence(titles: list[str], guesses: list[Guess], pen: Pen) -> Iterator[str
         yield pen(f"#   {number}. {title}: {'; '.join(guess.evidence)}", "dim")
 
 
-def _address(rule: Rule) -> str:
-    return toml_string(f"{rule.edition}/{rule.name}" if rule.name and not rule.qualifier else rule.id)
+def pair_side_by_side(position: str, old: Rule, new: Rule, guess: Guess, pen: Pen) -> Iterator[str]:
+    yield pen(f"{position}: {labels.titled_with_kind(old)} → {labels.titled_with_kind(new)}", "bold", "cyan")
+    yield pen(f"  {guess.strength}; {'; '.join(guess.evidence)}", "dim")
+    yield from side_by_side([f"{rule.edition}:\n{rule.entry.whole_text(flavour=False)}" for rule in (old, new)], pen)

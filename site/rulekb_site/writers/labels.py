@@ -1,6 +1,6 @@
 """The words that every page and report uses for statuses and lineage."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import get_args
 
 from rulekb.language.names import slug, sort_key
@@ -24,12 +24,15 @@ _BASES = {
     "chain": "through an edition in between",
     "id": "renamed: the same id in the data",
     "place": "probably renamed: the same place in the data",
-    "curated": "stated in the corrections",
+    "models": "nearly the same name, and the same models",
+    "curated": "its successor",
 }
 
 
 def status_label(status: Status, diff: Diff) -> str:
     """Partial sources cannot show that a rule was removed or added."""
+    if status in ("only-old", "only-new") and diff.is_errata:
+        return "no longer in these sources" if status == "only-old" else "new in these sources"
     if status in ("only-old", "only-new"):
         return f"not in these sources for {(diff.new if status == 'only-old' else diff.old).badge}"
     return status
@@ -45,7 +48,23 @@ def count_line(diff: Diff) -> str:
 
 
 def by_status(diff: Diff) -> list[tuple[Status, list[Change]]]:
-    return [(status, [c for c in diff.changes if c.status == status]) for status, _ in status_counts(diff)]
+    """In errata, a rule that only changed through another stands under that cause instead."""
+    listed = [change for change in diff.changes if not (diff.is_errata and _is_only_indirect(change))]
+    groups = ((status, [change for change in listed if change.status == status]) for status in STATUSES)
+    return [(status, changes) for status, changes in groups if changes]
+
+
+def by_cause(diff: Diff) -> dict[str, list[Rule]]:
+    """In errata, the rules that changed through another, under a line that names it."""
+    found: dict[str, dict[Rule, None]] = defaultdict(dict)
+    for change in filter(_is_only_indirect, diff.changes if diff.is_errata else ()):
+        for chain in change.indirect:
+            found[f"{chain.path[-1].title}, which {indirect_outcome(chain, diff)}"][change.rule] = None
+    return {cause: list(rules) for cause, rules in sorted(found.items())}
+
+
+def _is_only_indirect(change: Change) -> bool:
+    return bool(change.indirect) and change.status == "unchanged" and not change.renamed
 
 
 def is_worth_a_paragraph(change: Change) -> bool:
@@ -70,7 +89,8 @@ def conflict_note(change: Change) -> str | None:
 
 
 def basis_label(link: Lineage) -> str:
-    return _BASES[link.basis] + (", debatable" if link.debatable else "")
+    keeps_its_name = link.basis == "curated" and link.old.partition("/")[2] == link.new.partition("/")[2]
+    return _BASES["name" if keeps_its_name else link.basis] + (", debatable" if link.debatable else "")
 
 
 def relation_label(link: Lineage) -> str:
@@ -96,11 +116,11 @@ def plural(count: int, noun: str) -> str:
 
 
 def diff_title(diff: Diff) -> str:
-    return f"Changes within {diff.new.title}" if diff.old is diff.new else f"{diff.old.title} → {diff.new.title}"
+    return f"Changes within {diff.new.title}" if diff.is_errata else f"{diff.old.title} → {diff.new.title}"
 
 
 def side_names(diff: Diff) -> tuple[str, str]:
-    return ("Before", "Now") if diff.old is diff.new else (diff.old.title, diff.new.title)
+    return ("Before", "Now") if diff.is_errata else (diff.old.title, diff.new.title)
 
 
 def kind_label(kind: str, several: bool = False) -> str:
@@ -111,7 +131,7 @@ def kind_label(kind: str, several: bool = False) -> str:
 
 def is_whole_field(value: Value) -> bool:
     """Its field's name says all that there is around it."""
-    return value.before == f"{value.field}: " and not value.after
+    return value.before in (f"{value.field}: ", "") and not value.after
 
 
 def cost_changes(diff: Diff) -> list[tuple[Change, Value]]:
@@ -152,7 +172,7 @@ def count(option: Option) -> str:
         return "depends on other choices"
     if option.sort == "group":
         wanted = f"{low}" if low == high else f"{low} to {high}" if low and high else f"up to {high}" if high else ""
-        paid = f"; {format_number(option.points)} of its points are counted above" if option.points else ""
+        paid = "; the cheapest is in the price" if option.points else ""
         return f"choose {wanted or f'{low} or more'}{paid}" if low or high else ""
     amount = f"{low}" if low == high else f"{low}–{high}" if high else f"{low}+" if low else ""
     says_nothing = option.sort != "model" and high == 1
@@ -191,4 +211,10 @@ def filter_keys(change: Change) -> dict[str, str | None]:
     sides = [rule for rule in (change.old, change.new) if rule]
     kinds = dict.fromkeys(slug(rule.kind) for rule in sides)
     factions = dict.fromkeys(slug(name) for rule in sides for name in rule.factions)
-    return {"data-kind": " ".join(kinds), "data-faction": " ".join(factions) or None}
+    return {
+        "data-kind": " ".join(kinds),
+        "data-faction": " ".join(factions) or None,
+        "data-tag": " ".join(dict.fromkeys(slug(tag) for rule in sides if not rule.homes for tag in rule.tags)) or None,
+        "data-letter": letter_of(change.rule),
+        "data-play": "yes" if change.changes_play else None,
+    }

@@ -1,0 +1,87 @@
+"""Two tables as rows to show, and as values under their row's and column's names."""
+
+from dataclasses import dataclass, replace
+
+from rulekb.language.words import cosmetic_key, words
+from rulekb.model.diff import Phrase, Row, Value
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+
+from .align import Match
+from .phrases import hunks, phrases
+from .quoting import shortened, whole_value
+from .sentences import Sentence
+from .tables import Cells, Overlay
+from .values import ValueFinder
+
+# A longer cell is a text, whose changes are found within it.
+_LONGEST_WHOLE_CELL = 60
+_BETWEEN = Phrase(" | ", " | ", changed=False)
+
+
+@dataclass
+class TableChange:
+    rows: list[Row]
+    values: list[Value]
+
+
+def compare_tables(tables: Overlay, vocabulary: Vocabulary) -> TableChange:
+    change = TableChange([], [])
+    old, new = tables.old, tables.new
+    if any(old.header + new.header):
+        _add_row(change, tables, old.header, new.header, vocabulary, is_header=True)
+    for i, j in tables.rows:
+        _add_row(change, tables, () if i is None else old.rows[i], () if j is None else new.rows[j], vocabulary)
+    if not (old.header and new.header):
+        change.values = [whole_value("Table", shortened(old.text), shortened(new.text), "part")]
+        return change
+    for i, j in tables.columns:
+        if (i is None) != (j is None):
+            before = "" if i is None else ", ".join(row[i] for row in old.rows)
+            after = "" if j is None else ", ".join(row[j] for row in new.rows)
+            change.values.append(whole_value(_heading(tables, i, j), shortened(before), shortened(after), "part"))
+    return change
+
+
+def _add_row(
+    change: TableChange, tables: Overlay, old: Cells, new: Cells, vocabulary: Vocabulary, is_header: bool = False
+) -> None:
+    name = "" if is_header else _row_name(tables, old, new)
+    cells: list[tuple[Phrase, ...]] = []
+    for position, (i, j) in enumerate(tables.columns):
+        before, after = (row[index] if row and index is not None else "" for row, index in ((old, i), (new, j)))
+        is_same = cosmetic_key(before) == cosmetic_key(after)
+        if is_same or not (old and new) or None in (i, j):
+            cells.append((Phrase(before, after, changed=not is_same),))
+            continue
+        is_heading = is_header or (not position and bool(name))
+        subject = ", ".join(filter(None, ["" if is_heading else name, _heading(tables, i, j)])) or name or "Table"
+        shown, values = _compare_cell(before, after, subject, vocabulary)
+        cells.append(shown)
+        change.values += values
+    if not (old and new) and not is_header:
+        before, after = (shortened(", ".join(filter(None, row[bool(name) :]))) for row in (old, new))
+        change.values.append(whole_value(name or "Row", before, after or name * bool(new), "part"))
+    flat = tuple(phrase for cell in cells for phrase in (_BETWEEN, *cell))[1:]
+    change.rows.append(Row(flat, is_heading=is_header, starts_paragraph=True, cells=tuple(cells)))
+
+
+def _compare_cell(old: str, new: str, subject: str, vocabulary: Vocabulary) -> tuple[tuple[Phrase, ...], list[Value]]:
+    if max(len(old), len(new)) <= _LONGEST_WHOLE_CELL or not (old and new):
+        return (Phrase(old, new, changed=True, has_value=True),), [whole_value(subject, old, new)]
+    before, after = Sentence(old, words(old), 0), Sentence(new, words(new), 0)
+    finder, changes = ValueFinder([Match(before, after)], [], [], vocabulary), hunks(before, after)
+    finder.add_aligned(before, after, 0.0, changes)
+    values = [replace(value, field=subject) for value in finder.values()]
+    return phrases(before, after, changes), values or [whole_value(subject, shortened(old), shortened(new))]
+
+
+def _heading(tables: Overlay, old: int | None, new: int | None) -> str:
+    return tables.new.header[new] if new is not None else tables.old.header[old or 0]
+
+
+def _row_name(tables: Overlay, old: Cells, new: Cells) -> str:
+    """A bare figure takes its column's heading along: "D6 1-2"."""
+    grid, row = (tables.new, new) if new else (tables.old, old)
+    if not grid.has_row_headings:
+        return ""
+    return row[0] if any(map(str.isalpha, row[0])) else f"{grid.header[0]} {row[0]}".strip()

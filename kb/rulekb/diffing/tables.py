@@ -1,0 +1,119 @@
+"""Lays one table over another: columns by their headings, rows by their first cells."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from rulekb.language.words import cosmetic_key, words
+from rulekb_ingest.model.blocks import Table
+
+Cells = tuple[str, ...]
+Pairs = list[tuple[int | None, int | None]]  # positions in the old table and in the new
+
+_ONLY_FIGURES = re.compile(r"[-+−–\d\s()/]+")
+_AGREEING_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Cells  # empty cells, where the table has none
+    rows: tuple[Cells, ...]
+
+    @classmethod
+    def of(cls, table: Table) -> "Grid":
+        width = max(map(len, table.rows), default=0)
+        cells = [[" ".join(cell.in_force.split()) for cell in row] for row in table.rows if any(row)]
+        rows = [(*row, *[""] * (width - len(row))) for row in cells]
+        return cls(rows[0], tuple(rows[1:])) if table.has_header and rows else cls(("",) * width, tuple(rows))
+
+    @property
+    def text(self) -> str:
+        return "\n".join(" | ".join(row) for row in (self.header, *self.rows) if any(row))
+
+    @property
+    def has_row_headings(self) -> bool:
+        """A lone row of figures has none."""
+        return len(self.rows) != 1 or not self.header[0] or not any(map(str.isdigit, self.rows[0][0]))
+
+    def likeness(self, other: "Grid") -> float:
+        """0 unless they share most of their column headings, or of their row headings."""
+        columns = _shared(self.header, other.header)
+        rows = _shared([row[0] for row in self.rows], [row[0] for row in other.rows])
+        cells = _shared([cell for row in self.rows for cell in row], [cell for row in other.rows for cell in row])
+        return columns + rows + cells if max(columns, rows, cells) >= _AGREEING_SHARE else 0.0
+
+
+@dataclass(frozen=True)
+class Overlay:
+    old: Grid
+    new: Grid
+    columns: Pairs
+    rows: Pairs
+
+
+def overlay(old: Grid | None, new: Grid | None) -> Overlay:
+    old, new = old or Grid((), ()), new or Grid((), ())
+    if old.rows and new.rows:
+        old, new = _spread(old, like=new), _spread(new, like=old)
+    columns = _by_heading(old.header, new.header)
+    columns = _with_equal_rest(columns, list(zip(*old.rows, strict=True)), list(zip(*new.rows, strict=True)))
+    shared = [(i, j) for i, j in columns if i is not None and j is not None]
+    if not shared:
+        return Overlay(old, new, columns, _by_heading(["old"] * len(old.rows), ["new"] * len(new.rows)))
+    if len(old.rows) == len(new.rows) == 1 and not (old.has_row_headings and new.has_row_headings):
+        return Overlay(old, new, columns, [(0, 0)])
+    first, *others = sorted(shared)
+    rows = _by_heading([row[first[0]] for row in old.rows], [row[first[1]] for row in new.rows])
+    before = [tuple(row[i] for i, _ in others) for row in old.rows]
+    after = [tuple(row[j] for _, j in others) for row in new.rows]
+    return Overlay(old, new, columns, _with_equal_rest(rows, before, after))
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> float:
+    before, after = ({cosmetic_key(cell) for cell in side if cell} for side in (old, new))
+    return len(before & after) / max(len(before), len(after), 1)
+
+
+def _by_heading(old: Sequence[str], new: Sequence[str]) -> Pairs:
+    """In the new order, with what was lost at the end. A heading that repeats is paired in turn."""
+    waiting: dict[str, list[int]] = defaultdict(list)
+    for index in reversed(range(len(old))):
+        waiting[cosmetic_key(old[index])].append(index)
+    found = [waiting[cosmetic_key(heading)] for heading in new]
+    pairs: Pairs = [(indexes.pop() if indexes else None, j) for j, indexes in enumerate(found)]
+    return pairs + [(i, None) for i in sorted(index for indexes in waiting.values() for index in indexes)]
+
+
+def _with_equal_rest(pairs: Pairs, old: Sequence[Cells], new: Sequence[Cells]) -> Pairs:
+    """Also pairs what changed only its heading, where nothing else could be meant."""
+    alike: dict[Cells, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for i, j in pairs:
+        if j is None and i is not None and i < len(old):
+            alike[tuple(map(cosmetic_key, old[i]))][0].append(i)
+        elif i is None and j is not None and j < len(new):
+            alike[tuple(map(cosmetic_key, new[j]))][1].append(j)
+    was = {after[0]: before[0] for before, after in alike.values() if len(before) == len(after) == 1}
+    kept = ((i, j) for i, j in pairs if j is not None or i not in was.values())
+    return [(was.get(j, i) if j is not None else i, j) for i, j in kept]
+
+
+def _spread(grid: Grid, like: Grid) -> Grid:
+    """One row of "14 (+2)" becomes the other table's rows "Score" and "Bonus", if most columns bear that out."""
+    is_packed = not grid.has_row_headings and all(map(_ONLY_FIGURES.fullmatch, grid.rows[0]))
+    if (
+        not is_packed
+        or len(like.rows) < 2
+        or list(map(cosmetic_key, like.header[1:])) != list(map(cosmetic_key, grid.header))
+    ):
+        return grid
+    figures = [[cell[start:end] for word, start, end in words(cell) if word[-1].isdigit()] for cell in grid.rows[0]]
+    rows = tuple((other[0], *own) for own, other in zip(zip_longest(*figures, fillvalue=""), like.rows, strict=False))
+    agreeing = [
+        cosmetic_key(a) == cosmetic_key(b)
+        for own, other in zip(rows, like.rows, strict=False)
+        for a, b in zip(own[1:], other[1:], strict=True)
+    ]
+    is_borne_out = max(map(len, figures)) == len(rows) and sum(agreeing) >= len(agreeing) * _AGREEING_SHARE
+    return replace(grid, header=(like.header[0], *grid.header), rows=rows) if is_borne_out else grid

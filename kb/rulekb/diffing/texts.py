@@ -1,0 +1,96 @@
+"""Two texts as aligned sentences, in which a field or a part only ever meets its namesake."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulekb.language.words import key_of, words
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import Entry
+
+from .align import Match, align
+from .flavour import flavour_bears_on_play
+from .namesakes import pair_pieces
+from .outline import Piece, outline
+from .run_ins import LONGEST_FIELD
+from .sentences import Sentence, Subject
+from .sweeps import Sweeps
+
+Outlines = tuple[list[Piece], list[Piece]]
+
+
+def outlines_of(old: Entry, new: Entry, vocabulary: Vocabulary) -> Outlines:
+    with_flavour = flavour_bears_on_play(old, new, vocabulary)
+    return outline(old, with_flavour), outline(new, with_flavour)
+
+
+@dataclass
+class Texts:
+    old: list[Sentence] = field(default_factory=list)
+    new: list[Sentence] = field(default_factory=list)
+    pieces: dict[Sentence, Piece] = field(default_factory=dict)  # of each pinned sentence
+
+    @classmethod
+    def of(cls, outlines: Outlines, sweeps: Sweeps) -> "Texts":
+        before, after = outlines
+        partners = pair_pieces(before, after, sweeps.renames)
+        subjects = {
+            piece: Subject(_title(piece, side)) for side in (before, after) for piece in side if piece.role != "prose"
+        }
+        subjects |= {a: subjects[b] for a, b in partners.items()}
+        partners |= {b: a for a, b in partners.items()}
+        texts = cls()
+        for pieces, sentences in ((before, texts.old), (after, texts.new)):
+            for piece in pieces:
+                sentences += texts._sentences(piece, subjects.get(piece), _is_whole(piece, partners.get(piece, piece)))
+        return texts
+
+    def mean_the_same(self) -> bool:
+        before, after = ("".join([key_of(sentence.words) for sentence in side]) for side in (self.old, self.new))
+        return before == after
+
+    def aligned(self, sweeps: Sweeps) -> list[Match]:
+        return align(self.old, self.new, sweeps.in_new_terms)
+
+    def spell_alike(self, spellings: Mapping[str, str]) -> None:
+        """Makes one word of each of these names, so that two spellings of a name are the same word."""
+        for written, folded in spellings.items():
+            for sentence in (*self.old, *self.new):
+                if written in sentence.text:
+                    _fuse(sentence, written, folded)
+
+    def _sentences(self, piece: Piece, subject: Subject | None, is_whole: bool) -> Iterator[Sentence]:
+        if piece.role == "prose":
+            yield from piece.sentences
+            return
+        if piece.role == "heading":
+            yield Sentence(piece.label, words(piece.label), piece.section, "heading", True)
+            return
+        text = piece.grid.text if piece.grid else f"{piece.label} {piece.value}" if is_whole else piece.label
+        role: Literal["table", "field", "name"] = "table" if piece.grid else "field" if is_whole else "name"
+        first = Sentence(text, words(text), piece.section, role, True, subject=subject)
+        self.pieces[first] = piece
+        yield first
+        for index, sentence in enumerate(() if is_whole else piece.sentences):
+            sentence.subject, sentence.starts_paragraph = subject, sentence.starts_paragraph and index > 0
+            yield sentence
+
+
+def _title(piece: Piece, others: Iterable[Piece]) -> str:
+    """With what it stands under, where its name alone would not do."""
+    repeats = piece.name and any(other.key == piece.key and other.within != piece.within for other in others)
+    return f"{piece.within}, {piece.bare_name}" if piece.within and (piece.is_nested or repeats) else piece.bare_name
+
+
+def _is_whole(piece: Piece, partner: Piece) -> bool:
+    """One side may word a field as a short sentence."""
+    is_one_line = all(len(own.text) <= len(own.value) <= LONGEST_FIELD for own in (piece, partner))
+    return "field" in (piece.role, partner.role) and is_one_line
+
+
+def _fuse(sentence: Sentence, written: str, folded: str) -> None:
+    for found in re.finditer(rf"(?<!\w){re.escape(written)}(?!\w)", sentence.text):
+        before = [word for word in sentence.words if word[2] <= found.start()]
+        after = [word for word in sentence.words if word[1] >= found.end()]
+        sentence.words = [*before, (folded, *found.span()), *after]

@@ -1,0 +1,33 @@
+from playwright.sync_api import expect
+
+
+def test_a_reports_filters_combine_and_survive_back(visit, site):
+    page = visit(site + "changes/2e/3e/index.html", 375)
+    cards = page.locator(".rk-change:visible h3 a")
+    page.click("button[name=edited]")
+    only_edited = cards.count()
+    page.click("button[name=rewritten]")
+    assert cards.count() > only_edited
+    page.click("button:has-text('Changes play')")
+    page.click("button[name=F]")
+    page.select_option("select[data-filter=kind]", "unit")
+    expect(cards).to_have_text(["Furnace Strider"])
+    cards.click()
+    expect(page.locator(".rk-values")).to_contain_text("110")
+    page.go_back()
+    expect(cards).to_have_text(["Furnace Strider"])
+
+
+def test_a_rewritten_rule_can_still_be_read_whole(visit, site):
+    page = visit(site + "changes/2e/3e/fury--fury.html")
+    expect(page.locator(".rk-points-of")).to_be_visible()
+    page.click("summary:text('Both texts, whole')")
+    expect(page.locator(".rk-whole .rk-text:visible")).to_have_count(2)
+
+
+def test_the_families_page_draws_a_merge_and_marks_false_friends(visit, site):
+    page = visit(site + "changes/index.html")
+    merge = page.locator(".rk-trees svg", has_text="Dazzle")
+    assert merge.locator("a title").all_text_contents() == ["Dazzle", "Flare", "Glare", "Glare"]
+    expect(merge.locator("path")).to_have_count(3)
+    expect(page.locator(".rk-families a", has_text="false friend").first).to_contain_text("Fury")

@@ -1,0 +1,96 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from support import markdown
+
+ANIMALS = ["Owl", "Fox", "Eel", "Bat", "Elk"]
+
+
+def edition(term, stock, bonus):
+    texts = {
+        name: f"{stock}The {name} adds {bonus.get(name, 1)} to each {term} that it makes at night." for name in ANIMALS
+    }
+    return markdown(texts)
+
+
+@pytest.fixture
+def report(project, run):
+    def make(old, new, *options, **settings):
+        project(a=old, b=new, **settings)
+        return run("diff", "a", "b", *options).stdout
+
+    return make
+
+
+SWEPT = edition("Strike roll", "You may spend 4 coals on this. ", {}), edition("Aim Test", "", {"Fox": 2})
+
+
+def test_a_sweeping_change_is_said_once_and_hides_no_figure(report):
+    found = json.loads(report(*SWEPT, "--format", "json"))
+    assert found["sweeping"] == [
+        {"old": "Strike roll", "new": "Aim Test", "rules": 5},
+        {"old": "You may spend 4 coals on this.", "new": None, "rules": 5},
+    ]
+    playing = {c["new"]: [(v["old"], v["new"]) for v in c["values"]] for c in found["changes"] if c["changes_play"]}
+    assert playing == {"b/fox": [("1", "2")]}
+    assert {change["status"] for change in found["changes"]} == {"edited"}
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_a_sweeping_change_is_folded_in_each_rule(report, format):
+    shown = report(*SWEPT, "--format", format)
+    assert shown.count("Strike roll") == shown.count("4 coals") == 1
+
+
+def test_a_change_in_a_few_of_many_bearers_is_not_sweeping(report):
+    old = markdown({f"{name} {side}": f"The {name} makes a Strike roll." for name in ANIMALS for side in "AB"})
+    assert json.loads(report(old, old.replace("Strike roll", "Aim Test", 3), "--format", "json"))["sweeping"] == []
+
+
+def test_a_renamed_field_is_compared_with_its_old_self(report):
+    old = markdown({name: f"Threat: {n} (rare)\n\nIt hides." for n, name in enumerate(ANIMALS)})
+    found = json.loads(report(old, old.replace("Threat", "Danger").replace(": 3", ": 7"), "--format", "json"))
+    assert found["sweeping"] == [{"old": "Threat", "new": "Danger", "rules": 5}]
+    assert [(v["field"], v["old"], v["new"]) for c in found["changes"] for v in c["values"]] == [
+        ("Danger", "3 (rare)", "7 (rare)")
+    ]
+
+
+def test_a_rewritten_rule_is_set_out_point_by_point(report):
+    old = "A burning model rolls for spreading flames at dusk, before others have acted. Rivers take 3 turns to cross."
+    new = "Whenever night falls, check whether flames spread from whatever burns. Smoke rises. For example, a cart."
+    shown = report(
+        markdown({"Fire": old, "Imp": "It hides."}), markdown({"Fire": new, "Imp": "It hides."}), "--format", "markdown"
+    )
+    assert "| A <b>burning</b> model rolls for <b>spreading flames</b> at dusk" in shown
+    assert "**Only in a.** Rivers take 3 turns to cross." in shown
+    assert "**Only in b.** Smoke rises.\n\n<details><summary>Examples in b" in shown
+    assert "Gone: **3**" not in shown
+
+
+@pytest.mark.parametrize(
+    ("format", "cell"), [("markdown", "| Ogre | <del>4</del><ins>5</ins> | 5 |"), ("html", "<td>Ogre</td>")]
+)
+def test_tables_are_shown_as_tables(report, format, cell):
+    old = markdown({"Ogre": "It is large.\n\nUnit|S|T\n-|-|-\nOgre|4|5", "Imp": "It hides."})
+    assert cell in report(old, old.replace("|4|", "|5|"), "--format", format)
+
+
+def test_errata_tell_added_from_deleted_and_fold_indirect_changes(project, run):
+    citing = dict.fromkeys(("Owl", "Fox"), "It has the Brace special rule.")
+    old = project(e=markdown({"Brace": "Gain 1.", "Gone": "It sinks.", **citing}), complete=False)
+    Path("last.json").write_text(json.dumps(old.export()))
+    project(e=markdown({"Brace": "Gain 2.", "Fresh": "Fly far away.", **citing}), complete=False)
+    shown = run("diff", "--since", "last.json").stdout
+    assert "New in these sources (1)\n  Fresh" in shown
+    assert "No longer in these sources (1)\n  Gone" in shown
+    assert "Changed indirectly, through Brace, which was edited\n  Fox; Owl" in shown
+
+
+def test_every_changed_heresy_pair_has_a_note(heresy):
+    for old, new in (("hh2", "hh3"), ("hh2", "waffle"), ("waffle", "hh3")):
+        changed = [change for change in heresy.diff(old, new).changes if change.status in ("edited", "rewritten")]
+        assert changed
+        assert [change.rule.id for change in changed if not change.lineage.note] == []
