@@ -6,13 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from rulekb_ingest.model.errors import InputError, did_you_mean
-
 from .checks.provenance import Provenance
 from .checks.running import run_checks
 from .diffing.editions import Pairing, Side, diff_editions
 from .errata import errata
-from .graph.rules import RuleGraph
+from .graph.rules import RuleGraph, known_names
 from .language.names import fold, sort_key
 from .model.diff import Change, Diff
 from .model.finding import Finding
@@ -107,12 +105,3 @@ class Compendium(RuleGraph):
 
     def _side(self, edition: str) -> Side:
         return Side(self.edition(edition), self.rules_in(edition), self.dependencies(edition))
-
-
-def known_names(what: str, typed: Iterable[str], known: set[str]) -> set[str]:
-    chosen = set()
-    for name in typed:
-        if not (found := {other for other in known if fold(other) == fold(name)}):
-            raise InputError(f'There is no {what} "{name}".{did_you_mean(name, sorted(known))}')
-        chosen |= found
-    return chosen

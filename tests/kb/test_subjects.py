@@ -43,6 +43,13 @@ BITE, TAIL = (f"**{name}.** {ATTACK.format(*figures)}" for name, figures in (("B
             "Spit. Cone. Failure: 3d6 acid.",
             [("Spit", "4d6", "3d6")],
         ),
+        ("It needs 10+ the level to pass.", "It needs 10 plus the level to pass.", []),
+        ("It holds up to sixty bolts.", "It holds up to 60 bolts.", []),
+        (
+            "It holds up to 8 cubic feet.",
+            "It holds up to 500 pounds, in any shape.",
+            [(None, "8", None), (None, None, "500")],
+        ),
         ("It flees from one or more imps.", "It flees from two or more imps.", [(None, "one", "two")]),
         (
             "It redeploys after set-up. Such a unit cannot charge in turn 1.",

@@ -79,7 +79,9 @@ class Describer:
         if changes and new.is_pinned:
             self._add_whole(old, new, changes)
         elif changes:
-            self._finder.add_aligned(old, new, match.likeness, changes, match.crosses_sections)
+            self._finder.add_aligned(
+                old, new, match.likeness, changes, match.crosses_sections or old.subject is not new.subject
+            )
         return phrases(old, new, changes)
 
     def _add_whole(self, old: Sentence, new: Sentence, changes: list[Hunk]) -> None:

@@ -9,7 +9,7 @@ from rulekb.model.diff import Sweep
 from .points import EMPTY_WORDS
 from .sentences import Sentence
 
-Term = tuple[str, str]  # two words, folded and in the singular
+WordPair = tuple[str, str]  # two words, folded and in the singular
 
 _LEFT_OVER = 0.15
 _REPLACED = 0.6
@@ -20,13 +20,13 @@ class Terms:
     """The pairs of words in one edition's texts that are written with a capital somewhere."""
 
     def __init__(self, texts: Iterable[Sequence[Sentence]]) -> None:
-        self.bearers: dict[Term, set[int]] = defaultdict(set)
-        self._spellings: dict[Term, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.bearers: dict[WordPair, set[int]] = defaultdict(set)
+        self._spellings: dict[WordPair, Counter[tuple[str, str]]] = defaultdict(Counter)
         for number, sentences in enumerate(texts):
             for sentence in sentences:
                 self._add(sentence, number)
 
-    def spelling(self, term: Term) -> str:
+    def spelling(self, term: WordPair) -> str:
         """With the capitalised word that usually leads it: "To Hit roll"."""
         found = self._spellings[term]
         leads = Counter(lead for lead, _ in found.elements())
@@ -34,8 +34,8 @@ class Terms:
         words = min((words for _, words in found), key=lambda words: (len(words), words.islower()))
         return f"{lead} {words}".strip() if count >= found.total() * _USUAL else words
 
-    def is_capitalised(self, term: Term) -> bool:
-        return any(not words.islower() for _, words in self._spellings[term])
+    def is_capitalised(self, term: WordPair) -> bool:
+        return any(words[0].isupper() for _, words in self._spellings[term])
 
     def _add(self, sentence: Sentence, number: int) -> None:
         for index, (first, second) in enumerate(pairwise(sentence.words)):
@@ -46,7 +46,7 @@ class Terms:
                 self._spellings[term][lead * lead.istitle(), sentence.text[first[1] : second[2]]] += 1
 
 
-def swapped_terms(old: Terms, new: Terms, fewest: float) -> Iterator[tuple[Term, Term, Sweep]]:
+def swapped_terms(old: Terms, new: Terms, fewest: float) -> Iterator[tuple[WordPair, WordPair, Sweep]]:
     """One went and the other came, in the same rules, and they keep their first word."""
     gone, fresh = _only_in(old, new, fewest), _only_in(new, old, fewest)
     for term in filter(old.is_capitalised, gone):
@@ -57,7 +57,7 @@ def swapped_terms(old: Terms, new: Terms, fewest: float) -> Iterator[tuple[Term,
             yield term, best, Sweep(old.spelling(term), new.spelling(best), count)
 
 
-def _only_in(own: Terms, other: Terms, fewest: float) -> list[Term]:
+def _only_in(own: Terms, other: Terms, fewest: float) -> list[WordPair]:
     common = (term for term, bearers in own.bearers.items() if len(bearers) >= fewest)
     return [term for term in common if len(other.bearers.get(term, ())) <= len(own.bearers[term]) * _LEFT_OVER]
 

@@ -24,7 +24,7 @@ _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 # Matched against the folded words, joined by spaces.
 _TERM = VocabularyPattern(
     r"(?<= )(?:"
-    rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?: (?:, (?:or |and |(?![+-]))|or |to |[-+/] )?{_NUMBER})*)"
+    rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?:(?: , {_NUMBER})*(?: , or| , and| or) {_NUMBER}| (?:to |[-+/] )?{_NUMBER})*)"
     r"(?: (?:- )?(?P<unit>@measures))?"
     r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"
     r"|(?:may|can)(?: choose to)?|must|cannot"
@@ -38,7 +38,7 @@ _TERM = VocabularyPattern(
     r"|last|quarter|all|every|none|only|iii?|iv|vii?i?|ix)"
     r")(?= )"
 )
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?:level)?\b")
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?:-?level)?\b")
 _SYNONYMS = {
     **dict.fromkeys(("higher", "more"), "greater"),
     **dict.fromkeys(("lower", "fewer"), "less"),
@@ -48,6 +48,9 @@ _SYNONYMS = {
     **dict.fromkeys(("reduce", "reduces", "reduced", "decrease", "decreases", "decreased"), "reduce"),
     **dict.fromkeys(("increases", "increased"), "increase"),
     **_COUNTS,
+    **{f"{start}teen": str(13 + n) for n, start in enumerate("thir four fif six seven eigh nine".split())},
+    **{f"{start}ty": str(20 + 10 * n) for n, start in enumerate("twen thir for fif six seven eigh nine".split())},
+    "½": "half",
     **{verb + "s": verb for verb in ("gain", "lose", "add", "subtract", "exceed")},
     "can": "may",
     "mustnt": "must not",
@@ -120,7 +123,7 @@ def _meaning(written: str, kind: ValueKind, vocabulary: Vocabulary) -> str:
         return _measures(vocabulary).get(re.sub("[ -]", "", written), written)
     meanings = (_SYNONYMS.get(word, word) for word in written.split())
     key = " ".join(filter(None, meanings)).removesuffix(" choose to")
-    return _ORDINAL.sub("", key).replace(" ", "") if kind == "number" else key
+    return re.sub(r"^1(?=d\d)", "", _ORDINAL.sub("", key).replace(" ", "")) if kind == "number" else key
 
 
 @cache

@@ -1,6 +1,5 @@
 """The changes that bear on play, old beside new."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
@@ -14,6 +13,7 @@ from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 from .align import Match
 from .clauses import clauses
+from .counterparts import DICE, counterparts, family, is_dice, nearby, overlaps, touched, unmatched
 from .phrases import Hunk, hunks_within
 from .sentences import Sentence, Subject
 from .terms import Term, terms
@@ -23,10 +23,6 @@ _CONTEXT_WORDS = 5
 _CLOSE = 0.62
 # A short sentence is unlike itself after a change of this many words, and still close.
 _FEW_WORDS = 4
-# In a longer rewritten stretch, two terms are not at one place.
-_WIDEST_PLACE = 8
-_DICE = re.compile(r"(?<![a-z])d\d", re.IGNORECASE)
-_NEARBY = 3
 _KIND_ORDER: tuple[str, ...] = get_args(ValueKind)
 
 
@@ -71,10 +67,10 @@ class ValueFinder:
         return sentence.subject.name if sentence.subject else self._headings.get(sentence)
 
     def add_aligned(
-        self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk], crosses_sections: bool = False
+        self, old: Sentence, new: Sentence, likeness: float, hunks: list[Hunk], changes_subject: bool = False
     ) -> None:
         """Marks the hunks that hold a value."""
-        if crosses_sections:
+        if changes_subject:
             self.add_unaligned(old, is_old=True)
             self.add_unaligned(new, is_old=False)
             return
@@ -86,9 +82,9 @@ class ValueFinder:
             changes = [Hunk(range(before.start), range(after.start)), *hunks_within(old, new, before, after)]
             a = [term for term in old_terms if term.words.start in before]
             b = [term for term in new_terms if term.words.start in after]
-            self._add_terms(old, new, *_unmatched(a, b, changes), changes, hunks, close)
+            self._add_terms(old, new, *unmatched(a, b, changes), changes, hunks, close)
         if not parts:
-            self._add_terms(old, new, *_unmatched(old_terms, new_terms, hunks), hunks, hunks, close)
+            self._add_terms(old, new, *unmatched(old_terms, new_terms, hunks), hunks, hunks, close)
         for lost, gained in _opposites(old, new, hunks, self._vocabulary) if close else ():
             self._add_pair(Value(lost.text, gained.text, "opposite", *_context(gained)), lost, gained, hunks)
 
@@ -97,20 +93,20 @@ class ValueFinder:
         dice: dict[Subject, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
         for match in self._matches:
             for side, sentence in enumerate((match.old, match.new)):
-                if sentence and sentence.subject and sentence.role == "prose" and _DICE.search(sentence.text):
-                    dice[sentence.subject][side].extend(term for term in self._terms(sentence) if _is_dice(term))
+                if sentence and sentence.subject and sentence.role == "prose" and DICE.search(sentence.text):
+                    dice[sentence.subject][side].extend(term for term in self._terms(sentence) if is_dice(term))
         for before, after in dice.values():
             is_sole = len(before) == len(after) == 1 and self._paired_terms().isdisjoint((*before, *after))
-            if is_sole and before[0].key != after[0].key and _nearby(before[0]) & _nearby(after[0]):
+            if is_sole and before[0].key != after[0].key and nearby(before[0]) & nearby(after[0]):
                 self._add_pair(_value(before[0], after[0], [], []), before[0], after[0], [])
 
     def _add_pair(self, value: Value, old: Term, new: Term, hunks: list[Hunk]) -> None:
         """A changed figure is never folded away."""
-        touched = _touched(hunks, old, new)
-        is_sweeping = value.kind != "number" and bool(touched) and all(hunk.is_sweeping for hunk in touched)
+        changed = touched(hunks, old, new)
+        is_sweeping = value.kind != "number" and bool(changed) and all(hunk.is_sweeping for hunk in changed)
         self._paired[old, new] = replace(value, field=self.subject_of(new.sentence), is_minor=is_sweeping)
         if not is_sweeping:
-            _mark(touched)
+            _mark(changed)
 
     def _paired_terms(self) -> set[Term]:
         return {term for pair in self._paired for term in pair}
@@ -133,7 +129,7 @@ class ValueFinder:
 
     def _average_before(self, dice: Term) -> Term | None:
         around = [word for word, _, _ in dice.sentence.words[max(dice.words.start - 1, 0) : dice.words.stop + 1]]
-        if not _is_dice(dice) or (around[0], around[-1]) != ("(", ")"):
+        if not is_dice(dice) or (around[0], around[-1]) != ("(", ")"):
             return None
         before = (term for term in self._terms(dice.sentence) if term.words.stop == dice.words.start - 1)
         return next((term for term in before if term.key.isdigit()), None)
@@ -148,7 +144,7 @@ class ValueFinder:
         shown: list[Hunk],
         close: bool,
     ) -> None:
-        for a, b in _counterparts(lost, gained, changes, close):
+        for a, b in counterparts(lost, gained, changes, close):
             unchanged = (
                 not close and a.kind == "number" and self._other_side_has(a, True) and self._other_side_has(b, False)
             )
@@ -156,15 +152,15 @@ class ValueFinder:
                 self._add_pair(_value(a, b, lost, gained), a, b, shown)
         for side, is_old in ((lost, True), (gained, False)):
             for term in side:
-                touched = _touched(shown, term if is_old else None, None if is_old else term)
-                is_swept = touched and all(hunk.is_sweeping for hunk in touched) and (is_old or not term.is_quantity)
+                changed = touched(shown, term if is_old else None, None if is_old else term)
+                is_swept = changed and all(hunk.is_sweeping for hunk in changed) and (is_old or not term.is_quantity)
                 if is_swept or self._is_noise(term, is_old, close):
                     continue
                 always_counts = term.is_quantity or term.kind == "reference"
                 negates = _negates_shared_word(term, new if is_old else old)
                 if always_counts or negates or (close and _is_small(changes, term, is_old)):
                     self._alone.append((term, is_old, True))
-                    _mark(touched)
+                    _mark(changed)
 
     def _is_noise(self, term: Term, is_old: bool, close: bool) -> bool:
         """A measure without its figure, "one" as a pronoun, a figure that only moved, or a reworded example."""
@@ -198,94 +194,6 @@ class ValueFinder:
         return sorted(ranked, key=lambda value: (None in (value.old, value.new), _KIND_ORDER.index(value.kind)))
 
 
-def _overlaps(term: Term, positions: range) -> bool:
-    """An empty range is the gap where words came or went; it counts inside a term."""
-    if positions:
-        return term.words.start < positions.stop and positions.start < term.words.stop
-    return term.words.start < positions.start < term.words.stop
-
-
-def _unmatched(old: list[Term], new: list[Term], hunks: list[Hunk]) -> tuple[list[Term], list[Term]]:
-    """Terms without their like at the same place, or beside the same word."""
-    lost, gained = [], list(new)
-    for term in old:
-        place = _new_place(term, hunks)
-        twins = [other for other in gained if other.key == term.key]
-        twin = next(
-            (other for other in twins if other.words.start < place.stop and place.start < other.words.stop), None
-        )
-        if twin:
-            gained.remove(twin)
-        else:
-            lost.append(term)
-    for term in list(lost):
-        if twin := next(
-            (other for other in gained if other.key == term.key and _neighbours(other) & _neighbours(term)), None
-        ):
-            lost.remove(term)
-            gained.remove(twin)
-    return lost, gained
-
-
-def _new_place(term: Term, hunks: list[Hunk]) -> range:
-    """Where an old term's words are in the new sentence, give or take the changes that touch them."""
-    shift = sum(len(hunk.new) - len(hunk.old) for hunk in hunks if hunk.old.stop <= term.words.start)
-    touching = [hunk.new for hunk in hunks if _overlaps(term, hunk.old)]
-    if not touching:
-        return range(term.words.start + shift, term.words.stop + shift)
-    growth = sum(len(hunk.new) - len(hunk.old) for hunk in hunks if _overlaps(term, hunk.old))
-    return range(
-        min(touching[0].start, term.words.start + shift), max(touching[-1].stop, term.words.stop + shift + growth)
-    )
-
-
-def _neighbours(term: Term) -> set[str]:
-    """What the term is about: the word after it, or at a sentence's end the word before."""
-    words = [word for word, _, _ in term.sentence.words]
-    after = words[term.words.stop : term.words.stop + 1]
-    return {
-        after[0]
-        if after and after[0].isalpha()
-        else "<" + "".join(words[max(term.words.start - 1, 0) : term.words.start])
-    }
-
-
-def _family(term: Term) -> str:
-    return "number" if term.is_quantity or term.key.isdigit() else term.kind
-
-
-def _counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close: bool) -> Iterator[tuple[Term, Term]]:
-    """Takes out pairs of one kind: at the same place, then beside the same word, then the last of their kind."""
-
-    def at_same_place(a: Term, b: Term) -> bool:
-        place = _new_place(a, hunks)
-        overlaps = b.words.start < place.stop and place.start < b.words.stop
-        if _family(a) == "number" and not (close and len(place) <= len(b.words) + _FEW_WORDS):
-            return overlaps and _of_one_subject(a, b)
-        return overlaps and (close or (len(place) < _WIDEST_PLACE and a.kind != "unit"))
-
-    def beside_same_word(a: Term, b: Term) -> bool:
-        return a.kind != "unit" and bool((_neighbours(a) & _neighbours(b)) - GLUE) and _is_dice(a) == _is_dice(b)
-
-    def last_figures(a: Term, b: Term) -> bool:
-        alone = all(sum(term.kind == "number" for term in side) == 1 for side in (lost, gained))
-        return alone and a.kind == b.kind == "number" and _of_one_subject(a, b)
-
-    for fits in (
-        lambda a, b: at_same_place(a, b) and _shape(a) == _shape(b),
-        at_same_place,
-        beside_same_word,
-        last_figures,
-    ):
-        for a in list(lost):
-            alike = (b for b in gained if (a.kind == b.kind or _family(a) == _family(b)) and fits(a, b))
-            if a in lost and (b := next(alike, None)):
-                lost.remove(a)
-                gained.remove(b)
-                if a.key != b.key:
-                    yield a, b
-
-
 def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk], vocabulary: Vocabulary) -> Iterator[tuple[Term, Term]]:
     """Small changes that turn a word round: "and" to "or", "a friendly" to "an enemy"."""
     for hunk in hunks:
@@ -294,11 +202,6 @@ def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk], vocabulary: Voca
                 a, b = old.words[i][0], new.words[j][0]
                 if are_opposites(a, b, vocabulary):
                     yield Term("opposite", a, old, range(i, i + 1)), Term("opposite", b, new, range(j, j + 1))
-
-
-def _shape(term: Term) -> tuple[bool, ...]:
-    """Distances, dice, target numbers and modifiers do not stand in for each other."""
-    return term.key.endswith('"'), _is_dice(term), term.key.endswith("+"), term.key[0] in "+-"
 
 
 def _value(a: Term, b: Term, lost: list[Term], gained: list[Term]) -> Value:
@@ -314,7 +217,7 @@ def _value(a: Term, b: Term, lost: list[Term], gained: list[Term]) -> Value:
             Term(n.kind, n.key, n.sentence, range(n.words.start, u.words.stop))
             for n, u in ((a, units[0]), (b, units[1]))
         )
-    return Value(a.text, b.text, "number" if _family(b) == "number" else b.kind, *_context(b))
+    return Value(a.text, b.text, "number" if family(b) == "number" else b.kind, *_context(b))
 
 
 def _negates_shared_word(term: Term, other: Sentence) -> bool:
@@ -327,26 +230,8 @@ def _negates_shared_word(term: Term, other: Sentence) -> bool:
 
 def _is_small(hunks: list[Hunk], term: Term, is_old: bool) -> bool:
     """The term is most of its change, not one word of a rewritten clause."""
-    touched = [hunk for hunk in hunks if _overlaps(term, hunk.old if is_old else hunk.new)]
-    return all(max(len(hunk.old), len(hunk.new)) <= len(term.words) + 2 for hunk in touched)
-
-
-def _is_dice(term: Term) -> bool:
-    return term.kind == "number" and bool(_DICE.search(term.key))
-
-
-def _of_one_subject(a: Term, b: Term) -> bool:
-    """In reworded text, two figures need one shape, and a telling word beside both."""
-    return _shape(a) == _shape(b) and bool(_nearby(a) & _nearby(b))
-
-
-def _nearby(term: Term) -> set[str]:
-    around = term.sentence.words[max(term.words.start - _NEARBY, 0) : term.words.stop + _NEARBY]
-    return {stem(word) for word, _, _ in around if word.isalpha() and word not in GLUE}
-
-
-def _touched(hunks: list[Hunk], old: Term | None, new: Term | None) -> list[Hunk]:
-    return [hunk for hunk in hunks if (old and _overlaps(old, hunk.old)) or (new and _overlaps(new, hunk.new))]
+    changed = [hunk for hunk in hunks if overlaps(term, hunk.old if is_old else hunk.new)]
+    return all(max(len(hunk.old), len(hunk.new)) <= len(term.words) + 2 for hunk in changed)
 
 
 def _mark(hunks: list[Hunk]) -> None:

@@ -120,3 +120,12 @@ class RuleGraph:
             references = [reference for rule in rules for reference in self.references_from(rule)]
             self._dependencies[edition] = Dependencies(len(rules), references)
         return self._dependencies[edition]
+
+
+def known_names(what: str, typed: Iterable[str], known: set[str]) -> set[str]:
+    chosen = set()
+    for name in typed:
+        if not (found := {other for other in known if fold(other) == fold(name)}):
+            raise InputError(f'There is no {what} "{name}".{did_you_mean(name, sorted(known))}')
+        chosen |= found
+    return chosen

@@ -1,11 +1,10 @@
 """Guesses what became of the rules that have no counterpart in a later edition."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from rulekb.compendium import Compendium
 from rulekb.diffing.compare import compare
 from rulekb.diffing.describing import Context
 from rulekb.graph.rules import RuleGraph
@@ -25,7 +24,8 @@ _KEPT_DISCOUNTS = 2
 _SIBLING_WEIGHT = 0.3
 # A strong suggestion has this cosine, and this many times that of the next.
 _STRONG, _CLEAR_LEAD = 0.15, 1.3
-_TELLING_WORDS = 5
+_TELLING_WORDS = 5  # that both texts have
+_VERY_STRONG, _FEW_WORDS = 0.3, 3
 _MOST_OF_A_NAME = 0.66
 # More are ranked than shown, since the discounts change their order.
 _SHORTLIST = GUESSES_SHOWN * 4
@@ -45,11 +45,13 @@ class _Known:
         return _TAKEN_DISCOUNT ** ((new in self.taken) + _KEPT_DISCOUNTS * (new in self.kept))
 
 
-def suggest_successors(kb: Compendium, first: str, second: str) -> Suggestions:
+def suggest_successors(
+    kb: RuleGraph, first: str, second: str, unrelated: Collection[tuple[str, str]] = ()
+) -> Suggestions:
     """For each old rule that has no counterpart, or only a namesake that was rewritten."""
     old, new = ([rule for rule in kb.rules_in(id_) if not rule.has_stats] for id_ in (first, second))
     known, index = _known(kb, old, second), SimilarityIndex(old, new)
-    known.unrelated = {*kb.provenance.unrelated, *((b, a) for a, b in kb.provenance.unrelated)}
+    known.unrelated = {*unrelated, *((b, a) for a, b in unrelated)}
     guessed = {rule: _guesses(rule, known, index) for rule in old if rule not in known.settled}
     best_claim: dict[str, float] = defaultdict(float)
     for guess in chain.from_iterable(guessed.values()):
@@ -100,7 +102,9 @@ def _rated(
     # A score that rests on one word of two longer names, such as "Aegis", is mostly chance.
     old_name, new_name = _name_words(rule), _name_words(other)
     shared = len(old_name & new_name)
-    rests_on_text = not shared and len(index.shared_words(rule, other)) >= _TELLING_WORDS
+    rests_on_text = not shared and len(index.shared_words(rule, other)) >= (
+        _FEW_WORDS if first.score >= _VERY_STRONG else _TELLING_WORDS
+    )
     keeps_its_name = shared >= max(len(old_name), len(new_name), 1) * _MOST_OF_A_NAME
     is_strong = stands_out and (rests_on_text or keeps_its_name)
     return [replace(first, strength="strong" if is_strong else "fair"), *guesses[1:]]

@@ -28,7 +28,7 @@ def review(
 ) -> None:
     """Go through suggested successors, and write each answer to corrections.toml."""
     from rulekb.corrections.appending import append_tables, lineage_table, refuse_bundled
-    from rulekb.suggestions.choosing import chosen, only_strong
+    from rulekb.suggestions.choosing import chosen, strongest
     from rulekb.suggestions.successors import suggest_successors
     from rulekb_site.reports.suggestions import pair_side_by_side
 
@@ -36,8 +36,8 @@ def review(
     refuse_bundled(kb.project, "review")
     if old == new:
         raise click.UsageError("Name two different editions.")
-    found = chosen(kb, suggest_successors(kb, old, new), rules, kinds)
-    shown = found if everything or rules else only_strong(found)
+    found = chosen(kb, suggest_successors(kb, old, new, kb.provenance.unrelated), rules, kinds)
+    shown = found if everything or rules else strongest(found)
     saved = 0
     for number, (rule, (guess, *_)) in enumerate(shown, 1):
         other = kb.rule(guess.value)

@@ -25,7 +25,7 @@ def suggest(
     """Suggest names for unnamed entries, and successors between two editions."""
     from itertools import pairwise
 
-    from rulekb.suggestions.choosing import chosen, only_strong
+    from rulekb.suggestions.choosing import chosen, strongest
     from rulekb.suggestions.names import suggest_names
     from rulekb.suggestions.successors import suggest_successors
     from rulekb_site.reports.suggestions import suggestions_json, suggestions_text
@@ -35,9 +35,11 @@ def suggest(
     kb = load_project(project, sources)
     ids = list(editions) or [edition.id for edition in kb.editions]
     names = suggest_names(kb, list(dict.fromkeys(ids)))
-    successors = [found for old, new in pairwise(ids) for found in suggest_successors(kb, old, new)]
+    successors = [
+        found for old, new in pairwise(ids) for found in suggest_successors(kb, old, new, kb.provenance.unrelated)
+    ]
     names, successors = chosen(kb, names, rules, kinds), chosen(kb, successors, rules, kinds)
-    shown = successors if everything or rules else only_strong(successors)
+    shown = successors if everything or rules else strongest(successors)
     if format == "json":
         console.emit_json(suggestions_json(names, successors))
     else:
