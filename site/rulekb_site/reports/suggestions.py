@@ -58,10 +58,11 @@ def suggestions_text(
         candidates = [kb.rule(guess.value) for guess in guesses]
         yield ""
         yield pen(
-            f"# {rule.title} ({rule.edition}) may have become, in {candidates[0].edition} [{guesses[0].strength}]:",
+            f"# {rule.title} ({rule.edition}) may have become, in {candidates[0].edition}:",
             "bold",
         )
         yield from _evidence([candidate.title for candidate in candidates], guesses, pen)
+        yield pen(f"#   The first is a {guesses[0].strength} suggestion.", "dim")
         if not rule.name or not candidates[0].name:
             yield pen(
                 "# The id of an unnamed entry changes with its words. Once it has a name, write that instead.", "dim"
