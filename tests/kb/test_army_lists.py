@@ -172,3 +172,23 @@ def test_a_list_of_stats_keeps_its_text_and_its_released_sections(project):
     (pike,) = project(e="Name,Range,S,Description\nSling,12,3,It throws a stone.\nPike,2,5,It is long.\n").find("Pike")
     assert (pike.id, pike.text) == ("e/pike", "It is long.")
     assert pike.fields == pike.sections == (("Range", "2"), ("S", "5"))
+
+
+def test_an_upgrade_with_a_vehicles_stat_line_is_a_unit(project):
+    def hull(name):
+        return profile("Vehicle", name, M="8", Front="12", HP="4")
+
+    carts = [entry("model", name, hull(name)) for name in ("Cart", "Sled")]
+    kb = project(e=catalogue(*carts, entry("upgrade", "Wain", hull("Wain")), entry("upgrade", "Pike", weapon("Pike"))))
+    assert [found.name for found in kb.rules if found.kind == "unit"] == ["Cart", "Sled", "Wain"]
+
+
+def test_a_units_role_is_the_one_that_its_own_catalogue_gives(here):
+    def offer(role):
+        main = element("categoryLinks", element("categoryLink", targetId=role, primary="true"))
+        return element("entryLink", main, targetId="Guard", type="selectionEntry")
+
+    roles = element("categoryEntries", *(element("categoryEntry", id=name, name=name) for name in ("Crew", "Hired")))
+    guard = entry("unit", "Guard").replace("selectionEntries>", "sharedSelectionEntries>")
+    kb = several_files(a=catalogue(offer("Hired"), name="A"), b=catalogue(offer("Crew"), guard, roles, name="B"))
+    assert kb.rule("e/unit.guard").fields == (("Role", "Crew"),)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from .entry import Entry
@@ -94,6 +95,7 @@ def modified(value: str, field: str, modifiers: Iterable[Modifier]) -> str:
     return value
 
 
+@lru_cache(maxsize=1 << 12)
 def number_in(text: str) -> float | None:
     """None unless the text is nothing but a number."""
     return float(text) if re.fullmatch(r"-?\d{1,12}(?:\.\d+)?", text.strip()) else None

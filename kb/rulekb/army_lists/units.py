@@ -1,6 +1,6 @@
 """Which selections are units, and a unit as an entry."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from rulekb.language.names import fold
@@ -19,19 +19,34 @@ DATA_LINK = "data:"  # before an id, as the target of a run of text
 def find_units(index: CatalogueIndex) -> dict[Item, list[Catalogue]]:
     """Each with the catalogues that offer it. Authors also type a unit as a model or an upgrade."""
     units: dict[Item, list[Catalogue]] = {item: [] for item in index.items.values() if item.sort == "unit"}
+    kinds = _kinds_of_models(index)
     for catalogue in index.catalogues:
         for offer in catalogue.offered:
             item = index.items.get(offer.target or offer.id)
-            if item and (item in units or item.sort == "model" or _has_models(item, index)):
+            if item and (item in units or item.sort == "model" or _has_models(item, index, kinds)):
                 units.setdefault(item, []).append(catalogue)
     return {item: offers for item, offers in units.items() if item.name}
 
 
-def _has_models(item: Item, index: CatalogueIndex) -> bool:
+def _kinds_of_models(index: CatalogueIndex) -> set[str]:
+    """The kinds of stat line that mostly stand in units and models: a vehicle's, but no weapon's."""
+    lead: Counter[str] = Counter()
+    for item in index.items.values():
+        for child in item.children:
+            if child.entry and child.entry.has_stats:
+                lead[index.kind_of(child.entry)] += 1 if item.sort in ("unit", "model") else -1
+    return {"model", *(kind for kind, count in lead.items() if count > 0)}
+
+
+def _has_models(item: Item, index: CatalogueIndex, kinds: set[str]) -> bool:
     for child in item.children:
         own = index.items.get(child.target, child)
-        is_models_line = own.entry is not None and index.kind_of(own.entry) == "model"
-        if own.sort == "model" or is_models_line or (child.sort in ("group", "upgrade") and _has_models(child, index)):
+        is_models_line = own.entry is not None and index.kind_of(own.entry) in kinds
+        if (
+            own.sort == "model"
+            or is_models_line
+            or (child.sort in ("group", "upgrade") and _has_models(child, index, kinds))
+        ):
             return True
     return False
 
