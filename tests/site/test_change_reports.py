@@ -94,3 +94,12 @@ def test_every_changed_heresy_pair_has_a_note(heresy):
         changed = [change for change in heresy.diff(old, new).changes if change.status in ("edited", "rewritten")]
         assert changed
         assert [change.rule.id for change in changed if not change.lineage.note] == []
+
+
+def test_a_figure_that_changes_while_it_moves_is_not_swept(report):
+    old = markdown({name: f"Worth: {n + 10} coals\n\nIt hides." for n, name in enumerate(ANIMALS)})
+    new = markdown(
+        {name: f"Worth: coals {n + 10 + (name == 'Fox')}; tier 2\n\nIt hides." for n, name in enumerate(ANIMALS)}
+    )
+    found = json.loads(report(old, new, "--format", "json"))
+    assert [change["new"] for change in found["changes"] if change["changes_play"]] == ["b/fox"]

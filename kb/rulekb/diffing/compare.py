@@ -70,9 +70,12 @@ def compare_texts(
     before, after, cited = old.whole_text(), new.whole_text(), cited or Cited()
     if not always_align and without_line_ends(before) == without_line_ends(after):
         return TextChange("unchanged" if before == after else "cosmetic")
-    is_made = (old, new) in context.outlines
-    outlines = context.outlines.pop((old, new)) if is_made else outlines_of(old, new, context.vocabulary)
-    texts = Texts.of(outlines, context.sweeps)
+    is_made = (old, new) in context.texts
+    texts = (
+        context.texts.pop((old, new))
+        if is_made
+        else Texts.of(outlines_of(old, new, context.vocabulary), context.sweeps)
+    )
     texts.spell_alike(cited.spellings)
     if not always_align and texts.mean_the_same():
         return TextChange("cosmetic")

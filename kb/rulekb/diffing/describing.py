@@ -18,10 +18,10 @@ from .phrases import Hunk, hunks, phrases
 from .points import points_of, shown
 from .quoting import shortened, whole_value
 from .sentences import Sentence
-from .sweeps import Sweeps
+from .sweeps import Sweeps, changes_a_figure
 from .tables import overlay
 from .terms import figure_in
-from .texts import Outlines, Texts
+from .texts import Texts
 from .values import ValueFinder
 
 # The share of the shorter text that must live on, and of both together, for "edited" rather than "rewritten".
@@ -40,7 +40,7 @@ class Context:
     vocabulary: Vocabulary
     sweeps: Sweeps = field(default_factory=Sweeps)
     jargon: frozenset[str] = frozenset()
-    outlines: dict[tuple[Entry, Entry], Outlines] = field(default_factory=dict)  # made on the way, each for one use
+    texts: dict[tuple[Entry, Entry], Texts] = field(default_factory=dict)  # made on the way, each for one use
 
 
 class Describer:
@@ -97,6 +97,9 @@ class Describer:
             self._wholes.append(whole_value(new.subject.name, names[0], names[1]))
         if new.role == "field" and _sense(before.value) != _sense(after.value):
             value = whole_value(new.subject.name, before.value, after.value)
+            has_other_figures = changes_a_figure(old, new, Hunk(range(len(old.words)), range(len(new.words))))
+            for hunk in changes:
+                hunk.is_sweeping &= not has_other_figures or hunk.old.start < len(words(before.label))
             self._wholes.append(replace(value, is_minor=all(hunk.is_sweeping for hunk in changes)))
             for hunk in changes:
                 hunk.has_value = not hunk.is_sweeping

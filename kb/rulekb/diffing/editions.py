@@ -55,11 +55,18 @@ def _survey(pairs: list[Pairing], vocabulary: Vocabulary) -> tuple[Context, list
     differing = [(old, new) for old, new in entries if old.running_text() != new.running_text()]
     step = len(differing) // _LARGEST_SURVEY + 1
     outlines = {pair: outlines_of(*pair, vocabulary) for pair in differing[::step]}
-    texts = [Texts.of(own, Sweeps()) for own in outlines.values()]
+    texts = {pair: Texts.of(own, Sweeps()) for pair, own in outlines.items()}
     unchanged = [new.whole_text() for old, new in entries if texts and old.running_text() == new.running_text()]
-    sweeps, table = SweepFinder(texts, unchanged[::step]).find()
-    jargon = jargon_of(side for pair in texts for side in (pair.old, pair.new))
-    return Context(vocabulary, sweeps, jargon, outlines), [replace(sweep, rules=sweep.rules * step) for sweep in table]
+    finder = SweepFinder(unchanged[::step], len(texts))
+    finder.find_names(texts.values())
+    if finder.sweeps.renames:
+        texts = {pair: Texts.of(own, finder.sweeps) for pair, own in outlines.items()}
+    finder.find_wordings(list(texts.values()))
+    jargon = jargon_of(side for pair in texts.values() for side in (pair.old, pair.new))
+    table = sorted(finder.table, key=lambda sweep: (-sweep.rules, sweep.old or "", sweep.new or ""))
+    return Context(vocabulary, finder.sweeps, jargon, texts), [
+        replace(sweep, rules=sweep.rules * step) for sweep in table
+    ]
 
 
 def _cited(old: Rule, old_side: Side, new: Rule, new_side: Side, context: Context) -> Cited:

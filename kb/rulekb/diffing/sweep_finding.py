@@ -9,6 +9,7 @@ from itertools import product
 from rulekb.language.citations import FUNCTION_WORDS
 from rulekb.language.names import fold
 from rulekb.language.similarity import GLUE
+from rulekb.language.words import words
 from rulekb.model.diff import Sweep
 
 from .namesakes import likeness
@@ -38,29 +39,32 @@ class _Votes:
 
 
 class SweepFinder:
-    def __init__(self, pairs: Sequence[Texts], unchanged: Iterable[str]) -> None:
+    """Names come first, since a renamed field is only compared once that is known."""
+
+    def __init__(self, unchanged: Iterable[str], differing: int) -> None:
+        self.sweeps, self.table = Sweeps(), list[Sweep]()
         self._unchanged = [text.casefold() for text in unchanged]
-        self._terms = Terms(texts.old for texts in pairs), Terms(texts.new for texts in pairs)
+        self._differing, self._fewest = differing, max(_FEWEST_RULES, differing * _SMALLEST_SHARE)
+        self._names: tuple[Counter[str], Counter[str]] = Counter(), Counter()
+        self._spelt: dict[str, str] = {}
         self._fields: set[str] = set()
+        self._renames: Counter[tuple[str, str]] = Counter()
         self._old: list[str] = []
         self._new: list[str] = []
         self._votes: dict[Swap, _Votes] = defaultdict(_Votes)
-        self._names: tuple[Counter[str], Counter[str]] = Counter(), Counter()
-        self._spelt: dict[str, str] = {}
-        self._renames: Counter[tuple[str, str]] = Counter()
+
+    def find_names(self, pairs: Iterable[Texts]) -> None:
+        for texts in pairs:
+            self._count_names(texts)
+        self._add_names()
+
+    def find_wordings(self, pairs: Sequence[Texts]) -> None:
         for number, texts in enumerate(pairs):
             self._old.append(_line(texts.old))
             self._new.append(_line(texts.new))
-            self._count_names(texts)
             self._count_swaps(texts, number)
-        self._fewest = max(_FEWEST_RULES, len(self._old) * _SMALLEST_SHARE)
-
-    def find(self) -> tuple[Sweeps, list[Sweep]]:
-        sweeps, table = Sweeps(), list[Sweep]()
-        self._add_names(sweeps, table)
-        self._add_swaps(sweeps, table)
-        self._add_terms(sweeps, table)
-        return sweeps, sorted(table, key=lambda sweep: (-sweep.rules, sweep.old or "", sweep.new or ""))
+        self._add_swaps()
+        self._add_terms(Terms(texts.old for texts in pairs), Terms(texts.new for texts in pairs))
 
     def _count_names(self, texts: Texts) -> None:
         sides = [[texts.pieces[s] for s in side if s.is_pinned] for side in (texts.old, texts.new)]
@@ -86,7 +90,9 @@ class SweepFinder:
         lost = [match.old for match in matches if match.old and not match.new]
         gained = [match.new for match in matches if match.new and not match.old]
         for old, new in pairs:
-            for stretch in stretches(old, new, hunks(old, new)) if old.role in ("prose", "field") else ():
+            label = len(words(texts.pieces[old].label)) if old.role == "field" else 0
+            changes = [hunk for hunk in hunks(old, new) if hunk.old.start >= label]
+            for stretch in stretches(old, new, changes) if old.role in ("prose", "field") else ():
                 self._vote(
                     stretch.swap, number, [(old, hunk.old) for hunk in stretch.hunks], _spelling(old, new, stretch)
                 )
@@ -101,7 +107,8 @@ class SweepFinder:
         votes.places.update(places)
         votes.spellings[spelling] += 1
 
-    def _add_names(self, sweeps: Sweeps, table: list[Sweep]) -> None:
+    def _add_names(self) -> None:
+        sweeps, table = self.sweeps, self.table
         old, new = self._names
         gone, fresh = self._names_only_in(old, new), self._names_only_in(new, old)
         for (a, b), count in self._renames.most_common():
@@ -113,7 +120,7 @@ class SweepFinder:
         for key in gone | fresh:
             count = max(old[key], new[key])
             # A part that a few rules lost, such as one attack, is each one's own change.
-            if key in self._fields or count >= len(self._old) * _LEFT_OVER:
+            if key in self._fields or count >= self._differing * _LEFT_OVER:
                 sweeps.lone_names.add((key, key in gone))
                 table.append(
                     Sweep(self._spelt[key], None, count) if key in gone else Sweep(None, self._spelt[key], count)
@@ -128,7 +135,7 @@ class SweepFinder:
         wanted = max(re.split(r"\bN\b", words), key=len).casefold()
         return sum(wanted in text for text in self._unchanged) > rules * _LEFT_OVER
 
-    def _add_swaps(self, sweeps: Sweeps, table: list[Sweep]) -> None:
+    def _add_swaps(self) -> None:
         """The best supported first. Of equals, the one that explains most changes in the fewest words."""
         likely = [(swap, votes) for swap, votes in self._votes.items() if len(votes.rules) >= self._fewest * 2 / 3]
         likely.sort(key=lambda pair: (-len(pair[1].places), -len(pair[1].rules), len("".join(pair[0])), pair[0]))
@@ -138,12 +145,13 @@ class SweepFinder:
                 old, new = (re.sub(r"^[.,;: ]+|[,;:( ]+$", "", side) for side in votes.spellings.most_common(1)[0][0])
                 if not self._still_stands(old if old not in new else new, count):
                     explained |= votes.places
-                    sweeps.swaps.add(swap)
-                    table.append(Sweep(old or None, new or None, count))
+                    self.sweeps.swaps.add(swap)
+                    self.table.append(Sweep(old or None, new or None, count))
 
-    def _add_terms(self, sweeps: Sweeps, table: list[Sweep]) -> None:
+    def _add_terms(self, before: Terms, after: Terms) -> None:
+        sweeps, table = self.sweeps, self.table
         known = list(sweeps.swaps)
-        for old, new, sweep in swapped_terms(*self._terms, self._fewest):
+        for old, new, sweep in swapped_terms(before, after, self._fewest):
             is_known = any(old[1] in swap.old and new[1] in swap.new for swap in known)
             if not is_known and not self._still_stands(sweep.old or "", sweep.rules):
                 table.append(sweep)

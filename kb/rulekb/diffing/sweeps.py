@@ -81,8 +81,10 @@ def stretches(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[Stret
             own = hunks[first : last + 1]
             before, after = range(own[0].old.start, own[-1].old.stop), range(own[0].new.start, own[-1].new.stop)
             is_apart = last > first and own[-1].old.start - own[-2].old.stop > _WIDEST_GAP
-            if is_apart or max(len(before), len(after)) > _LONGEST_SWAP or _changes_a_figure(old, new, own[-1]):
+            if is_apart or max(len(before), len(after)) > _LONGEST_SWAP or changes_a_figure(old, new, own[-1]):
                 break
+            if last > first and changes_a_figure(old, new, Hunk(before, after)):
+                continue
             if any(_means_something(old, hunk.old) or _means_something(new, hunk.new) for hunk in own):
                 yield from _with_context(old, new, own, before, after)
 
@@ -95,7 +97,7 @@ def _with_context(old: Sentence, new: Sentence, hunks: list[Hunk], before: range
         yield Stretch(Swap(masked(old, a), masked(new, b)), hunks, a, b)
 
 
-def _changes_a_figure(old: Sentence, new: Sentence, hunk: Hunk) -> bool:
+def changes_a_figure(old: Sentence, new: Sentence, hunk: Hunk) -> bool:
     before = list(filter(None, (figure_in(old.words[i][0]) for i in hunk.old)))
     after = list(filter(None, (figure_in(new.words[j][0]) for j in hunk.new)))
     return bool(before and after) and before != after[: len(before)]

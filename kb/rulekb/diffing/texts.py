@@ -30,6 +30,7 @@ class Texts:
     old: list[Sentence] = field(default_factory=list)
     new: list[Sentence] = field(default_factory=list)
     pieces: dict[Sentence, Piece] = field(default_factory=dict)  # of each pinned sentence
+    _as_written: list[Match] = field(default_factory=list)
 
     @classmethod
     def of(cls, outlines: Outlines, sweeps: Sweeps) -> "Texts":
@@ -51,7 +52,10 @@ class Texts:
         return before == after
 
     def aligned(self, sweeps: Sweeps) -> list[Match]:
-        return align(self.old, self.new, sweeps.in_new_terms)
+        if sweeps.swaps:
+            return align(self.old, self.new, sweeps.in_new_terms)
+        self._as_written = self._as_written or align(self.old, self.new, sweeps.in_new_terms)
+        return self._as_written
 
     def spell_alike(self, spellings: Mapping[str, str]) -> None:
         """Makes one word of each of these names, so that two spellings of a name are the same word."""
@@ -59,6 +63,7 @@ class Texts:
             for sentence in (*self.old, *self.new):
                 if written in sentence.text:
                     _fuse(sentence, written, folded)
+                    self._as_written = []
 
     def _sentences(self, piece: Piece, subject: Subject | None, is_whole: bool) -> Iterator[Sentence]:
         if piece.role == "prose":
