@@ -32,6 +32,7 @@ BITE, TAIL = (f"**{name}.** {ATTACK.format(*figures)}" for name, figures in (("B
             [("Life", "9 (2d8)", "14 (3d8)")],
         ),
         ("Pace: walk 3, fly 6", "Pace: walk 6, fly 3", [("Pace", "walk 3, fly 6", "walk 6, fly 3")]),
+        ("Rate: 1 shot per imp", "Rate: 1 imp per shot", [("Rate", "1 shot per imp", "1 imp per shot")]),
         ("Tongues: Ash, Slag", "Tongues: Ash; Slag", []),
         ("Pace: 4\n\nIt hides.", "Sight: 4\n\nIt hides.", [("Pace", "4", None), ("Sight", None, "4")]),
         (BITE, TAIL, [("Bite", ATTACK.format(1, 2), None), ("Tail", None, ATTACK.format(3, 4))]),
@@ -76,6 +77,8 @@ def table(*rows):
             [("Rat", None, "1, 1"), ("Imp", "1, 2", None)],
         ),
         (("Unit|S|T", "Ogre|4|5"), ("Unit|S|W", "Ogre|4|3"), [("W", None, "3"), ("T", "5", None)]),
+        (("Gun|Mode|S", "Ray|Low|6", "Ray|High|8"), ("Gun|Mode|S", "Ray|High|8"), [("Ray", "Low, 6", None)]),
+        (("Gun|S|AP", "Ray|4|5", "Bow|3|6"), ("S|Gun|AP", "5|Ray|5", "3|Bow|6"), [("Ray, S", "4", "5")]),
         (("D6|Result", "1-2|Flee", "6|Stay"), ("D6|Result", "1-3|Flee", "6|Stay"), [("D6", "1-2", "1-3")]),
         (
             ("Might|Wits|Luck", "12 (+1)|8 (-1)|10 (+0)"),

@@ -103,3 +103,18 @@ def test_a_figure_that_changes_while_it_moves_is_not_swept(report):
     )
     found = json.loads(report(old, new, "--format", "json"))
     assert [change["new"] for change in found["changes"] if change["changes_play"]] == ["b/fox"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Cost: {}\n\nIt hides.", "Price: 1{}\n\nIt hides."),
+        ("Range: {} inches\n\nIt hides.", "Range: {} feet\n\nIt hides."),
+        ("It hides in long grass.", "It hides in long grass. It suffers {} wounds there."),
+    ],
+)
+def test_what_bears_on_each_rules_own_figure_is_not_swept(report, old, new):
+    editions = [markdown({name: text.format(n) for n, name in enumerate(ANIMALS, 2)}) for text in (old, new)]
+    assert [change["changes_play"] for change in json.loads(report(*editions, "--format", "json"))["changes"]] == [
+        True
+    ] * 5

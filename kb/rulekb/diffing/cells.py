@@ -38,7 +38,9 @@ def compare_tables(tables: Overlay, vocabulary: Vocabulary) -> TableChange:
         if (i is None) != (j is None):
             before = "" if i is None else ", ".join(row[i] for row in old.rows)
             after = "" if j is None else ", ".join(row[j] for row in new.rows)
-            change.values.append(whole_value(_heading(tables, i, j), shortened(before), shortened(after), "part"))
+            name = _heading(tables, i, j) or "Column"
+            sides = (shortened(before or name), "") if j is None else ("", shortened(after or name))
+            change.values.append(whole_value(name, *sides, "part"))
     return change
 
 
@@ -47,20 +49,23 @@ def _add_row(
 ) -> None:
     name = "" if is_header else _row_name(tables, old, new)
     cells: list[tuple[Phrase, ...]] = []
-    for position, (i, j) in enumerate(tables.columns):
+    for i, j in tables.columns:
         before, after = (row[index] if row and index is not None else "" for row, index in ((old, i), (new, j)))
         is_same = cosmetic_key(before) == cosmetic_key(after)
         if is_same or not (old and new) or None in (i, j):
             cells.append((Phrase(before, after, changed=not is_same),))
             continue
-        is_heading = is_header or (not position and bool(name))
+        is_heading = is_header or ((i, j) == tables.naming and bool(name))
         subject = ", ".join(filter(None, ["" if is_heading else name, _heading(tables, i, j)])) or name or "Table"
         shown, values = _compare_cell(before, after, subject, vocabulary)
         cells.append(shown)
         change.values += values
     if not (old and new) and not is_header:
-        before, after = (shortened(", ".join(filter(None, row[bool(name) :]))) for row in (old, new))
-        change.values.append(whole_value(name or "Row", before, after or name * bool(new), "part"))
+        own = [
+            cell for index, cell in enumerate(old or new) if cell and not (name and index == tables.naming[bool(new)])
+        ]
+        text = shortened(", ".join(own)) or name
+        change.values.append(whole_value(name or "Row", text * bool(old), text * bool(new), "part"))
     flat = tuple(phrase for cell in cells for phrase in (_BETWEEN, *cell))[1:]
     change.rows.append(Row(flat, is_heading=is_header, starts_paragraph=True, cells=tuple(cells)))
 
@@ -81,7 +86,7 @@ def _heading(tables: Overlay, old: int | None, new: int | None) -> str:
 
 def _row_name(tables: Overlay, old: Cells, new: Cells) -> str:
     """A bare figure takes its column's heading along: "D6 1-2"."""
-    grid, row = (tables.new, new) if new else (tables.old, old)
+    grid, row, index = (tables.new, new, tables.naming[1]) if new else (tables.old, old, tables.naming[0])
     if not grid.has_row_headings:
         return ""
-    return row[0] if any(map(str.isalpha, row[0])) else f"{grid.header[0]} {row[0]}".strip()
+    return row[index] if any(map(str.isalpha, row[index])) else f"{grid.header[index]} {row[index]}".strip()

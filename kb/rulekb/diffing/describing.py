@@ -20,7 +20,6 @@ from .quoting import shortened, whole_value
 from .sentences import Sentence
 from .sweeps import Sweeps, changes_a_figure
 from .tables import overlay
-from .terms import figure_in
 from .texts import Texts
 from .values import ValueFinder
 
@@ -158,12 +157,15 @@ def _under_headings(sentences: list[Sentence]) -> Iterator[tuple[Sentence, Sente
     return ((own, headings[own.section]) for own in sentences if own.section and not own.is_heading)
 
 
-def _sense(value: str) -> tuple[list[str], list[str]]:
-    """Words may change places around a lone run of figures: "450 XP" is "XP 450"."""
-    found = [word for word, _, _ in words(value.replace(";", ","))]
-    figures = list(filter(None, map(figure_in, found)))
-    has_several_subjects = sum(word.isalpha() for word in found) > 1 and len(figures) > 1
-    return figures, [cosmetic_key(value.replace(";", ","))] if has_several_subjects or not figures else sorted(found)
+def _sense(value: str) -> list[str]:
+    """A lone word may change places with the figures: "450 XP" is "XP 450"."""
+    value = value.replace(";", ",")
+    found = [word for word, _, _ in words(value)]
+    return (
+        sorted(found, key=str.isalpha)
+        if sum(map(str.isalpha, found)) == 1 and len(found) > 1
+        else [cosmetic_key(value)]
+    )
 
 
 def _weight(value: Value) -> tuple[bool, ...]:

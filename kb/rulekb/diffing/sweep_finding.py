@@ -48,6 +48,7 @@ class SweepFinder:
         self._names: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         self._spelt: dict[str, str] = {}
         self._fields: set[str] = set()
+        self._maybe_renamed: set[str] = set()  # with other figures, so neither paired nor folded
         self._renames: Counter[tuple[str, str]] = Counter()
         self._old: list[str] = []
         self._new: list[str] = []
@@ -76,6 +77,9 @@ class SweepFinder:
         before, after = ([piece for piece in pieces if piece.name] for pieces in sides)
         lost, gained = _only_in(before, after), _only_in(after, before)
         self._renames.update({(a.key, b.key) for a, b in product(lost, gained) if likeness(a, b) >= _SAME_PART})
+        for a, b in product(lost, gained):
+            if a.role == b.role == "field" and re.sub(r"\d+", "0", a.value) == re.sub(r"\d+", "0", b.value):
+                self._maybe_renamed |= {a.key, b.key}
         grids = [[piece.grid for piece in pieces if piece.grid] for pieces in sides]
         if len(grids[0]) == len(grids[1]) == 1:
             tables = overlay(grids[0][0], grids[1][0])
@@ -117,7 +121,7 @@ class SweepFinder:
                 table.append(Sweep(self._spelt[a], self._spelt[b], min(old[a], new[b])))
                 gone.remove(a)
                 fresh.remove(b)
-        for key in gone | fresh:
+        for key in (gone | fresh) - self._maybe_renamed:
             count = max(old[key], new[key])
             # A part that a few rules lost, such as one attack, is each one's own change.
             if key in self._fields or count >= self._differing * _LEFT_OVER:
@@ -141,6 +145,8 @@ class SweepFinder:
         likely.sort(key=lambda pair: (-len(pair[1].places), -len(pair[1].rules), len("".join(pair[0])), pair[0]))
         explained: set[object] = set()
         for swap, votes in likely:
+            if len({tuple(re.findall(r"\d+", "".join(sides))) for sides in votes.spellings}) > 1:
+                continue  # a whole sentence, whose figure is each rule's own
             if len(votes.places - explained) * 2 > len(votes.places) and (count := self._rules_with(swap, votes)):
                 old, new = (re.sub(r"^[.,;: ]+|[,;:( ]+$", "", side) for side in votes.spellings.most_common(1)[0][0])
                 if not self._still_stands(old if old not in new else new, count):

@@ -98,6 +98,13 @@ def _with_context(old: Sentence, new: Sentence, hunks: list[Hunk], before: range
 
 
 def changes_a_figure(old: Sentence, new: Sentence, hunk: Hunk) -> bool:
+    """Or the unit of one. Figures may be added after the old ones."""
+    if (
+        len(hunk.old) == len(hunk.new) == 1
+        and hunk.old.start
+        and any(map(str.isdigit, old.words[hunk.old.start - 1][0]))
+    ):
+        return True
     before = list(filter(None, (figure_in(old.words[i][0]) for i in hunk.old)))
     after = list(filter(None, (figure_in(new.words[j][0]) for j in hunk.new)))
     return bool(before and after) and before != after[: len(before)]

@@ -33,9 +33,17 @@ class Grid:
         return "\n".join(" | ".join(row) for row in (self.header, *self.rows) if any(row))
 
     @property
+    def columns(self) -> list[Cells]:
+        return [tuple(row[index] for row in self.rows) for index in range(len(self.header))]
+
+    @property
     def has_row_headings(self) -> bool:
         """A lone row of figures has none."""
-        return len(self.rows) != 1 or not self.header[0] or not any(map(str.isdigit, self.rows[0][0]))
+        return (
+            len(self.rows) != 1
+            or (any(self.header) and not self.header[0])
+            or not any(map(str.isdigit, self.rows[0][0]))
+        )
 
     def likeness(self, other: "Grid") -> float:
         """0 unless they share most of their column headings, or of their row headings."""
@@ -51,24 +59,26 @@ class Overlay:
     new: Grid
     columns: Pairs
     rows: Pairs
+    naming: tuple[int, int] = (0, 0)  # the column of each table that names its rows
 
 
 def overlay(old: Grid | None, new: Grid | None) -> Overlay:
     old, new = old or Grid((), ()), new or Grid((), ())
     if old.rows and new.rows:
         old, new = _spread(old, like=new), _spread(new, like=old)
-    columns = _by_heading(old.header, new.header)
-    columns = _with_equal_rest(columns, list(zip(*old.rows, strict=True)), list(zip(*new.rows, strict=True)))
+    columns = _with_equal_rest(_by_heading(old.header, new.header, old.columns, new.columns), old.columns, new.columns)
     shared = [(i, j) for i, j in columns if i is not None and j is not None]
     if not shared:
-        return Overlay(old, new, columns, _by_heading(["old"] * len(old.rows), ["new"] * len(new.rows)))
+        return Overlay(
+            old, new, columns, [*((None, j) for j in range(len(new.rows))), *((i, None) for i in range(len(old.rows)))]
+        )
     if len(old.rows) == len(new.rows) == 1 and not (old.has_row_headings and new.has_row_headings):
         return Overlay(old, new, columns, [(0, 0)])
     first, *others = sorted(shared)
-    rows = _by_heading([row[first[0]] for row in old.rows], [row[first[1]] for row in new.rows])
     before = [tuple(row[i] for i, _ in others) for row in old.rows]
     after = [tuple(row[j] for _, j in others) for row in new.rows]
-    return Overlay(old, new, columns, _with_equal_rest(rows, before, after))
+    rows = _by_heading(old.columns[first[0]], new.columns[first[1]], before, after)
+    return Overlay(old, new, columns, _with_equal_rest(rows, before, after), first)
 
 
 def _shared(old: Sequence[str], new: Sequence[str]) -> float:
@@ -76,14 +86,24 @@ def _shared(old: Sequence[str], new: Sequence[str]) -> float:
     return len(before & after) / max(len(before), len(after), 1)
 
 
-def _by_heading(old: Sequence[str], new: Sequence[str]) -> Pairs:
-    """In the new order, with what was lost at the end. A heading that repeats is paired in turn."""
-    waiting: dict[str, list[int]] = defaultdict(list)
-    for index in reversed(range(len(old))):
-        waiting[cosmetic_key(old[index])].append(index)
-    found = [waiting[cosmetic_key(heading)] for heading in new]
-    pairs: Pairs = [(indexes.pop() if indexes else None, j) for j, indexes in enumerate(found)]
-    return pairs + [(i, None) for i in sorted(index for indexes in waiting.values() for index in indexes)]
+def _by_heading(
+    old: Sequence[str], new: Sequence[str], old_cells: Sequence[Cells], new_cells: Sequence[Cells]
+) -> Pairs:
+    """In the new order, with what was lost at the end. A repeated heading needs the same cells, or as many repeats."""
+    was: dict[int, int] = {}
+    for needs_same_cells in (True, False):
+        groups: dict[object, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for side, (headings, cells, taken) in enumerate(
+            ((old, old_cells, set(was.values())), (new, new_cells, set(was)))
+        ):
+            for index, heading in enumerate(headings):
+                if index not in taken:
+                    groups[cosmetic_key(heading), cells[index] if needs_same_cells else ()][side].append(index)
+        for before, after in groups.values():
+            if needs_same_cells or len(before) == len(after):
+                was.update(zip(after, before, strict=False))
+    paired = set(was.values())
+    return [*((was.get(j), j) for j in range(len(new))), *((i, None) for i in range(len(old)) if i not in paired)]
 
 
 def _with_equal_rest(pairs: Pairs, old: Sequence[Cells], new: Sequence[Cells]) -> Pairs:
