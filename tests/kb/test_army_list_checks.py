@@ -94,3 +94,8 @@ def test_a_correction_holds_when_a_second_source_has_the_name(project):
     kb = rulekb.load()
     assert len(kb.rule("e/hop").conflicts) == 1
     assert "stale-correction" not in [found.code for found in kb.check()]
+
+
+def test_a_known_name_with_more_words_after_it_is_only_a_note(project):
+    kb = project(e=catalogue(rule("Slow March", "Gain 1 Armour."), rule("Chief", "It has the Slow March Clan rule.")))
+    assert [(found.severity, found.name) for found in kb.check()] == [("note", "Slow March Clan")]

@@ -68,8 +68,12 @@ class NameIndex:
     def find_within(self, phrase: str, sorts_of_rule: Container[str]) -> list[Target]:
         """A name of several words without its article, after its owner's name, or before its sort."""
         name, _, last = phrase.rpartition(" ")
-        name = re.split("['’]s ", name if last in sorts_of_rule else phrase)[-1]
+        name = re.split("['’]s ", name if last in sorts_of_rule else phrase, maxsplit=1)[-1]
         return self.find(name) or self.find(f"The {name}") if " " in name else []
+
+    def has_start_of(self, phrase: str) -> bool:
+        """The phrase is a name of several words and then some more, which may only say what sort of rule it is."""
+        return any(" " in phrase[:end] for end in self.lexicon.ends(phrase, 0))
 
     def find_with_stats(self, name: str) -> list[Target]:
         return self._with_stats.get(fold(name), [])

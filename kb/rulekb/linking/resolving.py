@@ -133,7 +133,8 @@ class Linker:
             start=citation.start,
             candidates=tuple(target.rule.id for target in targets) if len(targets) > 1 else (),
             explicit=citation.certain,
-            is_guess=citation.is_guess,
+            is_guess=citation.is_guess
+            or bool(not found and citing and citing.homes and index.has_start_of(citation.name)),
         )
 
     def _is_missing(self, name: str, edition: str, citing: Rule | None) -> bool:

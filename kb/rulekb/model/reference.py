@@ -21,7 +21,7 @@ class Reference:
     explicit: bool = False  # cited as a rule, not only mentioned
     field: str | None = None  # the field that lists it
     is_optional: bool = False  # a unit only may take it
-    is_guess: bool = False  # a bare mention of another edition's name, which may be no more than words
+    is_guess: bool = False  # it may be no more than words, or a known name with more after it
 
     @property
     def end(self) -> int:
