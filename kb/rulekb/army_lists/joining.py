@@ -36,6 +36,10 @@ class ArmyLists:
         self._vocabulary = vocabulary
         self._units = find_units(self.index)
         self._builder = OptionBuilder(self.index, self._units)
+        self._own_units = {
+            catalogue: [item for item in _all_within((*catalogue.offered, *catalogue.shared)) if item in self._units]
+            for catalogue in self.index.catalogues
+        }
         self._roles = self._roles_by_unit()
         self.homes: dict[Place, Home] = {}
         self.systems: dict[str, str] = {}  # by file
@@ -52,7 +56,7 @@ class ArmyLists:
 
     def _add_catalogue(self, catalogue: Catalogue) -> None:
         items = (*catalogue.offered, *catalogue.shared)
-        own = [item for item in _all_within(items) if item in self._units]
+        own = self._own_units[catalogue]
         offered = [unit for unit, offers in self._units.items() if catalogue in offers]
         is_common = catalogue.is_system or (catalogue.is_library and not own)
         name = None if is_common else faction_name(str(catalogue.name))
@@ -100,7 +104,7 @@ class ArmyLists:
         """The main category that its own catalogue gives it. Another may borrow it under a category of its own."""
         given: dict[Item, Counter[str]] = {unit: Counter() for unit in self._units}
         for catalogue in self.index.catalogues:
-            own = set(_all_within((*catalogue.offered, *catalogue.shared)))
+            own = set(self._own_units[catalogue])
             for offer in catalogue.offered:
                 unit = self.index.items.get(offer.target or offer.id)
                 if unit and unit in given and (role := offer.role or unit.role):

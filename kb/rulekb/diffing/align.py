@@ -68,7 +68,7 @@ class _Judge:
         return self._codes[word]
 
     def likeness(self, old: Sentence, new: Sentence) -> float:
-        if not _may_meet(old, new):
+        if not old.may_meet(new):
             return 0.0
         score = self._by_words(old, new)
         if old.is_pinned:
@@ -85,12 +85,6 @@ class _Judge:
             return 0.0
         in_order, as_bags = Indel.normalized_similarity(order_a, order_b), Indel.normalized_similarity(bag_a, bag_b)
         return _ORDER_WEIGHT * in_order + _BAG_WEIGHT * as_bags
-
-
-def _may_meet(old: Sentence, new: Sentence) -> bool:
-    if old.role != new.role:
-        return False
-    return old.subject is new.subject or not (old.subject and new.subject)
 
 
 def align(old: list[Sentence], new: list[Sentence], words_of: Callable[[Sentence], list[str]]) -> list[Match]:
@@ -144,7 +138,7 @@ def _pair(old: list[Sentence], new: list[Sentence], sections: dict[int, int], ju
             limit=None,
             score_cutoff=_WEAKEST_CANDIDATE,
         )
-        near = [found for found in near if _may_meet(old[i], new[right[first + found[2]]])]
+        near = [found for found in near if old[i].may_meet(new[right[first + found[2]]])]
         # Lines of one pattern all look alike, so the nearest count as the best.
         for _, _, offset in sorted(near, key=lambda found: (-found[1], abs(first + found[2] - position)))[:_CANDIDATES]:
             j = right[first + offset]

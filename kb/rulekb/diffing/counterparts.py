@@ -114,8 +114,8 @@ def overlaps(term: Term, positions: range) -> bool:
     return term.words.start < positions.start < term.words.stop
 
 
-def touched(hunks: list[Hunk], old: Term | None, new: Term | None) -> list[Hunk]:
-    return [hunk for hunk in hunks if (old and overlaps(old, hunk.old)) or (new and overlaps(new, hunk.new))]
+def touched(hunks: list[Hunk], old: Term, new: Term) -> list[Hunk]:
+    return [hunk for hunk in hunks if overlaps(old, hunk.old) or overlaps(new, hunk.new)]
 
 
 def _new_place(term: Term, hunks: list[Hunk]) -> range:

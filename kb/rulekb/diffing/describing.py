@@ -88,7 +88,7 @@ class Describer:
         before, after = self._pieces[old], self._pieces[new]
         is_renamed_throughout = self._sweeps.renames.get(before.key) == after.key
         for hunk in changes:
-            hunk.is_sweeping |= is_renamed_throughout and hunk.old.start < len(words(before.label))
+            hunk.is_sweeping |= is_renamed_throughout and hunk.old.start < before.label_length
         if cosmetic_key(before.name) != cosmetic_key(after.name) and not is_renamed_throughout:
             names = [
                 own.name.removeprefix(own.bare_name * (before.key == after.key)).strip() for own in (before, after)
@@ -98,7 +98,7 @@ class Describer:
             value = whole_value(new.subject.name, before.value, after.value)
             has_other_figures = changes_a_figure(old, new, Hunk(range(len(old.words)), range(len(new.words))))
             for hunk in changes:
-                hunk.is_sweeping &= not has_other_figures or hunk.old.start < len(words(before.label))
+                hunk.is_sweeping &= not has_other_figures or hunk.old.start < before.label_length
             self._wholes.append(replace(value, is_minor=all(hunk.is_sweeping for hunk in changes)))
             for hunk in changes:
                 hunk.has_value = not hunk.is_sweeping
@@ -136,10 +136,9 @@ class Describer:
 
     def _quotations(self, points: list[list[list[Sentence]]]) -> Iterator[tuple[Sentence, Value]]:
         """Sentences that grant or forbid something, and have no counterpart."""
-        aligned = {side for match in self._matches if match.old and match.new for side in (match.old, match.new)}
         for before, after in points:
             is_old = bool(before)
-            for sentence in () if aligned.intersection(before + after) or (before and after) else before + after:
+            for sentence in () if before and after else before + after:
                 is_own = sentence.role == "prose" and (not sentence.subject or sentence.subject in self._living)
                 found = _GRANTS_OR_FORBIDS.search(sentence.text)
                 if found and is_own and not sentence.is_example and not self._sweeps.covers(sentence, is_old):

@@ -12,6 +12,7 @@ from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.entry import Entry
 
 from .compare import Cited, compare, texts_of
 from .conflicts import with_conflicts
@@ -51,13 +52,18 @@ def _survey(pairs: list[Pairing], vocabulary: Vocabulary) -> tuple[Context, list
     """Of very many pairs, an even sample is read, and the counts are scaled up."""
     # A rule that was split or merged would count several times.
     once = {old: new for new, old in {new: old for old, new, _ in pairs}.items()}
-    entries = [texts_of(old, new) for old, new in once.items()]
-    differing = [(old, new) for old, new in entries if old.running_text() != new.running_text()]
+    differing: list[tuple[Entry, Entry]] = []
+    standing: list[Entry] = []
+    for rules in once.items():
+        old, new = texts_of(*rules)
+        if old.running_text() == new.running_text():
+            standing.append(new)
+        else:
+            differing.append((old, new))
     step = len(differing) // _LARGEST_SURVEY + 1
     outlines = {pair: outlines_of(*pair, vocabulary) for pair in differing[::step]}
     texts = {pair: Texts.of(own, Sweeps()) for pair, own in outlines.items()}
-    unchanged = [new.whole_text() for old, new in entries if texts and old.running_text() == new.running_text()]
-    finder = SweepFinder(unchanged[::step], len(texts))
+    finder = SweepFinder((entry.whole_text() for entry in standing[::step] if texts), len(texts))
     finder.find_names(texts.values())
     if finder.sweeps.renames:
         texts = {pair: Texts.of(own, finder.sweeps) for pair, own in outlines.items()}

@@ -10,9 +10,11 @@ from rulekb.language.lists import ListItem, is_nothing, list_items
 from rulekb.language.names import fold, nearest_name
 from rulekb.language.words import cosmetic_key
 from rulekb.model.datasheet import POINTS, Price
-from rulekb.model.diff import Phrase, Row, TextChange, Value, ValueKind
+from rulekb.model.diff import Phrase, Row, TextChange, Value
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.entry import Field
+
+from .quoting import whole_value
 
 _INCHES = re.compile(r"(?<=\d)\s*(?:[\"”″]|'')")
 
@@ -66,11 +68,11 @@ def compare_prices(old: Rule, new: Rule) -> list[Value]:
     for key, price in after.items():
         if key in before and before[key].points != price.points:
             label = f"{_option_label(price)}, {POINTS.lower()}"
-            values.append(Value(before[key].points, price.points, "cost", f"{label}: ", "", label))
+            values.append(whole_value(label, before[key].points, price.points, "cost"))
     if old.system and old.system == new.system:
         lost, gained = (_names_only_in(*sides) for sides in ((before, after), (after, before)))
-        values += [Value(name, None, "field", "Options: ", "", "Options") for name in lost]
-        values += [Value(None, name, "field", "Options: ", "", "Options") for name in gained]
+        values += [whole_value("Options", name, "", "field") for name in lost]
+        values += [whole_value("Options", "", name, "field") for name in gained]
     return values
 
 
@@ -117,17 +119,16 @@ def _note(value: str) -> tuple[str, ...]:
 def _values(before: str, after: str, label: str) -> Iterator[Value]:
     old, new = list_items(before), list_items(after)
     if len(old) < 2 and len(new) < 2:
-        kind: ValueKind = "number" if any(map(str.isdigit, before + after)) else "field"
-        yield Value(before or None, after or None, "cost" if label == POINTS else kind, f"{label}: ", "", label)
+        yield whole_value(label, before, after, "cost" if label == POINTS else None)
         return
     lost, gained = _without(old, new), _without(new, old)
     for item in list(lost):
         if twin := _same_name(item, gained):
             lost.remove(item)
             gained.remove(twin)
-            yield Value(item.text, twin.text, "parameter", f"{label}: ", "", label)
-    yield from (Value(item.text, None, "reference", f"{label}: ", "", label) for item in lost)
-    yield from (Value(None, item.text, "reference", f"{label}: ", "", label) for item in gained)
+            yield whole_value(label, item.text, twin.text, "parameter")
+    yield from (whole_value(label, item.text, "", "reference") for item in lost)
+    yield from (whole_value(label, "", item.text, "reference") for item in gained)
 
 
 def _without(items: Iterable[ListItem], others: Iterable[ListItem]) -> list[ListItem]:

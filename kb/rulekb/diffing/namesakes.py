@@ -7,6 +7,7 @@ from itertools import product
 from rapidfuzz.distance import Indel
 
 from rulekb.language.names import fold
+from rulekb.language.sequences import sole_pairs
 from rulekb.language.similarity import GLUE, stems
 from rulekb.language.words import cosmetic_key, words
 
@@ -32,16 +33,19 @@ def pair_pieces(old: list[Piece], new: list[Piece], renames: Mapping[str, str]) 
     def name(piece: Piece) -> Hashable:
         return renames.get(piece.key, piece.key), piece.is_nested and fold(piece.within)
 
-    keys: list[Callable[[Piece], Hashable]] = [
-        name,
-        lambda piece: (name(piece), fold(piece.within), cosmetic_key(piece.name)),
-        lambda piece: (name(piece), cosmetic_key(piece.text)),
-        lambda piece: (name(piece), fold(piece.within)),
-    ]
-    for key in keys:
+    def name_and_place(piece: Piece) -> Hashable:
+        return name(piece), fold(piece.within)
+
+    def whole_name_and_place(piece: Piece) -> Hashable:
+        return name_and_place(piece), cosmetic_key(piece.name)
+
+    def name_and_text(piece: Piece) -> Hashable:
+        return name(piece), cosmetic_key(piece.text)
+
+    for key in (name, whole_name_and_place, name_and_text, name_and_place):
         partners |= _sole_bearers(*left_over("field", "part"), key)
-    partners |= _in_turn(*left_over("field", "part"), keys[2])
-    partners |= _in_turn(*left_over("field", "part"), keys[1])
+    for key in (name_and_text, whole_name_and_place):
+        partners |= _in_turn(*left_over("field", "part"), key)
     partners |= _renamed(*left_over("field", "part"))
     return partners | _tables(*left_over("table"))
 
@@ -70,7 +74,7 @@ def _in_turn(old: list[Piece], new: list[Piece], key: Callable[[Piece], Hashable
 
 def _renamed(old: list[Piece], new: list[Piece]) -> Partners:
     fitting = [(a, b) for a, b in product(old[:_MOST_LEFT_OVER], new[:_MOST_LEFT_OVER]) if _is_renamed(a, b)]
-    return {a: b for a, b in fitting if sum(a is c or b is d for c, d in fitting) == 1}
+    return dict(sole_pairs(fitting))
 
 
 def _is_renamed(old: Piece, new: Piece) -> bool:

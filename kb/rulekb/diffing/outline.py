@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from rulekb.language.names import fold, split_qualifier
+from rulekb.language.words import words
 from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table
 from rulekb_ingest.model.entry import Entry
 
@@ -34,6 +35,11 @@ class Piece:
     @cached_property
     def key(self) -> str:
         return fold(self.bare_name) or self.bare_name
+
+    @cached_property
+    def label_length(self) -> int:
+        """In words."""
+        return len(words(self.label))
 
     @property
     def text(self) -> str:

@@ -14,6 +14,7 @@ from .sentences import Sentence
 
 _CLOSEST = 0.17  # a cosine
 _FEWEST_SHARED = 2
+_MOST_IN_A_POINT = 4  # sentences, of both sides
 _JARGON_WEIGHT = 0.25
 _MOST_SENTENCES = 200
 EMPTY_WORDS = (
@@ -39,7 +40,7 @@ def points_of(matches: Sequence[Match], jargon: Container[str]) -> list[list[lis
             point_of[a] = point_of[b] = [[a], [b]]
     for pair in ranked:
         for side, (own, other) in enumerate((pair, pair[::-1])):
-            if own not in point_of and len(point_of[other][0] + point_of[other][1]) < _FEWEST_SHARED * 2:
+            if own not in point_of and len(point_of[other][0] + point_of[other][1]) < _MOST_IN_A_POINT:
                 point_of[own] = point_of[other]
                 point_of[own][side].append(own)
     ordered = [point_of.get(b, [[], [b]]) for b in new] + [[[a], []] for a in old if a not in point_of]
@@ -74,7 +75,7 @@ def _ranked(
     for a, b in product(before, after):
         shared = vectors[a].keys() & vectors[b].keys()
         is_telling = sum(own not in jargon for own in shared) >= _FEWEST_SHARED
-        if is_telling and (a.subject is b.subject or not (a.subject and b.subject)):
+        if is_telling and a.may_meet(b):
             scored.append((round(math.fsum(vectors[a][own] * vectors[b][own] for own in shared), 6), a, b))
     return [(a, b) for score, a, b in sorted(scored, key=lambda found: -found[0]) if score >= _CLOSEST]
 

@@ -56,6 +56,10 @@ class Sentence:
     def is_example(self) -> bool:
         return (0, len(self.text)) in self.examples
 
+    def may_meet(self, other: "Sentence") -> bool:
+        """Sentences of two different subjects are never counterparts."""
+        return self.role == other.role and (self.subject is other.subject or not (self.subject and other.subject))
+
     def split(self, joiners: Container[str], except_at: Container[int] = ()) -> list[range]:
         """The stretches of words between these ones."""
         joints = [i for i, (word, _, _) in enumerate(self.words) if word in joiners and i not in except_at]

@@ -9,7 +9,6 @@ from itertools import product
 from rulekb.language.citations import FUNCTION_WORDS
 from rulekb.language.names import fold
 from rulekb.language.similarity import GLUE
-from rulekb.language.words import words
 from rulekb.model.diff import Sweep
 
 from .namesakes import likeness
@@ -29,6 +28,7 @@ _LEFT_OVER = 0.25
 # And its replacement stands in at least this share of the pairs that had it.
 _REPLACED = 0.4
 _SAME_PART = 0.4
+_MOST_LONE_PIECES = 12  # of one text; each is compared with each of the other's
 
 
 @dataclass
@@ -90,13 +90,13 @@ class SweepFinder:
 
     def _count_swaps(self, texts: Texts, number: int) -> None:
         matches = texts.aligned(Sweeps())
-        pairs = [(match.old, match.new) for match in matches if match.old and match.new]
+        pairs = [(m.old, m.new) for m in matches if m.old and m.new and m.old.role in ("prose", "field")]
         lost = [match.old for match in matches if match.old and not match.new]
         gained = [match.new for match in matches if match.new and not match.old]
         for old, new in pairs:
-            label = len(words(texts.pieces[old].label)) if old.role == "field" else 0
+            label = texts.pieces[old].label_length if old.role == "field" else 0
             changes = [hunk for hunk in hunks(old, new) if hunk.old.start >= label]
-            for stretch in stretches(old, new, changes) if old.role in ("prose", "field") else ():
+            for stretch in stretches(old, new, changes):
                 self._vote(
                     stretch.swap, number, [(old, hunk.old) for hunk in stretch.hunks], _spelling(old, new, stretch)
                 )
@@ -185,7 +185,7 @@ def _line(sentences: Sequence[Sentence]) -> str:
 
 def _only_in(pieces: list[Piece], others: list[Piece]) -> list[Piece]:
     keys = {other.key for other in others}
-    return [piece for piece in pieces if piece.key not in keys][: _FEWEST_RULES * 4]
+    return [piece for piece in pieces if piece.key not in keys][:_MOST_LONE_PIECES]
 
 
 def _spelling(old: Sentence, new: Sentence, stretch: Stretch) -> tuple[str, str]:

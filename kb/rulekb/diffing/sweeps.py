@@ -49,7 +49,7 @@ class Sweeps:
         return bool(self.swaps) and lone_swap(sentence, is_old) in self.swaps
 
     def in_new_terms(self, sentence: Sentence) -> list[str]:
-        """Its words as if the edition had made none of these changes but to the old text too."""
+        """Its words with every sweeping change made, so that an old sentence reads like its new self."""
         line = f" {masked(sentence)} "
         if self._pattern:
             line = self._pattern.sub(lambda found: self._replacements[found[0]], line)

@@ -152,7 +152,7 @@ class ValueFinder:
                 self._add_pair(_value(a, b, lost, gained), a, b, shown)
         for side, is_old in ((lost, True), (gained, False)):
             for term in side:
-                changed = touched(shown, term if is_old else None, None if is_old else term)
+                changed = _touching(shown, term, is_old)
                 is_swept = changed and all(hunk.is_sweeping for hunk in changed) and (is_old or not term.is_quantity)
                 if is_swept or self._is_noise(term, is_old, close):
                     continue
@@ -230,8 +230,12 @@ def _negates_shared_word(term: Term, other: Sentence) -> bool:
 
 def _is_small(hunks: list[Hunk], term: Term, is_old: bool) -> bool:
     """The term is most of its change, not one word of a rewritten clause."""
-    changed = [hunk for hunk in hunks if overlaps(term, hunk.old if is_old else hunk.new)]
+    changed = _touching(hunks, term, is_old)
     return all(max(len(hunk.old), len(hunk.new)) <= len(term.words) + 2 for hunk in changed)
+
+
+def _touching(hunks: list[Hunk], term: Term, is_old: bool) -> list[Hunk]:
+    return [hunk for hunk in hunks if overlaps(term, hunk.old if is_old else hunk.new)]
 
 
 def _mark(hunks: list[Hunk]) -> None:

@@ -1,11 +1,12 @@
 """Pairs what plain names leave open: weapons and units, variants, and a rule that became a reaction."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, product
 
 from rulekb.language.names import fold, slug, with_qualifier
+from rulekb.language.sequences import sole_pairs
 from rulekb.language.similarity import stems
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule
@@ -29,12 +30,9 @@ def pair_namesakes(old: Iterable[Rule], new: Iterable[Rule]) -> list[Lineage]:
 def _pair_units(old: list[Rule], new: list[Rule]) -> list[Lineage]:
     """A name that gained or lost a word, such as "Squad", on a unit that keeps a model."""
     words = {rule: set(stems(rule.name or "")) for rule in (*old, *new)}
-    nested = (
-        pair for pair in product(old, new) if words[pair[0]] <= words[pair[1]] or words[pair[1]] <= words[pair[0]]
-    )
-    fitting = [(a, b) for a, b in nested if len(words[a] ^ words[b]) < 2 and _stat_lines(a) & _stat_lines(b)]
-    uses = Counter(chain.from_iterable(fitting))
-    return [Lineage(a.id, b.id, "models") for a, b in fitting if uses[a] == uses[b] == 1]
+    alike = (pair for pair in product(old, new) if len(words[pair[0]] ^ words[pair[1]]) < 2)
+    fitting = [(a, b) for a, b in alike if _stat_lines(a) & _stat_lines(b)]
+    return [Lineage(a.id, b.id, "models") for a, b in sole_pairs(fitting)]
 
 
 def _stat_lines(unit: Rule) -> set[str]:
@@ -84,8 +82,7 @@ def _pairs(old: list[Rule], new: list[Rule], is_of_kind: _Likeness) -> Iterator[
     open_pairs = [(a, b) for a in old for b in new if is_of_kind(a, b)]
     for agree in (_share_a_unit, _share_a_holder, _are_both_common, _share_a_faction, _may_be_one):
         fitting = [pair for pair in open_pairs if agree(*pair)]
-        uses = Counter(chain.from_iterable(fitting))
-        sure = [pair for pair in fitting if agree is _share_a_unit or uses[pair[0]] == uses[pair[1]] == 1]
+        sure = fitting if agree is _share_a_unit else sole_pairs(fitting)
         yield from sure
         taken = set(chain.from_iterable(sure))
         open_pairs = [pair for pair in open_pairs if taken.isdisjoint(pair)]
