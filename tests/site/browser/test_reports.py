@@ -30,4 +30,5 @@ def test_the_families_page_draws_a_merge_and_marks_false_friends(visit, site):
     merge = page.locator(".rk-trees svg", has_text="Dazzle")
     assert merge.locator("a title").all_text_contents() == ["Dazzle", "Flare", "Glare", "Glare"]
     expect(merge.locator("path")).to_have_count(3)
+    expect(merge.locator("path").first).to_have_css("fill", "none")
     expect(page.locator(".rk-families a", has_text="false friend").first).to_contain_text("Fury")
