@@ -6,8 +6,9 @@ PYTHON ?= python3
 PROJECT ?= $(if $(SOURCES),heresy,example)
 OUT ?= _site
 BIN := .venv/bin
+NODE := .venv/node/node_modules
 
-.PHONY: site heresy test quick lint bench clean
+.PHONY: site heresy test quick lint lint-scripts bench clean
 
 site: .venv/.installed
 	@$(BIN)/rulekb build -p "$(PROJECT)" $(if $(SOURCES),--sources "$(SOURCES)") -o "$(OUT)"
@@ -28,6 +29,9 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
+lint-scripts: .venv/.installed-node
+	NODE_PATH=$(NODE) $(NODE)/.bin/eslint site/rulekb_site/assets
+
 bench: .venv/.installed-test
 	$(BIN)/python benchmarks/run.py $(if $(SOURCES),--heresy "$(SOURCES)")
 
@@ -38,6 +42,10 @@ clean:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rulekb needs Python 3.11 or later. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/.installed-node: .venv/.installed
+	npm install --silent --no-package-lock --prefix .venv/node axe-core@4 eslint@9 @eslint/js@9 globals@16
 	@touch $@
 
 .venv/.installed-%: .venv/.installed

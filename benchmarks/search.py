@@ -9,6 +9,14 @@ from pathlib import Path
 
 OURS = ("#_search", ".rk-result")
 MATERIAL = (".md-search__input", ".md-search-result__item")
+# Timed in the page, from focusing the box to the frame that shows a result, so that the driver's own time is left out.
+_START_CLOCK = """selector => {
+  window.searchTime = new Promise(resolve => addEventListener("focusin", ({ timeStamp }) => {
+    const look = () =>
+      document.querySelector(selector) ? resolve(performance.now() - timeStamp) : requestAnimationFrame(look);
+    look();
+  }, { once: true }));
+}"""
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -35,10 +43,10 @@ def first_result(site: Path, query: str, selectors: tuple[str, str]) -> tuple[fl
                 start = time.perf_counter()
                 page.goto(f"http://127.0.0.1:{server.server_port}/index.html", wait_until="domcontentloaded")
                 loaded = time.perf_counter()
+                page.evaluate(_START_CLOCK, selectors[1])
                 page.focus(selectors[0])
                 page.keyboard.insert_text(query)
                 page.keyboard.press("End")  # Material listens for key-up
-                page.wait_for_function("selector => document.querySelector(selector)", arg=selectors[1])
-                times.append((loaded - start, time.perf_counter() - loaded))
+                times.append((loaded - start, page.evaluate("searchTime") / 1000))
         server.shutdown()
     return sorted(times, key=sum)[1]

@@ -1,4 +1,5 @@
 import json
+import socket
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,9 @@ def shared():
 @pytest.fixture(scope="session")
 def heresy(shared):
     return assemble(open_project("heresy", shared / "heresy" / "sources"))
+
+
+@pytest.fixture
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]

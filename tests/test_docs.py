@@ -70,7 +70,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_tables_are_complete():
     assert all(
-        f"| `{code}` | {level} | {meaning[:-1]} |" in text_of("checks.md") for code, (level, meaning) in CODES.items()
+        f"| `{code}` | {level} | {meaning[:-1]} |" in text_of("checks.md")
+        for code, (level, meaning, _) in CODES.items()
     )
     assert all(f"| `{name}` |" in text_of("formats.md") for name in FORMATS)
     assert all(f"| `[[{kind}]]` |" in text_of("corrections.md") for kind in KINDS)

@@ -1,6 +1,8 @@
 """The MkDocs plugin: a thin adapter that adds the site's files to a MkDocs build."""
 
+import glob
 import os
+from itertools import starmap, takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -15,11 +17,10 @@ from mkdocs.structure.pages import Page as MkDocsPage
 
 from rulekb.pipeline import assemble
 from rulekb.project.globs import OUTPUT_MARKER
-from rulekb.project.opening import open_project
+from rulekb.project.opening import Project, open_project
 from rulekb_ingest.model.errors import InputError
 
 from .hosting.output import marker_text
-from .hosting.server import watch_project
 from .pages.site import Site
 from .pages.templating import Page
 from .writers import addresses
@@ -86,9 +87,8 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
     def on_post_page(self, output: str, /, *, page: MkDocsPage, config: MkDocsConfig) -> str:
         if self.config.folder:
             return output
-        framed = self._site.layout.wrap(
-            Page(page.file.dest_uri, str(page.title), f'<div class="rk-prose">{page.content}</div>')
-        )
+        body = f'<div class="rk-prose">{page.content}</div>'
+        framed = "".join(self._site.layout.wrap(Page(page.file.dest_uri, str(page.title), body)))
         self._written.append((page.file.dest_uri, framed.encode()))
         return framed
 
@@ -104,8 +104,17 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
         (top / OUTPUT_MARKER).write_text(marker_text(paths), encoding="utf-8")
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
-        watch_project(server, self._project)
+        _watch_project(server, self._project)
 
 
 def _title(file: File) -> str:
     return next((line[2:].strip() for line in file.content_string.splitlines() if line.startswith("# ")), file.name)
+
+
+def _watch_project(server: LiveReloadServer, project: Project) -> None:
+    """Folders are watched rather than files, since editors save by replacing and a glob may gain a file."""
+    server.watch(str(project.folder), recursive=False)
+    for pattern in starmap(Path, project.globs):
+        fixed = Path(*takewhile(lambda part: not glob.has_magic(part), pattern.parent.parts))
+        if fixed.is_dir():
+            server.watch(str(fixed), recursive=fixed != pattern.parent)

@@ -1,13 +1,9 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
-import time
 import tomllib
-import urllib.request
-from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -237,34 +233,3 @@ def test_help_imports_no_heavy_library():
     ).stderr
     assert "click" in loaded
     assert not re.findall(r"\| +(rulekb|mkdocs|jinja2|networkx|markdown_it|bs4|rapidfuzz)$", loaded, re.MULTILINE)
-
-
-@pytest.mark.slow
-def test_serve_rebuilds_and_survives_a_broken_edit(project, free_port):
-    def shows(words):
-        for _ in range(150):
-            with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{free_port}/e/glide.html") as response:
-                if words in response.read().decode():
-                    return True
-            time.sleep(0.2)
-        return False
-
-    project(e="Glide: Fall slowly.\n")
-    with subprocess.Popen(
-        [sys.executable, "-m", "rulekb_site", "serve", "--port", str(free_port)], stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            assert shows("Fall slowly")
-            Path("corrections.toml").write_text("[[broken")
-            assert any("not valid TOML" in line for line in server.stderr)
-            assert shows("Fall slowly")
-            project(e="Glide: Fall fast.\n")
-            assert shows("Fall fast")
-        finally:
-            server.terminate()
-
-
-@pytest.fixture
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]

@@ -63,6 +63,7 @@ class Item:
     modifiers: tuple[Modifier, ...] = ()
     default: str = ""  # the id of the child that a group starts with
     role: str = ""  # the id of its main category
+    categories: tuple[str, ...] = ()  # the ids of all
     is_hidden: bool = False  # before any modifier
     hidden_without_army: bool | None = None  # what its modifiers make of that; None if they leave it
     may_be_shown: bool = False  # some army or choice changes whether it is hidden

@@ -54,6 +54,13 @@ class ArmyLists:
         found = (", ".join(filter(None, (self.index.books.get(entry.book_id), entry.book))) for entry in entries)
         return tuple(dict.fromkeys(filter(None, found)))
 
+    def offers(self) -> Iterator[tuple[str, Option]]:
+        """What an army list can hold at its top, each with the faction whose catalogue has it."""
+        for catalogue in self.index.catalogues:
+            for item in (*catalogue.offered, *self._own_units[catalogue]):
+                if item.sort in ("unit", "model", "upgrade", "link") and (option := self._builder.offer(item)):
+                    yield faction_name(str(catalogue.name)), option
+
     def _add_catalogue(self, catalogue: Catalogue) -> None:
         items = (*catalogue.offered, *catalogue.shared)
         own = self._own_units[catalogue]

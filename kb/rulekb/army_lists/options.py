@@ -1,6 +1,7 @@
 """Follows a unit's links, and works out what it holds, may take and costs when no army changes that."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from rulekb.model.datasheet import Held, Option
@@ -25,7 +26,14 @@ class OptionBuilder:
     def datasheet(self, unit: Item) -> Option:
         held, options = self._contents_of(unit)
         points = self._own_points([unit]) + _points_of(options)
-        return Option(shown_name([unit]), "unit", points, held=held, options=options)
+        return Option(
+            shown_name([unit]), "unit", points, held=held, options=options, by_category=self._by_category([unit])
+        )
+
+    def offer(self, item: Item) -> Option | None:
+        """What a catalogue lets an army start with: a unit, under the name given there, or a choice for the army."""
+        option = self._option(item, item)
+        return replace(option, held=(), options=(), by_category=()) if option and option.unit_id else option
 
     def _contents_of(self, item: Item) -> Contents:
         if not item.children or item in self._open or len(self._open) > _DEEPEST:
@@ -59,6 +67,12 @@ class OptionBuilder:
             elif layers[0] not in groups:
                 yield from self._held_in(layers[0], conditional, (*groups, layers[0]))
 
+    def _by_category(self, layers: list[Item]) -> tuple[Held, ...]:
+        categories = (self._index.items.get(id_) for layer in layers for id_ in layer.categories)
+        rules = (held for category in categories if category for held in self._contents_of(category)[0])
+        # A category's conditional rules are those of every faction in the game.
+        return tuple(held for held in rules if not held.is_conditional)
+
     def _option(self, item: Item, parent: Item) -> Option | None:
         layers = self._layers(item)
         if not layers or (showing := visibility(layers)) == "never":
@@ -75,7 +89,9 @@ class OptionBuilder:
         points = _points_of(options, minimum) if is_group else self._own_points(layers) + _points_of(options)
         # A unit that is only an option has a page of its own. What only some armies have is named, not unfolded.
         stands_alone = target in self._units and (not minimum or is_conditional)
-        if stands_alone or (is_conditional and is_group and item.target):
+        is_folded = bool(is_conditional and is_group and item.target)
+        folded = options if is_folded else ()
+        if stands_alone or is_folded:
             held, options = (), ()
         return Option(
             name=shown_name(layers),
@@ -88,6 +104,8 @@ class OptionBuilder:
             held=held,
             options=options,
             unit_id=target.id if target in self._units else "",
+            by_category=() if stands_alone else self._by_category(layers),
+            folded=folded,
         )
 
     def _own_points(self, layers: list[Item]) -> float:

@@ -24,7 +24,9 @@ def finding_at(
     before = "…" + before.partition(" ")[2] if start > _EXCERPT_MARGIN else before
     after = after.rpartition(" ")[0] + "…" if end + _EXCERPT_MARGIN < len(text.plain) else after
     excerpt = (before.replace("\n", " "), text.plain[start:end].replace("\n", " "), after.replace("\n", " "))
-    return Finding(code, CODES[code][0], message, text.place(start), rule, name, suggestion, hint, excerpt=excerpt)
+    return Finding(
+        code, CODES[code].severity, message, text.place(start), rule, name, suggestion, hint, excerpt=excerpt
+    )
 
 
 def opening_words(text: Text, count: int = 6) -> tuple[int, int]:

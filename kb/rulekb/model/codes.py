@@ -1,23 +1,101 @@
-"""The findings' stable codes, each with its default severity and its meaning."""
+"""The findings' stable codes, each with its default severity, its meaning and how to mend it."""
+
+from typing import NamedTuple
 
 from .finding import Severity
 
-CODES: dict[str, tuple[Severity, str]] = {
-    "broken-reference": ("error", "A rule cites a rule that its edition lacks."),
-    "ambiguous-reference": ("error", "A cited name fits several rules."),
-    "stale-correction": ("error", "A correction matches nothing, or several entries."),
-    "missing-file": ("error", "Army-list data needs a file that is not among the sources."),
-    "undefined-term": ("note", "Army lists often name a rule that they never hold, such as a core term."),
-    "conflicting-duplicate": ("warning", "One name has differing texts."),
-    "unnamed-entry": ("warning", "An entry has no name."),
-    "fused-table": ("warning", "A table's cells ran together, and the split is not certain."),
-    "no-rules": ("warning", "A source yields no rule."),
-    "dropped-rule": ("warning", "Text left out as an introduction or as site chrome reads like a rule."),
-    "ragged-row": ("warning", "A spreadsheet row has more cells than the header."),
-    "unread-text": ("warning", "Some words of a source are in no rule, for no known reason."),
-    "unused-acceptance": ("warning", "An accepted finding no longer occurs."),
-    "page-reference": ("note", "A page number points into a book that is not here."),
-    "missing-figure": ("note", "The text points at a diagram, chart or table that is not here."),
-    "missing-list": ("note", "The text announces a list that is not here."),
-    "unexpanded-template": ("note", "A wiki template is shown as typed."),
+
+class Code(NamedTuple):
+    severity: Severity
+    meaning: str
+    remedy: str
+
+
+CODES = {
+    "broken-reference": Code(
+        "error",
+        "A rule cites a rule that its edition lacks.",
+        "Mend the name in the source, or add the source that has the rule. If you cannot edit the source, add a "
+        "[[wording]], [[alias]] or [[link]] to corrections.toml; [[unlink]] says that the words cite nothing.",
+    ),
+    "ambiguous-reference": Code(
+        "error",
+        "A cited name fits several rules.",
+        "Cite the whole name, or say which is meant with a [[link]] in corrections.toml.",
+    ),
+    "stale-correction": Code(
+        "error",
+        "A correction matches nothing, or several entries.",
+        "In corrections.toml, change its rule or quote to what the source says now, or delete it.",
+    ),
+    "missing-file": Code(
+        "error",
+        "Army-list data needs a file that is not among the sources.",
+        "Add that file to the edition's sources in rulekb.toml.",
+    ),
+    "undefined-term": Code(
+        "note",
+        "Army lists often name a rule that they never hold, such as a core term.",
+        "Add a source that has the rule, or list the name in the edition's core_terms in rulekb.toml.",
+    ),
+    "conflicting-duplicate": Code(
+        "warning",
+        "One name has differing texts.",
+        "In corrections.toml, [[drop]] the wrong text. If they are two rules, part them with a [[split]].",
+    ),
+    "unnamed-entry": Code(
+        "warning",
+        "An entry has no name.",
+        "Give it one with a [[name]] in corrections.toml. `rulekb suggest` offers some.",
+    ),
+    "fused-table": Code(
+        "warning",
+        "A table's cells ran together, and the split is not certain.",
+        "Write out its rows in a [[table]] in corrections.toml.",
+    ),
+    "no-rules": Code(
+        "warning",
+        "A source yields no rule.",
+        "See what `rulekb read FILE` makes of it. Set its format, level or columns in rulekb.toml, or leave it out.",
+    ),
+    "dropped-rule": Code(
+        "warning",
+        "Text left out as an introduction or as site chrome reads like a rule.",
+        "Publish it with a [[keep]] in corrections.toml.",
+    ),
+    "ragged-row": Code(
+        "warning",
+        "A spreadsheet row has more cells than the header.",
+        "Put quotation marks round the cell that holds the separator, or give the last column a heading.",
+    ),
+    "unread-text": Code(
+        "warning",
+        "Some words of a source are in no rule, for no known reason.",
+        "Check the file's format with `rulekb read FILE`. A [[keep]] in corrections.toml publishes the words.",
+    ),
+    "unused-acceptance": Code(
+        "warning",
+        "An accepted finding no longer occurs.",
+        "Delete its [[accept]] from corrections.toml.",
+    ),
+    "page-reference": Code(
+        "note",
+        "A page number points into a book that is not here.",
+        "Point the words at the rule on that page with a [[link]] in corrections.toml.",
+    ),
+    "missing-figure": Code(
+        "note",
+        "The text points at a diagram, chart or table that is not here.",
+        "Add it to the source as text or as a table.",
+    ),
+    "missing-list": Code(
+        "note",
+        "The text announces a list that is not here.",
+        "Save the source again with its list, or type the list into it.",
+    ),
+    "unexpanded-template": Code(
+        "note",
+        "A wiki template is shown as typed.",
+        "Save the page as HTML instead, or replace the template with a [[wording]] in corrections.toml.",
+    ),
 }

@@ -54,6 +54,8 @@ class Option:
     held: tuple[Held, ...] = ()
     options: tuple["Option", ...] = ()
     unit_id: str = ""  # of a unit that has a datasheet of its own
+    by_category: tuple[Held, ...] = ()  # the rules of the categories that it is in
+    folded: tuple["Option", ...] = ()  # of a shared list that only some armies have, which a datasheet only names
 
     @property
     def is_fixed(self) -> bool:

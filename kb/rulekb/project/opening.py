@@ -100,13 +100,13 @@ class Project:
         return self.folder / "corrections.toml"
 
     @property
-    def patterns(self) -> list[Path]:
-        """The globs of all that it reads, apart from its two TOML files."""
+    def globs(self) -> list[tuple[Path, str]]:
+        """All that it reads, apart from its two TOML files: each glob, with the folder in which it starts."""
         sources = [
-            self.start_of(table, source) / source.path for table in self.settings.edition for source in table.sources
+            (self.start_of(table, source), source.path) for table in self.settings.edition for source in table.sources
         ]
-        pages = [self.folder / page.path for page in self.settings.pages]
-        return [*sources, *pages, *filter(None, [self.previous])]
+        own = [*(page.path for page in self.settings.pages), *filter(None, [self.settings.previous])]
+        return [*sources, *((self.folder, path) for path in own)]
 
 
 def bundled_games() -> list[str]:

@@ -1,9 +1,16 @@
 // What every script shares: the site's root, saved choices, data files, and building elements from text.
-const rulekb = (window.rulekb = (() => {
+window.rulekb = (() => {
   "use strict";
   const script = document.currentScript;
   const root = new URL("..", script.src).href;
+  const { build } = script.dataset;
+  const GIVE_UP_AFTER = 15000;
   const files = new Map();
+
+  // Its message is for the reader.
+  class Unavailable extends Error {}
+  const NO_CONNECTION = "This part of the site is not on your device, and there is no connection.";
+  const OTHER_BUILD = "This page is of another version of the site than the one that is there now. Reload it.";
 
   // Storage throws in some private windows, and is shared by every site on a host.
   const saved = {
@@ -20,16 +27,30 @@ const rulekb = (window.rulekb = (() => {
       const file = {};
       files.set(name, file);
       file.promise = new Promise((resolve, reject) => {
-        file.resolve = resolve;
-        const tag = element("script", { src: `${root}assets/data/${name}.js` });
-        tag.onerror = () => {
-          files.delete(name);
-          reject(new Error(name));
-        };
+        Object.assign(file, { resolve, reject });
+        const fail = () => reject(new Unavailable(NO_CONNECTION));
+        const tag = element("script", { src: `${root}assets/data/${name}.js?v=${build}` });
+        // A script that ends without providing anything was something else, such as a login page.
+        tag.onload = tag.onerror = fail;
+        setTimeout(fail, GIVE_UP_AFTER);
         document.head.append(tag);
       });
+      file.promise.catch(() => files.delete(name));
     }
     return files.get(name).promise;
+  }
+
+  // Rules are numbered afresh in each build, so another build's data would put one rule's text under another's name.
+  function provide(name, itsBuild, data) {
+    if (itsBuild === build) return files.get(name)?.resolve(data);
+    files.get(name)?.reject(new Unavailable(OTHER_BUILD));
+    rulekb.notices.newerBuild();
+  }
+
+  // What to tell the reader. Any other error is a fault of ours, and is not passed off as a bad connection.
+  function excuse(error) {
+    if (error instanceof Unavailable) return error.message;
+    throw error;
   }
 
   // Children that are strings stay text.
@@ -38,9 +59,11 @@ const rulekb = (window.rulekb = (() => {
     const node = document.createElement(name);
     if (classes.length) node.className = classes.join(" ");
     for (const [key, value] of Object.entries(attributes || {})) node.setAttribute(key, value);
-    node.append(...children.flat(2).filter((child) => child || child === 0));
+    node.append(...children.flat(Infinity).filter((child) => child || child === 0));
     return node;
   }
+
+  const button = (tag, label, onclick) => Object.assign(element(tag, { type: "button" }, label), { onclick });
 
   // `html` was escaped by the build.
   function ruleText(html) {
@@ -57,26 +80,32 @@ const rulekb = (window.rulekb = (() => {
     const choices = state();
     choices.delete(name);
     for (const value of values.filter(Boolean)) choices.append(name, value);
-    history.replaceState(null, "", choices.size ? `#${choices}` : location.pathname);
+    history.replaceState(history.state, "", String(choices) ? `#${choices}` : location.pathname);
+  }
+
+  // A link within the page would take the choices out of the address.
+  function jumpKeepingChoices(event) {
+    const anchor = event.target.closest("a[href^='#']")?.getAttribute("href").slice(1);
+    const target = anchor && location.hash.includes("=") && document.getElementById(anchor);
+    if (!target) return;
+    event.preventDefault();
+    target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView();
+  }
+
+  function switchTheme() {
+    const dark = page.dataset.theme ? page.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    page.dataset.theme = dark ? "light" : "dark";
+    saved.set("theme", page.dataset.theme);
   }
 
   const ready = (run) => document.addEventListener("DOMContentLoaded", run);
   const page = document.documentElement;
   page.classList.add("rk-js");
   if (saved.get("theme")) page.dataset.theme = saved.get("theme");
+  document.addEventListener("click", jumpKeepingChoices);
+  ready(() => document.querySelector(".rk-theme").addEventListener("click", switchTheme));
 
-  ready(() => {
-    document.querySelector(".rk-theme").addEventListener("click", () => {
-      const dark = page.dataset.theme ? page.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-      page.dataset.theme = dark ? "light" : "dark";
-      saved.set("theme", page.dataset.theme);
-    });
-  });
-
-  return {
-    root, saved, load, element, ruleText, ready, state, keep,
-    settings: script.dataset,
-    provide: (name, data) => files.get(name).resolve(data),
-    UNAVAILABLE: "This part of the site is not on your device, and there is no connection.",
-  };
-})());
+  return { root, saved, load, provide, excuse, element, button, ruleText, ready, state, keep, settings: script.dataset };
+})();

@@ -28,13 +28,13 @@ rulekb.ready(() => {
     if (isGroup(control)) {
       const chosen = buttonsOf(control).filter((button) => state.getAll(name).includes(button.name));
       for (const button of buttonsOf(control)) button.setAttribute("aria-pressed", chosen.includes(button));
-      if (chosen.length) control.closest("details")?.setAttribute("open", "");
       const keysOf = (item) => item.dataset[control.dataset.looksAt || "keys"];
       return (item) => !chosen.length || chosen.some((button) => has(keysOf(item), button.value));
     }
     const value = state.get(name) || "";
     if (control.value !== value) control.value = value;
-    if (name !== "words") return (item) => !control.value || has(item.dataset[name], value);
+    const key = control.selectedOptions?.[0]?.dataset.key ?? value;
+    if (name !== "words") return (item) => !control.value || has(item.dataset[control.dataset.looksAt || name], key);
     const words = squashed(value).split(" ").filter(Boolean);
     return (item) => words.every((word) => textOf(item).includes(word));
   }

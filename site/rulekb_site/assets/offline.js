@@ -1,64 +1,83 @@
 // Starts the service worker on a hosted site, and tells the reader what is on their device.
-
-// A new build may take over while this page is still loading, so this listens from the start.
 (() => {
   "use strict";
-  if (!rulekb.settings.offline || !location.protocol.startsWith("http") || !navigator.serviceWorker) return;
-  let controlled = !!navigator.serviceWorker.controller;
-  navigator.serviceWorker.addEventListener("controllerchange", () => {
-    // The new build's data would not fit this page, but a reader who is typing is left to finish.
-    const field = document.activeElement?.closest("input, textarea");
-    if (controlled && field) field.addEventListener("blur", () => setTimeout(() => location.reload(), 1000));
-    else if (controlled) location.reload();
-    controlled = true;
-  });
-})();
-
-rulekb.ready(async () => {
-  "use strict";
-  const { element, root, saved } = rulekb;
-  if (!rulekb.settings.offline || !location.protocol.startsWith("http") || !navigator.serviceWorker) return;
-  const status = document.getElementById("_offline");
+  const { element, button, notices, root, saved } = rulekb;
+  if (!rulekb.settings.offline || !location.protocol.startsWith("http")) return;
   const workers = navigator.serviceWorker;
+  const SHOW_SAVED_FOR = 4000;
+  const SAVED = "Saved on this device: it works with no signal.";
+  const inFooter = (...parts) => document.getElementById("_offline")?.replaceChildren(...parts);
+  const megabytes = (bytes) => `${Math.max(bytes / 1e6, 0.1).toFixed(1)} MB`;
+  let isAsked = false;
 
-  // Linked from here, since a browser reports an error for a manifest on disk.
-  document.head.append(element("link", { rel: "manifest", href: `${root}manifest.webmanifest` }));
+  // Linked from here, since a browser reports an error for a manifest on disk. Without credentials, a password stops it.
+  document.head.append(element("link", { rel: "manifest", href: `${root}manifest.webmanifest`, crossorigin: "use-credentials" }));
+  if (!workers) return rulekb.ready(() => inFooter("This browser cannot save the site for offline use from this address."));
 
-  const tell = async (message) => (await workers.ready).active.postMessage(message);
+  // A new build may take over while this page is still loading, so this listens from the start.
+  let isControlled = !!workers.controller;
+  let isInUse = false;
+  for (const type of ["pointerdown", "keydown", "input", "wheel"]) addEventListener(type, () => { isInUse = true; }, true);
+  workers.addEventListener("controllerchange", () => {
+    if (isControlled && isInUse) notices.newerBuild();
+    else if (isControlled) location.reload();
+    isControlled = true;
+  });
+
+  async function start() {
+    // Before the update starts: a message to a worker that is being replaced holds up its successor.
+    workers.ready.then(({ active }) => active.postMessage({ page: location.href, everything: isAsked }));
+    try {
+      const registration = await workers.register(`${root}service-worker.js`, { updateViaCache: "none" });
+      if (workers.controller && navigator.onLine) await registration.update();
+    } catch {
+      // With no signal there is nothing to update, and a saved site stands.
+      if (!workers.controller) showFailure("the host did not give the script that saves it");
+    }
+  }
 
   function saveAll() {
-    document.querySelector(".rk-ask")?.remove();
-    status.textContent = "Saving for offline use…";
-    saved.set("save-all", "yes");
-    tell("save-all");
+    isAsked = true;
+    notices.show("offline", "Saving for offline use…");
+    navigator.storage?.persist?.();
+    start();
   }
 
-  function offer(megabytes) {
-    const button = (tag, label, action) => Object.assign(element(tag, { type: "button" }, label), { onclick: action });
-    status.replaceChildren("Only pages that you have opened work offline. ", button("button", `Save all (${megabytes} MB)`, saveAll));
-    if (saved.get("save-all") || document.querySelector(".rk-ask")) return;
-    const decline = () => {
-      saved.set("save-all", "no");
-      box.remove();
+  function showProgress({ done, total, isLarge, isUpdate }) {
+    const words = `Saving ${isUpdate ? "a newer version" : "for offline use"}: ${Math.floor((100 * done) / total)}% of ${megabytes(total)}`;
+    inFooter(words);
+    if (isLarge || isAsked) notices.show("offline", words, {}, element("progress", { value: done, max: total, "aria-label": "Saved so far" }));
+  }
+
+  function showFailure(cause, isUpdate) {
+    const words = isUpdate ? `A newer version could not be saved: ${cause}. You still have the last one.` : `The site could not be saved for offline use: ${cause}.`;
+    inFooter(`${words} `, button("button", "Try again", isUpdate ? start : saveAll));
+    if (navigator.onLine || isAsked) notices.show("offline", words, { "Try again": isUpdate ? start : saveAll, Close: null });
+    else notices.hide("offline");
+  }
+
+  function showSaved() {
+    inFooter(SAVED);
+    if (!isAsked) return notices.hide("offline");
+    notices.show("offline", SAVED);
+    setTimeout(() => notices.hide("offline"), SHOW_SAVED_FOR);
+  }
+
+  function offer({ total, hasPage }) {
+    const words = hasPage ? "This page and the others that you have opened work offline. " : "This page is not saved on your device. ";
+    inFooter(words, button("button", `Save all (${megabytes(total)})`, saveAll));
+    if (saved.get("save-all") === "no") return;
+    const question = `Save the whole site (${megabytes(total)}), so that it works with no signal?`;
+    notices.show("offline", question, { "Save all": saveAll, "Not now": () => saved.set("save-all", "no") });
+  }
+
+  rulekb.ready(() => {
+    workers.onmessage = ({ data }) => {
+      if (data.failure) showFailure(data.failure, data.isUpdate);
+      else if (data.isSaving) showProgress(data);
+      else if (data.isComplete) showSaved();
+      else offer(data);
     };
-    const box = element(
-      "div.rk-page.rk-ask", { role: "dialog", "aria-label": "Offline use" },
-      element("p", {}, `This site is large. Save all of it (${megabytes} MB), so that it works with no signal?`),
-      button("button.rk-button.rk-button--main", "Save all", saveAll), button("button.rk-button", "Not now", decline),
-    );
-    document.body.append(box);
-  }
-
-  workers.addEventListener("message", ({ data }) => {
-    if (data.complete) status.textContent = "Saved on this device: it works with no signal.";
-    else if (saved.get("save-all") === "yes" && !data.failed) saveAll();
-    else offer(data.megabytes);
+    start();
   });
-  try {
-    const registration = await workers.register(`${root}service-worker.js`, { updateViaCache: "none" });
-    tell("status");
-    if (workers.controller && navigator.onLine) await registration.update();
-  } catch {
-    // With no signal there is nothing to update, and the saved site stands.
-  }
-});
+})();

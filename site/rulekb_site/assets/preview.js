@@ -1,63 +1,112 @@
 // Shows a cited rule in place: on hover, on keyboard focus, and on a tap.
 rulekb.ready(() => {
   "use strict";
-  const { element, names, root } = rulekb;
+  const { element, button, names } = rulekb;
   const HOVER_DELAY = 220;
-  let open = null; // { link, box }
-  let wanted = null;
+  const SHOW_WAITING_AFTER = 150;
+  // The link on the page, then each link that was followed inside the preview.
+  let trail = [];
+  let box = null;
   let timer;
   let touched = false;
-  let byUrl;
+  // A tapped preview covers the page, so Back takes it away, a step at a time.
+  let stepsInHistory = 0;
+  let isReturningFocus = false;
 
   const linkAt = (event) => event.target.closest?.("a.rk-ref");
-  const inside = (node) => !!node && !!open?.box.contains(node);
+  const inside = (node) => !!box?.contains(node);
+  const banner = (words) => element("p.rk-banner", {}, words);
+
+  function remove() {
+    clearTimeout(timer);
+    if (inside(document.activeElement)) returnFocus();
+    box?.remove();
+    [box, trail, stepsInHistory] = [null, [], 0];
+  }
+
+  function returnFocus() {
+    isReturningFocus = true;
+    trail[0].focus({ preventScroll: true });
+    isReturningFocus = false;
+  }
 
   function close() {
-    clearTimeout(timer);
-    open?.box.remove();
-    open = wanted = null;
+    if (stepsInHistory) history.go(-stepsInHistory);
+    remove();
   }
 
-  async function content(link) {
-    const index = await names.index();
-    byUrl ??= new Map(index.rules.map((rule) => [rule.url, rule]));
-    const [address, anchor] = link.href.slice(root.length).split("#").map(decodeURIComponent);
-    const rule = byUrl.get(address);
+  const goBack = () => (stepsInHistory ? history.back() : show(trail.slice(0, -1)));
+
+  async function textFor(link, index, rule, anchor) {
     const { html, conflicts, parameter } = await index.text(rule);
     const text = rulekb.ruleText(html);
-    const section = anchor && [...text.querySelectorAll("[data-section]")].find((node) => node.dataset.section === anchor);
-    if (section) text.replaceChildren(section);
-    for (const conflict of section ? [] : conflicts) {
-      text.append(element("p.rk-banner", {}, "The sources also give this other text:"), ...rulekb.ruleText(conflict).childNodes);
-    }
+    const part = anchor && [...text.querySelectorAll("[data-section]")].find((node) => node.dataset.section === anchor);
+    if (part) text.replaceChildren(part);
+    for (const conflict of part ? [] : conflicts) text.append(banner("The sources also give this other text:"), ...rulekb.ruleText(conflict).childNodes);
     if (text.querySelector("mark") && rule.edition.marked) text.append(element("p.rk-quiet", {}, element("mark", {}, "Marked text"), ` ${rule.edition.marked}`));
-    const value = link.dataset.value;
+    const { value } = link.dataset;
     if (value && value !== parameter) text.prepend(element("p.rk-given", {}, parameter ? `${parameter} is ${value}` : `Cited with the value ${value}`));
-    if (link.classList.contains("rk-foreign")) {
-      text.prepend(element("p.rk-banner", {}, `This edition’s sources lack the rule. This is the text of ${rule.edition.title}.`));
-    }
-    text.tabIndex = 0;
-    const dismiss = element("button", { type: "button", "aria-label": "Close" }, "×");
-    return element(
-      `div.rk-page.rk-preview.${rule.edition.colour}`, { role: "dialog", "aria-label": rule.title },
-      element("div.rk-preview__head", {}, element("strong", {}, rule.title), names.badge(rule.edition), dismiss),
-      text,
-      element("a.rk-preview__open", { href: link.href }, `Open this ${rule.kind} →`),
-    );
+    if (conflicts.length) text.prepend(banner(`The sources disagree: they give ${conflicts.length + 1} texts under this name.`));
+    if (link.classList.contains("rk-foreign")) text.prepend(banner(`This edition’s sources lack the rule. This is the text of ${rule.edition.title}.`));
+    return text;
   }
 
-  async function show(link) {
-    wanted = link;
-    const box = await content(link);
-    if (wanted !== link) return;
-    const nested = inside(link) && open;
-    open?.box.remove();
-    open = { link: nested ? nested.link : link, box };
+  // Without a rule, it is the frame round a message: the link inside still leads on.
+  function draw(link, text, rule) {
+    const title = rule?.title ?? link.textContent;
+    const labelled = (node, label) => Object.assign(node, { ariaLabel: label, title: label });
+    const back = trail.length > 1 && labelled(button("button.rk-preview__back", "←", goBack), "Back");
+    const dismiss = labelled(button("button.rk-preview__close", "×", close), "Close");
+    const hadFocus = inside(document.activeElement);
+    text.tabIndex = 0;
+    box?.remove();
+    box = element(
+      `div.rk-page.rk-preview.${rule?.edition.colour ?? "rk-waiting"}`, { role: "dialog", "aria-label": title },
+      element("div.rk-preview__head", {}, back, element("strong", {}, title), rule && names.badge(rule.edition), dismiss),
+      text,
+      element("a.rk-preview__open", { href: link.href }, `Open this ${rule?.kind ?? "page"} →`),
+    );
     document.body.append(box);
-    const at = open.link.getClientRects()[0];
+    place();
+    if (hadFocus) text.focus({ preventScroll: true });
+  }
+
+  function place() {
+    const at = trail[0].getClientRects()[0];
+    if (!at) return;
     const below = at.bottom + box.offsetHeight + 12 < innerHeight || at.top < box.offsetHeight + 70;
     box.style.left = `${scrollX + Math.max(8, Math.min(at.left, document.documentElement.clientWidth - box.offsetWidth - 8))}px`;
     box.style.top = `${scrollY + (below ? at.bottom + 6 : at.top - box.offsetHeight - 6)}px`;
+  }
+
+  async function show(links) {
+    trail = links;
+    const link = links.at(-1);
+    const say = (words) => trail === links && draw(link, element("div.rk-text", { role: "status" }, element("p", {}, words)));
+    const waiting = setTimeout(say, SHOW_WAITING_AFTER, "Loading…");
+    try {
+      const index = await names.index();
+      const { rule, anchor } = index.target(link);
+      const text = await textFor(link, index, rule, anchor);
+      if (trail === links) draw(link, text, rule);
+    } catch (error) {
+      say(rulekb.excuse(error));
+    } finally {
+      clearTimeout(waiting);
+    }
+  }
+
+  function showTapped(link) {
+    // Another link of the page takes the place of the preview that is showing.
+    const takesItsPlace = stepsInHistory > 0 && !inside(link);
+    if (!takesItsPlace) history.pushState({ preview: ++stepsInHistory }, "");
+    show([...trail.slice(0, stepsInHistory - 1), link]);
+  }
+
+  // The page takes the place of the previews in the history, so that Back returns to where they were opened.
+  function leaveFor(address) {
+    addEventListener("popstate", () => setTimeout(() => location.assign(address)), { once: true });
+    close();
   }
 
   function after(delay, action) {
@@ -65,38 +114,62 @@ rulekb.ready(() => {
     timer = setTimeout(action, delay);
   }
 
-  // Without its data a preview stays shut, and the link is still a link.
-  const tryToShow = (link) => show(link).catch(close);
+  // Tab leads from the link into its preview, and out again to what follows the link.
+  function tabThrough(event) {
+    const stops = [...box.querySelectorAll("a[href], button, [tabindex='0']")];
+    if (event.target === trail[0] && !event.shiftKey) {
+      event.preventDefault();
+      box.querySelector(".rk-text").focus();
+    } else if (event.target === (event.shiftKey ? stops[0] : stops.at(-1))) {
+      if (event.shiftKey) event.preventDefault();
+      close();
+    }
+  }
 
   document.addEventListener("pointerdown", (event) => { touched = event.pointerType !== "mouse"; }, true);
   document.addEventListener("pointerover", (event) => {
-    if (event.pointerType !== "mouse") return;
+    if (event.pointerType !== "mouse" || stepsInHistory) return;
     const link = linkAt(event);
-    if (inside(event.target) || (link && link === open?.link)) clearTimeout(timer);
-    else if (link) after(HOVER_DELAY, () => tryToShow(link));
-    else if (!touched && !wanted?.matches(":focus-visible")) after(HOVER_DELAY, close);
+    if (inside(event.target) || (link && link === trail[0])) clearTimeout(timer);
+    else if (link) after(HOVER_DELAY, () => show([link]));
+    else if (!trail[0]?.matches(":focus-visible") && !inside(document.activeElement)) after(HOVER_DELAY, close);
   });
   document.addEventListener("focusin", (event) => {
     const link = linkAt(event);
-    if (inside(event.target)) return;
-    if (link?.matches(":focus-visible")) tryToShow(link);
+    if (inside(event.target) || isReturningFocus || touched) return;
+    if (link?.matches(":focus-visible")) show([link]);
     else if (!link) close();
   });
   document.addEventListener("keydown", (event) => {
     touched = false;
     if (event.key === "Escape") close();
+    else if (event.key === "Tab" && box) tabThrough(event);
   });
   document.addEventListener("click", (event) => {
     const link = linkAt(event);
-    if (link && touched) {
+    const isInBox = event.composedPath().some((node) => node.classList?.contains("rk-preview"));
+    const leaving = stepsInHistory && !link && event.target.closest("a[href]");
+    if (leaving) {
       event.preventDefault();
-      if (link === open?.link) close();
-      else show(link).catch(() => location.assign(link.href));
-    } else if (!inside(event.target) || event.target.closest("button") || (touched && !event.target.closest("a"))) {
+      leaveFor(leaving.href);
+    } else if (link && touched) {
+      event.preventDefault();
+      if (link === trail.at(-1)) close();
+      else showTapped(link);
+    } else if (link && isInBox && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      show([...trail, link]);
+    } else if (!isInBox) {
       close();
     }
   });
+  addEventListener("popstate", () => {
+    if (!stepsInHistory) return;
+    stepsInHistory = Math.min(history.state?.preview ?? 0, trail.length);
+    if (stepsInHistory) show(trail.slice(0, stepsInHistory));
+    else remove();
+  });
   // Safari sends no click for a tap on plain text, unless something below the body listens.
   document.querySelector("main").addEventListener("click", () => {});
-  addEventListener("pagehide", close);
+  addEventListener("pagehide", remove);
 });

@@ -3,11 +3,13 @@
 Links in the HTML start with "../", and the scripts put the way to the site's top in its place.
 """
 
+import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any
 
 from rulekb.compendium import Compendium
+from rulekb.language.names import fold
 from rulekb.model.diff import Change, Diff, Value
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
@@ -16,71 +18,127 @@ from rulekb_site.writers import addresses, labels
 from rulekb_site.writers.changes import headline
 from rulekb_site.writers.html import RuleText, colour_classes
 
+from .army_data import ArmyData
+from .assets import script, stylesheet
+
 # A preview loads one file of this many rules: about 100 kB.
 RULES_PER_FILE = 120
 
 
-def data_files(kb: Compendium, text: RuleText, diffs: list[Diff]) -> Iterator[tuple[str, str]]:
-    number = {rule.id: index for index, rule in enumerate(kb.rules)}
-    edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
-    colours = colour_classes(kb.editions)
-    kind_number = {kind: index for index, kind in enumerate(dict.fromkeys([RULE, *(rule.kind for rule in kb.rules)]))}
-    names = {
-        "kinds": list(kind_number),
-        "factions": [
-            [edition_number[edition.id], name, addresses.faction(edition.id, name)]
-            for edition in kb.editions
-            for name in kb.factions(edition.id)
-        ],
-        "perFile": RULES_PER_FILE,
-        "editions": [
-            {"id": e.id, "title": e.title, "badge": e.badge, "marked": e.marked, "colour": colours[e.id]}
-            for e in kb.editions
-        ],
-        "vocabulary": _script_vocabulary(kb.vocabulary),
-        "rules": [
-            _trimmed(
-                [
-                    edition_number[rule.edition],
-                    rule.slug,
-                    rule.title,
-                    [number[other.id] for other, link in kb.counterparts(rule) if not link.debatable],
-                    [*rule.aliases],
-                    [*rule.formerly, *rule.replaced_names],
-                    _section_names(rule),
-                    kind_number[rule.kind],
-                    rule.name if rule.variant else None,
-                ]
-            )
-            for rule in kb.rules
-        ],
-    }
-    yield _script("names", names)
-    for start in range(0, len(kb.rules), RULES_PER_FILE):
-        rows = [
-            [
-                text.entry(rule.entry, anchors=False),
-                [number[cited] for cited in kb.dependencies(rule.edition).cited_by(rule.id)],
-                kb.dependencies(rule.edition).missing_for(rule.id),
-                [text.entry(conflict, anchors=False) for conflict in rule.conflicts],
-                rule.parameter,
-            ]
-            for rule in kb.rules[start : start + RULES_PER_FILE]
-        ]
-        yield _script(f"text-{start // RULES_PER_FILE}", list(map(_trimmed, rows)))
-    for diff in diffs:
-        name = f"changes-{edition_number[diff.old.id]}-{edition_number[diff.new.id]}"
-        complete = [diff.old.complete, diff.new.complete]
-        yield _script(
-            name, {"complete": complete, "pairs": [_pair(c, diff, number) for c in diff.changes if c.old and c.new]}
+class ScriptData:
+    """The files refer to rules by position, so each says which build it is of, and a page takes only its own."""
+
+    def __init__(self, kb: Compendium, text: RuleText, diffs: list[Diff]) -> None:
+        self._kb, self._text, self._diffs = kb, text, diffs
+        self._number = {rule.id: index for index, rule in enumerate(kb.rules)}
+        self._edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
+        self._json = {name: json.dumps(data, separators=(",", ":")) for name, data in self._contents()}
+        self.build = hashlib.sha256("".join([script(), stylesheet(), *self._json.values()]).encode()).hexdigest()[:12]
+
+    def files(self) -> Iterator[tuple[str, str]]:
+        for name, data in self._json.items():
+            yield f"assets/data/{name}.js", f'rulekb.provide("{name}","{self.build}",{data});\n'
+
+    def _contents(self) -> Iterator[tuple[str, object]]:
+        kb = self._kb
+        yield "names", self._names()
+        for start in range(0, len(kb.rules), RULES_PER_FILE):
+            yield f"text-{start // RULES_PER_FILE}", list(map(self._texts, kb.rules[start : start + RULES_PER_FILE]))
+        for edition, position in self._edition_number.items():
+            army = ArmyData(kb, edition, self._number).json()
+            yield f"army-{position}", {**army, "spellings": self._spellings(edition)}
+        for diff in self._diffs:
+            pairs = [self._pair(change, diff) for change in diff.changes if change.old and change.new]
+            name = f"changes-{self._edition_number[diff.old.id]}-{self._edition_number[diff.new.id]}"
+            yield name, {"complete": [diff.old.complete, diff.new.complete], "pairs": pairs}
+
+    def _names(self) -> dict[str, Any]:
+        kb, colours = self._kb, colour_classes(self._kb.editions)
+        kinds = list(dict.fromkeys([RULE, *(rule.kind for rule in kb.rules)]))
+        return {
+            "kinds": kinds,
+            "factions": [
+                [self._edition_number[edition.id], name, addresses.faction(edition.id, name)]
+                for edition in kb.editions
+                for name in kb.factions(edition.id)
+            ],
+            "perFile": RULES_PER_FILE,
+            "editions": [
+                {
+                    "id": edition.id,
+                    "title": edition.title,
+                    "badge": edition.badge,
+                    "marked": edition.marked,
+                    "colour": colours[edition.id],
+                    "systems": sorted({rule.system for rule in kb.rules_in(edition.id) if rule.system}),
+                }
+                for edition in kb.editions
+            ],
+            "vocabulary": _script_vocabulary(kb.vocabulary),
+            "rules": [self._name_row(rule, kinds.index(rule.kind)) for rule in kb.rules],
+        }
+
+    def _name_row(self, rule: Rule, kind: int) -> list[Any]:
+        return _trimmed(
+            self._edition_number[rule.edition],
+            rule.slug,
+            rule.title,
+            [self._number[other.id] for other, link in self._kb.counterparts(rule) if not link.debatable],
+            rule.aliases,
+            [*rule.formerly, *rule.replaced_names],
+            _section_names(rule),
+            kind,
+            rule.name if rule.variant else None,
         )
+
+    def _texts(self, rule: Rule) -> list[Any]:
+        dependencies = self._kb.dependencies(rule.edition)
+        return _trimmed(
+            self._text.entry(rule.entry, anchors=False),
+            [self._number[cited] for cited in dependencies.cited_by(rule.id)],
+            dependencies.missing_for(rule.id),
+            [self._text.entry(conflict, anchors=False) for conflict in rule.conflicts],
+            rule.parameter,
+            int(rule.has_stats),
+            int(rule.entry.varies),
+        )
+
+    def _spellings(self, edition: str) -> list[tuple[str, int]]:
+        """Other names under which the edition's own lists cite a rule: "Large Blast" for Blast."""
+        cited = (reference for rule in self._kb.rules_in(edition) for reference in self._kb.references_from(rule))
+        listed = {(r.name, r.target) for r in cited if r.target and r.explicit and not r.broken and not r.section}
+        return sorted(
+            (name, self._number[target])
+            for name, target in listed
+            if fold(name) != fold(self._kb.by_id[target].name or "")
+        )
+
+    def _pair(self, change: Change, diff: Diff) -> dict[str, Any]:
+        assert change.old and change.new
+        link = change.lineage
+        row = {
+            "status": change.status,
+            "values": [_value_row(value) for value, _ in headline(change)],
+            "url": labels.has_comparison(change) and addresses.comparison(change),
+            "note": link and link.note,
+            "falseFriend": link and link.false_friend,
+            "debatable": link and link.debatable,
+            "indirect": [labels.indirect_line(chain, diff) for chain in change.indirect],
+        }
+        return {
+            "old": self._number[change.old.id],
+            "new": self._number[change.new.id],
+            **{key: value for key, value in row.items() if value},
+        }
 
 
 def _script_vocabulary(vocabulary: Vocabulary) -> dict[str, str]:
     """Patterns for reading an army list."""
     return {
         "headings": any_of((*vocabulary.rules, *vocabulary.list_headings)),
+        "ruleHeadings": any_of(vocabulary.rules),
         "closingNouns": any_of((*vocabulary.described, *vocabulary.sorts)),
+        "classNouns": f"(?:{any_of(vocabulary.bearers)} )?{any_of(vocabulary.classes)}",
         "costs": any_of(vocabulary.costs),
     }
 
@@ -95,36 +153,14 @@ def _section_names(rule: Rule) -> list[list[str]]:
     ]
 
 
-def _pair(change: Change, diff: Diff, number: dict[str, int]) -> dict[str, Any]:
-    assert change.old and change.new
-    link = change.lineage
-    row = {
-        "status": change.status,
-        "values": [[value.old, value.new, _lead(value), value.after] for value, _ in headline(change)],
-        "url": labels.has_comparison(change) and addresses.comparison(change),
-        "note": link and link.note,
-        "falseFriend": link and link.false_friend,
-        "debatable": link and link.debatable,
-        "indirect": [labels.indirect_line(chain, diff) for chain in change.indirect],
-    }
-    return {
-        "old": number[change.old.id],
-        "new": number[change.new.id],
-        **{key: value for key, value in row.items() if value},
-    }
+def _value_row(value: Value) -> list[Any]:
+    before, after = ("", "") if value.field and labels.is_whole_field(value) else (value.before, value.after)
+    option = labels.priced_thing(value) if value.kind == "cost" else ""
+    return _trimmed(value.old, value.new, value.field, before, after, option)
 
 
-def _trimmed(row: list[Any]) -> list[Any]:
+def _trimmed(*cells: Any) -> list[Any]:
+    row = list(cells)
     while len(row) > 1 and not row[-1]:
         row.pop()
     return row
-
-
-def _script(name: str, data: object) -> tuple[str, str]:
-    return f"assets/data/{name}.js", f'rulekb.provide("{name}",{json.dumps(data, separators=(",", ":"))});\n'
-
-
-def _lead(value: Value) -> str:
-    return (
-        f"{value.field}: {value.before}" if value.field and not value.before.startswith(value.field) else value.before
-    )

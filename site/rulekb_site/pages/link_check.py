@@ -29,7 +29,7 @@ class LinkCheck:
                 address, _, anchor = link.partition("#")
                 if re.match(r"https?:|mailto:", link):
                     continue
-                target = posixpath.normpath(posixpath.join(folder, unquote(address)))
+                target = posixpath.normpath(posixpath.join(folder, unquote(address.partition("?")[0])))
                 # After "#", a name with "=" is state for a script.
                 if target not in self._anchors or (
                     anchor and "=" not in anchor and unquote(anchor) not in self._anchors[target]

@@ -1,44 +1,103 @@
-"""The files that make a hosted site installable and keep it on the device."""
+"""The files that make a hosted site installable and keep it on the device.
 
+A device saves the site as a few compressed packs, each checked against its hash. So thousands of pages are a small
+download, and nothing else that a host may answer, such as a login page, is ever kept.
+
+A pack is a line of JSON and then bytes. The JSON gives each file's type, and the stretches of bytes that make it up.
+"""
+
+import base64
 import hashlib
 import json
+import mimetypes
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from .templating import ASSETS
 
-# Past either, the reader is asked before every page is saved.
-_LARGE_BYTES = 25_000_000
-_LARGE_FILES = 2500
+# Unpacked. A device unpacks one to show a page.
+_PACK_BYTES = 1_000_000
+# Past this, the reader is asked before everything is saved.
+_LARGE_BYTES = 2_000_000
+_COMPRESSION = 4
+# Hosts read these and do not serve them, and they may hold passwords: _headers, .htaccess, CNAME.
+_FOR_THE_HOST = re.compile(r"(?:^|/)[._]|(?:^|/)[^./]+$")
+_TYPES = mimetypes.MimeTypes().types_map[True] | {".js": "text/javascript"}
 
 
-class OfflineList:
-    """Sees every file go by, so that any change gives the service worker a new version."""
+class _Pack:
+    """What several files share, such as the frame of a page, is in it once."""
 
     def __init__(self) -> None:
-        self._sizes: dict[str, int] = {}
-        self._hash = hashlib.sha256()
+        self.size = 0
+        self.files: dict[str, list[Any]] = {}
+        self._starts: dict[bytes, int] = {}
 
-    def add(self, path: str, content: bytes) -> None:
-        self._sizes[path] = len(content)
-        self._hash.update(path.encode() + content)
+    def add(self, path: str, parts: Sequence[bytes]) -> None:
+        for part in parts:
+            if part not in self._starts:
+                self._starts[part] = self.size
+                self.size += len(part)
+        self.files[path] = [media_type(path), *((self._starts[part], len(part)) for part in parts)]
 
-    def service_worker(self) -> str:
-        total = sum(self._sizes.values())
-        large = total > _LARGE_BYTES or len(self._sizes) > _LARGE_FILES
-        # A large site starts with its top pages, its scripts and its names; the rest is kept as it is read.
-        first = [p for p in self._sizes if not large or _is_shell(p)]
-        build = {
-            "version": self._hash.hexdigest()[:16],
-            "megabytes": round(total / 1e6),
-            "first": first,
-            "rest": sorted(self._sizes.keys() - first),
-        }
-        script = (ASSETS / "service-worker.js").read_text("utf-8")
-        return f"const BUILD = {json.dumps(build, separators=(',', ':'))};\n{script}"
+    def compressed(self) -> bytes:
+        header = json.dumps(self.files, separators=(",", ":")).encode()
+        return zlib.compress(b"".join([header, b"\n", *self._starts]), _COMPRESSION)
+
+
+class OfflinePacks:
+    """Sees every file go by. The shell is what any page needs, and is always saved."""
+
+    def __init__(self) -> None:
+        self._shell, self._filling = _Pack(), _Pack()
+        self._listed: list[dict[str, Any]] = []
+
+    def add(self, path: str, parts: Sequence[bytes]) -> Iterator[tuple[str, bytes]]:
+        """Yields a pack when one is full."""
+        if _FOR_THE_HOST.search(path):
+            return
+        (self._shell if _is_shell(path) else self._filling).add(path, parts)
+        if self._filling.size > _PACK_BYTES:
+            yield self._close(self._filling)
+            self._filling = _Pack()
+
+    def finish(self) -> Iterator[tuple[str, bytes]]:
+        if self._filling.files:
+            yield self._close(self._filling)
+        yield self._close(self._shell)
+
+    def service_worker(self, build: str) -> str:
+        is_large = sum(pack["bytes"] for pack in self._listed) > _LARGE_BYTES
+        site = json.dumps({"build": build, "isLarge": is_large, "packs": self._listed}, separators=(",", ":"))
+        return f"const SITE = {site};\n{(ASSETS / 'service-worker.js').read_text('utf-8')}"
+
+    def _close(self, pack: _Pack) -> tuple[str, bytes]:
+        content = pack.compressed()
+        digest = hashlib.sha256(content)
+        # Not ".gz", which some hosts unpack on the way.
+        path = f"assets/packs/{digest.hexdigest()[:16]}.bin"
+        self._listed.append(
+            {
+                "path": path,
+                "hash": base64.b64encode(digest.digest()).decode(),
+                "bytes": len(content),
+                "isShell": pack is self._shell,
+                "files": list(pack.files),
+            }
+        )
+        return path, content
+
+
+def media_type(path: str) -> str:
+    """Python's own table, not the machine's, so that every machine builds the same site."""
+    return _TYPES.get(f".{path.rpartition('.')[2].lower()}", "application/octet-stream")
 
 
 def _is_shell(path: str) -> bool:
     if path.startswith("assets/"):
-        return not path.startswith(("assets/data/text-", "assets/data/changes-"))
+        return path == "assets/data/names.js" or not path.startswith("assets/data/")
     return path in ("index.html", "handout.html", "manifest.webmanifest")
 
 

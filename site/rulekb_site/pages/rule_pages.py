@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -41,10 +42,10 @@ class RulePages:
 
     def _rule(self, rule: Rule) -> Page:
         kb = self._kb
-        cited: dict[object, Reference] = {}
+        cited: dict[object, list[Reference]] = defaultdict(list)
         for reference in kb.references_from(rule):
             if reference.target != rule.id and not reference.field and not rule.datasheet:
-                cited.setdefault(reference.target or fold(reference.name), reference)
+                cited[reference.target or fold(reference.name)].append(reference)
         bearers, citing = self._bearers_and_citing(rule)
         citing.sort(key=lambda other: other.edition != rule.edition)
         counterparts = [(other, link, self._changes[link.old, link.new]) for other, link in kb.counterparts(rule)]
@@ -56,7 +57,7 @@ class RulePages:
             else neighbourhood.picture(
                 rule,
                 citing,
-                [kb.rule(reference.target) for reference in cited.values() if reference.target],
+                [kb.rule(first.target) for first, *_ in cited.values() if first.target],
                 [other for other in sure if self._order[other.edition] < position],
                 [other for other in sure if self._order[other.edition] > position],
             )
@@ -66,7 +67,7 @@ class RulePages:
             rule=rule,
             entry=rule.entry,
             text=self._text,
-            cited=[self._cited(reference) for reference in cited.values()],
+            cited=list(map(self._cited, cited.values())),
             citing=citing,
             counterparts=counterparts,
             picture=picture,
@@ -114,6 +115,10 @@ class RulePages:
         modes = [(mode, ()) for mode in found if mode]
         return self._tables.tables(modes) if len(modes) > 1 else Markup()
 
-    def _cited(self, reference: Reference) -> Markup:
-        name = self._kb.rule(reference.target).name if reference.target and not reference.section else None
-        return self._text.link(reference, Markup.escape(name or reference.name))
+    def _cited(self, references: list[Reference]) -> Markup:
+        """One link for all the citations of a rule, with every value that they give it."""
+        first = references[0]
+        name = self._kb.rule(first.target).name if first.target and not first.section else None
+        values = ", ".join(dict.fromkeys(reference.value for reference in references if reference.value))
+        link = self._text.link(replace(first, value=values), Markup.escape(name or first.name))
+        return link + Markup(' <span class="rk-quiet">({})</span>').format(values) if values else link

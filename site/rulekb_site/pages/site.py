@@ -15,10 +15,10 @@ from rulekb_site.writers.html import RuleText
 
 from .assets import asset_files
 from .change_pages import change_pages
-from .data import data_files
+from .data import ScriptData
 from .index_pages import IndexPages
 from .link_check import LinkCheck
-from .offline import OfflineList, manifest
+from .offline import OfflinePacks, manifest
 from .rule_pages import RulePages
 from .stat_tables import StatTables
 from .templating import Layout, Page, environment
@@ -30,28 +30,33 @@ class Site:
     def __init__(self, kb: Compendium, offline: bool = True, extra_links: Iterable[tuple[str, str]] = ()) -> None:
         self._kb, self._offline = kb, offline
         self._env = environment(kb.editions)
-        self._extra_links = list(extra_links)
+        self._text = RuleText(kb, "../")
+        self._diffs = [kb.diff(old.id, new.id) for old, new in combinations(kb.editions, 2)]
+        # The pair of editions with most in common is the report that most readers want.
+        self._diffs.sort(key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
+        self._data = ScriptData(kb, self._text, self._diffs)
         written = [(f"{page.id}.html", page.title) for page in kb.pages]
-        self.layout = Layout(kb, self._env, offline, written + self._extra_links)
+        self.layout = Layout(kb, self._env, offline, [*written, *extra_links], self._data.build)
 
     def files(self, others: Iterable[tuple[str, bytes]] = ()) -> Iterator[tuple[str, bytes]]:
         """One at a time, so that a large site need not fit in memory. `others` were built elsewhere."""
-        links, saved = LinkCheck(), OfflineList()
+        links, packs = LinkCheck(), OfflinePacks()
         for path, content in chain(self._content(), others):
-            data = content if isinstance(content, bytes) else content.encode()
-            links.add(path, data.decode() if path.endswith(".html") else "")
-            saved.add(path, data)
+            pieces = content if isinstance(content, tuple) else (content,)
+            parts = [piece if isinstance(piece, bytes) else piece.encode() for piece in pieces]
+            data = b"".join(parts)
+            links.add(path, data.decode(errors="replace") if path.endswith(".html") else "")
             yield path, data
+            if self._offline:
+                yield from packs.add(path, parts)
         if dead := links.dead_links():
             raise InputError("\n  ".join(["The site was not published, because these links lead nowhere:", *dead[:20]]))
         if self._offline:
-            yield "service-worker.js", saved.service_worker().encode()
+            yield from packs.finish()
+            yield "service-worker.js", packs.service_worker(self._data.build).encode()
 
-    def _content(self) -> Iterator[tuple[str, str | bytes]]:
-        kb, env, text = self._kb, self._env, RuleText(self._kb, "../")
-        diffs = [kb.diff(old.id, new.id) for old, new in combinations(kb.editions, 2)]
-        # The pair of editions with most in common is the report that most readers want.
-        diffs.sort(key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
+    def _content(self) -> Iterator[tuple[str, str | bytes | tuple[str, ...]]]:
+        kb, env, text, diffs = self._kb, self._env, self._text, self._diffs
         changes = [change for diff in diffs for change in diff.changes]
         tables = StatTables(kb, env, text)
         entries = chain(IndexPages(kb, env, text, tables), RulePages(kb, env, text, tables, changes))
@@ -60,7 +65,7 @@ class Site:
         for rule in kb.rules:
             for old_id in rule.old_ids:
                 yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
-        yield from data_files(kb, text, diffs)
+        yield from self._data.files()
         yield from asset_files()
         yield "manifest.webmanifest", manifest(kb.title)
 

@@ -91,7 +91,7 @@ class Layout:
     """Material's base template is slow, so it is rendered once for all pages that share a frame."""
 
     def __init__(
-        self, kb: Compendium, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]]
+        self, kb: Compendium, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]], build: str
     ) -> None:
         self._project = kb.project
         self._frames: dict[tuple[str, str, str | None], list[str]] = {}
@@ -99,10 +99,17 @@ class Layout:
         config: dict[str, Any] = {"theme": theme, "extra": {}, "plugins": {}}
         template = env.get_template("layout.jinja")
         self._render = partial(
-            template.render, kb=kb, project=self._project, config=config, offline=offline, extra_links=extra_links
+            template.render,
+            kb=kb,
+            project=self._project,
+            config=config,
+            offline=offline,
+            extra_links=extra_links,
+            build=build,
         )
 
-    def wrap(self, page: Page) -> str:
+    def wrap(self, page: Page) -> tuple[str, ...]:
+        """The page in pieces, of which those of the frame are the same for many pages."""
         root = addresses.root_from(page.path)
         key = (root, page.menu, page.edition)
         if key not in self._frames:
@@ -115,4 +122,4 @@ class Layout:
         head = f'<meta name="description" content="{escape(page.description)}">' if page.description else ""
         if self._project.settings.url:
             head += f'<link rel="canonical" href="{escape(self._project.settings.url.rstrip("/"))}/{quote(page.path)}">'
-        return "".join((above_title, escape(title), above_head, head, above_body, page.body, below))
+        return above_title, f"{escape(title)}{above_head}{head}", above_body, page.body, below

@@ -83,7 +83,7 @@ def github_annotations(findings: Sequence[Finding], project: Project) -> Iterato
 def sarif(findings: Sequence[Finding], project: Project) -> dict[str, Any]:
     rules = [
         {"id": code, "shortDescription": {"text": meaning}, "defaultConfiguration": {"level": severity}}
-        for code, (severity, meaning) in CODES.items()
+        for code, (severity, meaning, _) in CODES.items()
     ]
     results = []
     for finding in findings:

@@ -12,7 +12,7 @@ from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, 
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 from rulekb_site.writers import labels
-from rulekb_site.writers.addresses import fragment, section_anchors
+from rulekb_site.writers.addresses import counted_anchors, fragment
 from rulekb_site.writers.html import TAG_OF_STYLE
 from rulekb_site.writers.markdown import escaped, wrapped
 
@@ -106,7 +106,7 @@ class _RulePage:
             yield wrapped(self._inline(entry.summary), "strong")
         yield "\n".join(f"- {wrapped(escaped(f.name), 'strong')}: {self._inline(f.value)}" for f in entry.own_fields())
         yield from map(self._block, entry.body)
-        for section, anchor in zip(entry.sections, section_anchors(entry), strict=True):
+        for section, anchor in zip(entry.sections, counted_anchors(entry), strict=True):
             yield (
                 f"{'#' * min(section.depth + 2 - anchors, 6)} {escaped(str(section.heading))}"
                 + f" {{#{anchor}}}" * anchors
@@ -137,7 +137,7 @@ class _RulePage:
         for reference in self._references.get(text, ()):
             if reference.target and reference.start >= position:
                 target, end = self._kb.rule(reference.target), reference.end
-                address = f"../{target.id}.md{fragment(target, reference.section)}"
+                address = f"../{target.id}.md{fragment(target, reference.section, counted_anchors)}"
                 elsewhere = f" <small>(in {escaped(self._kb.edition(target.edition).title)})</small>" * reference.broken
                 before = re.sub("!$", "&#33;", _styled(text.cut(position, reference.start)))
                 parts += [before, f"[{_styled(text.cut(reference.start, end))}]({address}){elsewhere}"]

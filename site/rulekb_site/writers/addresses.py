@@ -1,8 +1,12 @@
 """Where each thing lives on the site. These addresses are promised to stay."""
 
+from collections import Counter
+from collections.abc import Callable
+
 from rulekb.language.names import slug
 from rulekb.model.diff import Change, Diff
 from rulekb.model.rule import Rule
+from rulekb_ingest.model.blocks import plain_text
 from rulekb_ingest.model.entry import RULE, Entry
 
 HOME = "index.html"
@@ -10,6 +14,8 @@ HANDOUT = "handout.html"
 HEALTH = "health.html"
 FAMILIES = "changes/index.html"
 RECENT = "changes/recent.html"
+
+_OPENING_WORDS = 5
 
 
 def edition_index(edition: str) -> str:
@@ -42,24 +48,46 @@ def comparison(change: Change) -> str:
 
 
 def section_anchors(entry: Entry) -> list[str]:
-    """From the headings alone, so a new section moves no bookmark. The page's own ids start with "_"."""
-    anchors: list[str] = []
-    for section in entry.sections:
-        anchor = base = slug(str(section.heading))
-        repeat = 1
+    """From a section's own words, so a new section moves no bookmark. The page's own ids start with "_".
+
+    Sections that share a heading are told apart by the heading above them and by how they begin.
+    """
+    names = [slug(str(section.heading)) for section in entry.sections]
+    if len(set(names)) == len(names):
+        return names
+    uses = Counter(names)
+    anchors = []
+    above: dict[int, str] = {}
+    for section, name in zip(entry.sections, names, strict=True):
+        above[section.depth] = name
+        opening = " ".join(plain_text(section.body).split()[:_OPENING_WORDS])
+        told_apart = ".".join(filter(None, [name, above.get(section.depth - 1), slug(opening)]))
+        anchors.append(told_apart if uses[name] > 1 else name)
+    return _numbered(anchors)
+
+
+def counted_anchors(entry: Entry) -> list[str]:
+    """Sections that share a heading also answer to "example", "example-2" and so on."""
+    return _numbered([slug(str(section.heading)) for section in entry.sections])
+
+
+def _numbered(names: list[str]) -> list[str]:
+    anchors: dict[str, None] = {}
+    for name in names:
+        anchor, repeat = name, 1
         while anchor in anchors:
             repeat += 1
-            anchor = f"{base}-{repeat}"
-        anchors.append(anchor)
-    return anchors
+            anchor = f"{name}-{repeat}"
+        anchors[anchor] = None
+    return list(anchors)
 
 
 def root_from(path: str) -> str:
     return "../" * path.count("/")
 
 
-def fragment(rule: Rule, section: str | None) -> str:
+def fragment(rule: Rule, section: str | None, anchors: Callable[[Entry], list[str]] = section_anchors) -> str:
     """What follows a rule's address in a link to one of its sections."""
     if section is None:
         return ""
-    return f"#{section_anchors(rule.entry)[[str(own.heading) for own in rule.entry.sections].index(section)]}"
+    return f"#{anchors(rule.entry)[[str(own.heading) for own in rule.entry.sections].index(section)]}"

@@ -15,7 +15,7 @@ from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, 
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Run, Text
 
-from .addresses import fragment, section_anchors
+from .addresses import counted_anchors, fragment, section_anchors
 
 TAG_OF_STYLE = {
     "bold": "strong",
@@ -60,7 +60,8 @@ class RuleText:
         parts = [f'<p class="rk-summary">{self._inline(entry.summary, set(), False)}</p>' if entry.summary else ""]
         parts.append(self.fields(entry, anchors) if entry.fields else "")
         parts.append(self._blocks(entry.body, set(), outside_links))
-        for section, anchor in zip(entry.sections, section_anchors(entry), strict=True):
+        own = section_anchors(entry)
+        for section, anchor, counted in zip(entry.sections, own, counted_anchors(entry), strict=True):
             if section.is_field:
                 continue
             tag, title = (
@@ -73,7 +74,8 @@ class RuleText:
                 else f"<{tag}>{title}</{tag}>"
             )
             body = self._blocks(section.body, set(), outside_links)
-            parts.append(f'<section data-section="{anchor}">{heading}{body}</section>')
+            also = f' id="{counted}"' if anchors and counted not in own else ""
+            parts.append(f'<section data-section="{anchor}"{also}>{heading}{body}</section>')
         return Markup("".join(parts))
 
     def fields(self, entry: Entry, anchors: bool = False) -> Markup:

@@ -78,7 +78,17 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Quiet(SimpleHTTPRequestHandler):
+    def __init__(self, *arguments, answer, **options):
+        self._answer = answer
+        super().__init__(*arguments, **options)
+
     def send_head(self):
+        if instead := self._answer(self):
+            status, headers = instead
+            self.send_response(status)
+            for name, value in {**headers, "Content-Length": "0"}.items():
+                self.send_header(name, value)
+            return self.end_headers()
         del self.headers["If-Modified-Since"]  # it counts whole seconds, and a test builds twice in one
         return super().send_head()
 
@@ -89,8 +99,9 @@ class _Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture
 def host():
     @contextmanager
-    def serving(folder):
-        with _Server(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+    def serving(folder, answer=lambda request: None):
+        """`answer` may give a status and headers in place of the file."""
+        with _Server(("127.0.0.1", 0), partial(_Quiet, directory=folder, answer=answer)) as server:
             threading.Thread(target=partial(server.serve_forever, 0.02), daemon=True).start()
             try:
                 yield f"http://127.0.0.1:{server.server_port}"
@@ -111,15 +122,21 @@ def site(top):
     return f"{top}/my%20site/"
 
 
+def _is_our_fault(message):
+    """A test's server may go before its page does."""
+    return message.type == "error" and "ERR_CONNECTION" not in message.text
+
+
 @pytest.fixture
 def visit(browser):
     contexts, problems = [], []
 
-    def open_page(address, width=1280, **options):
+    def open_page(address, width=1280, failing_requests=False, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": 700}, has_touch=width < 500, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        if not failing_requests:
+            page.on("console", lambda message: _is_our_fault(message) and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on(
             "request",
@@ -134,3 +151,10 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture(params=["disk", "server"])
+def own_site(request, here, host):
+    """The address of the site that a test builds in its own folder."""
+    with host(here / "_site") as address:
+        yield (here / "_site").as_uri() + "/" if request.param == "disk" else address + "/"

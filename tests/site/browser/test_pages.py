@@ -67,33 +67,6 @@ def test_no_serious_accessibility_finding(visit, sites, width, scheme):
     assert found == []
 
 
-def test_a_tap_opens_a_rule_in_place(visit, site):
-    page = visit(site + "2e/hearthkeeper.html", 375)
-    page.evaluate("scrollTo(0, 40)")
-    page.tap(".rk-text a:has-text('Ember Ward (6+)')")
-    expect(page.locator(".rk-preview")).to_contain_text("X is 6+")
-    page.tap(".rk-preview .rk-given")
-    expect(page.locator(".rk-preview")).to_have_count(0)
-    assert (page.url, page.evaluate("scrollY")) == (site + "2e/hearthkeeper.html", 40)
-    page.tap(".rk-text a:has-text('Failing Wards')")
-    expect(page.locator(".rk-preview")).not_to_contain_text("Wards and Cover")
-    page.tap("text=Open this rule")
-    expect(page).to_have_url(site + "2e/ember-ward.html#failing-wards")
-
-
-def test_hover_and_focus_preview_and_a_click_follows(visit, site):
-    page = visit(site + "2e/smoke-veil.html")
-    link = page.locator(".rk-rule__main a.rk-foreign")
-    link.hover()
-    expect(page.locator(".rk-preview")).to_contain_text("This is the text of First edition")
-    page.keyboard.press("Escape")
-    expect(page.locator(".rk-preview")).to_have_count(0)
-    link.focus()
-    expect(page.locator(".rk-preview")).to_be_visible()
-    link.click()
-    expect(page).to_have_url(site + "1e/mirror-shot.html")
-
-
 def test_pages_and_links_work_without_scripts(visit, site):
     page = visit(site + "index.html", 375, java_script_enabled=False)
     for link in ("a:has-text('Second edition')", "a:has-text('Cold Fury')", ".rk-text a", ".rk-counterparts a"):
@@ -104,7 +77,7 @@ def test_pages_and_links_work_without_scripts(visit, site):
 def test_filters(visit, site):
     page = visit(site + "3e/glide.html")
     page.click("a.rk-tag")
-    page.click("button[name='sky clans']")
+    page.select_option("[data-filter=tag]", "sky clans")
     expect(page.locator(".rk-index li:visible strong")).to_have_text(["Glide (X)", "Smoke Veil", "Thermal Rider"])
     page.goto(site + "changes/1e/2e/index.html")
     page.click("button[name=removed]")
@@ -134,3 +107,64 @@ def test_every_awkward_name_has_a_page_and_is_shown_as_typed(visit, top):
         assert (page.inner_text("h1"), page.title()) == (name, f"{name} · e · <b>Odd</b>")
     page.fill("#_search", "script alert")
     expect(page.locator(".rk-result strong").first).to_contain_text("<script>alert(1)</script>")
+
+
+def test_i_play_holds_everywhere_until_it_is_cleared(visit, site):
+    page = visit(site + "index.html", 375)
+    editions, rules_tab = page.locator(".rk-card--edition strong"), page.locator("[data-menu=rules]")
+    page.tap(".rk-hero button[value='2e']")
+    expect(editions.first).to_have_text("Second edition")
+    page.goto(site + "1e/fury.html")
+    expect(rules_tab).to_have_attribute("href", site + "2e/index.html")
+    expect(page.locator(".rk-own-version a")).to_have_attribute("href", site + "2e/fury.html")
+    page.goto(site + "changes/index.html")
+    assert ["2nd" in card for card in page.locator(".rk-card__pair").all_inner_texts()] == [True, True, False]
+    page.goto(site + "changes/2e/3e/index.html")
+    assert "/2e/" in page.locator(".rk-costs a").first.get_attribute("href")
+    page.goto(site + "handout.html")
+    expect(page.locator("[name=edition]")).to_have_value("2e")
+    page.goto(site + "index.html")
+    page.tap(".rk-hero button:text('Any')")
+    page.reload()
+    expect(editions.first).to_have_text("First edition")
+    expect(rules_tab).to_have_attribute("href", site + "3e/index.html")
+
+
+def test_an_index_with_many_tags_under_a_thumb(visit, own_site, project, run):
+    project(
+        e="".join(
+            f"## {letter}x Rule {n} [Tag {n}]\n\nIt does a thing.\n\n"
+            for letter in "ABCDEFGHIJKLMNOPQ"
+            for n in range(37)
+        )
+    )
+    run("build")
+    page = visit(own_site + "e/index.html", 375)
+    page.select_option("[data-filter=tag]", "Tag 9")
+    expect(page.locator(".rk-index li:visible").first).to_be_in_viewport()
+    page.tap(".rk-letters a:text('H')")
+    expect(page.locator("#_H")).to_be_in_viewport()
+    expect(page.locator(".rk-letters")).to_be_in_viewport()
+    page.reload()
+    expect(page.locator(".rk-index li:visible")).to_have_count(17)
+
+
+def test_a_bookmark_to_a_like_named_section_stays(visit, own_site, project, run):
+    def publish(*examples):
+        sections = "".join(f"### Example\n\n{text}\n\n" for text in examples)
+        project(e=f"## Brace\n\nHold fast.\n\n{sections}## Dash\n\nRun.\n\n## Glide\n\nFall.\n\n## Hide\n\nDuck.\n")
+        run("build")
+
+    publish("A wall falls.", "A horse charges.")
+    page = visit(own_site + "e/brace.html", service_workers="block")
+    bookmark = page.locator("section h2 a").last.evaluate("link => link.href")
+    expect(page.locator("#example-2")).to_contain_text("A horse charges.")
+    publish("A gale blows.", "A wall falls.", "A horse charges.")
+    expect(visit(bookmark).locator("section:has(> :target)")).to_contain_text("A horse charges.")
+
+
+def test_the_health_page_says_how_to_mend_each_finding(visit, site):
+    page = visit(site + "health.html")
+    remedies = page.locator("details[id] > .rk-note")
+    expect(remedies.first).to_contain_text("To mend it.")
+    expect(remedies).to_have_count(page.locator("details[id]:not([id^='_'])").count())

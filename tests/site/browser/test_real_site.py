@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from damaged_queries import damaged_queries, missed
 from rulekb.export.rows import export_json
 from rulekb.language.names import fold
 
@@ -50,3 +51,10 @@ def test_the_browser_and_the_build_agree_on_which_names_are_the_same(visit, fold
     in_browser = visit((folder / "index.html").as_uri()).evaluate("names => names.map(rulekb.names.fold)", names)
     in_build = list(map(fold, names))
     assert [names[in_browser.index(key)] for key in in_browser] == [names[in_build.index(key)] for key in in_build]
+
+
+def test_damaged_queries_find_the_entry_meant(visit, folder, heresy):
+    cases = damaged_queries(heresy.rules, each=25)
+    assert len(cases) > 120
+    misses = missed(visit((folder / "index.html").as_uri()), cases)
+    assert len(misses) <= 0.05 * len(cases), misses

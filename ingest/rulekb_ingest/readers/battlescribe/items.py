@@ -76,10 +76,9 @@ class ItemReader:
             for limit in node.under("constraints")
             if _counts_within_parent(limit)
         )
-        main_categories = (
-            link.get("targetId") for link in node.under("categoryLinks") if link.get("primary") == "true"
-        )
-        item.role = next(main_categories, "")
+        links = node.under("categoryLinks")
+        item.categories = tuple(link.get("targetId") for link in links)
+        item.role = next((link.get("targetId") for link in links if link.get("primary") == "true"), "")
         item.children = self.items_in(node)
 
     def _entry(self, node: Node, item: Item) -> Entry | None:

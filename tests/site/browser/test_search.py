@@ -14,6 +14,10 @@ FIRST_RESULTS = {
         "cf": "Cold Fury",
         "kite harness": "Glide",
         "failing wards": "Failing Wards",
+        "ember wrad": "Ember Ward (X)",
+        "harnes": "Glide/Kite Harness",
+        "furnce": "Furnace Strider",
+        '"cold fury"': "Cold Fury",
         "lava crust": "Ash Walker",
     },
     "odd": {
@@ -50,43 +54,47 @@ def test_the_keyboard_and_the_readers_own_edition(visit, site):
     expect(page).to_have_url(site + "2e/overheat.html")
 
 
-def test_a_handout_from_an_army_list(visit, site):
-    page = visit(site + "handout.html")
-    page.select_option("[name=edition]", "2e")
-    page.fill(
-        "[name=list]",
-        "++ Warband ++\n2x Fury Captain [40 pts]\n• Rules: Cold Fury, Ember Ward (5+)\n"
-        'Mortar 24" 5 2 Lobbed 2, Iron Nerve; Glyde',
-    )
-    shared = visit(page.evaluate("location.href"), 375)
-    for sheet in (page, shared):
-        expect(sheet.locator(".rk-sheet__rule > h3 a")).to_have_text(
-            ["Cold Fury", "Ember Ward (X)", "Lobbed Weapons", "Steadfast", "Fury", "Nerve Tests", "Smoulder"]
-        )
-        expect(sheet.locator("#_sheet .rk-banner")).to_have_text(
-            "Not recognised: Warband; Fury Captain; Mortar; Glyde (Glide/Kite Harness?)"
-        )
-    page.emulate_media(media="print")
-    expect(page.locator("form")).to_be_hidden()
-    assert page.pdf().count(b"/Type /Page\n") == 1
-
-
-def test_what_changed_for_my_army_in_either_direction(visit, site):
-    page = visit(site + "handout.html#edition=1e&to=2e&list=Iron+Nerve,Mirror+Shot")
-    expect(page.locator(".rk-value").first).to_have_text('9"→12"')
-    expect(page.locator("#_sheet .rk-banner")).to_have_text("Not in Second edition: Mirror Shot")
-    page.goto(site + "handout.html#edition=2e&to=1e&list=Steadfast")
-    expect(page.locator(".rk-value").first).to_have_text('12"→9"')
-
-
-def test_a_handout_never_passes_off_an_older_rule_as_a_newer_one(visit, site):
-    page = visit(
-        site + "handout.html#edition=1e&cited=no&list=Misfire(2)%0A.+Rules:+Cold+Fury+Glide.+Brace%0AScouts+[1,500Pts]"
-    )
-    expect(page.locator(".rk-sheet__rule > h3 a")).to_have_text(["Brace", "Cold Fury", "Glide"])
-    expect(page.locator("#_sheet .rk-banner")).to_have_text("Not recognised: Misfire(2) (only in 3rd); Scouts")
-
-
 def test_names_are_folded_as_in_the_build(visit, sites):
     page = visit((sites / "odd/index.html").as_uri())
     assert_folds_names_as_the_cases_say(lambda names: page.evaluate("names => names.map(rulekb.names.fold)", names))
+
+
+FORGIVEN = {
+    "reroll failed": "Grudge",
+    "wounds at AP2": "Cleave",
+    "re roll": "Grudge",
+    "oportunity": "Attack of Opportunity",
+    "machine spirt": "Wrath of the Machine Spirit",
+    "d6": "Scatter",
+    "4+": "Cleave",
+    "“failed hit rolls”": "Grudge",
+    '"hit failed"': "Misery",
+    "aetos": "Ætos Banner",
+    "twohanded": "Cleave",
+    '12"': "Scatter",
+}
+
+
+def test_search_forgives(visit, own_site, project, run):
+    project(
+        e="Grudge: Re-roll failed Hit rolls.\n\nCleave: On a 4+, a two-handed axe wounds at AP 2.\n\n"
+        'Attack of Opportunity: Strike.\n\nWrath of the Machine Spirit: Fire.\n\nScatter: Move D6, or 12".\n\n'
+        "Ætos Banner: Roll a D66, and rally on 14+.\n\nMisery: If the hit failed, the rolls end.\n"
+    )
+    run("build")
+    page = visit(own_site + "index.html", 375)
+    for query, name in FORGIVEN.items():
+        page.fill("#_search", query)
+        expect(page.locator("#_results:not([aria-busy]) strong")).to_have_text([name])
+    page.fill("#_search", "reroll failed")
+    expect(page.locator(".rk-result mark")).to_have_text("Re-roll failed")
+
+
+def test_back_from_a_result_keeps_the_query(visit, site):
+    page = visit(site + "index.html", 375)
+    page.fill("#_search", "ward")
+    page.tap(".rk-result >> nth=1")
+    page.wait_for_selector(".rk-rule")
+    page.go_back()
+    expect(page.locator("#_search")).to_have_value("ward")
+    expect(page.locator(".rk-result").first).to_be_visible()

@@ -1,0 +1,76 @@
+// The handout's sheet: the units, their weapons, and the text of each rule.
+rulekb.rulesSheet = (() => {
+  "use strict";
+  const { element } = rulekb;
+  const { aside, banner, card, columns, link, separated, statTables } = rulekb.sheetParts;
+
+  const listed = (label, items) => items.length > 0 && element("p.rk-sheet__list", {}, element("b", {}, `${label} `), separated(items, ", "));
+
+  // A rule that only some of the models have says which.
+  function ruleNames(uses, bearers) {
+    const byName = new Map();
+    for (const use of uses) byName.set(rulekb.names.plain(use.name), [...(byName.get(rulekb.names.plain(use.name)) ?? []), use]);
+    return [...byName.values()].map((alike) => {
+      const having = new Set(alike.map((use) => use.bearer));
+      const onlySome = !having.has(undefined) && having.size < bearers.size && alike[0].rule.kind === "rule";
+      return [link(alike[0].rule, alike[0].name), onlySome && ` (${[...having].map(rulekb.listText.bare).join(", ")})`];
+    });
+  }
+
+  function unitCard({ chosen, models, weapons, rules, maybe }) {
+    const modelsOf = (part) => part.parts.filter((inner) => !inner.unit).flatMap((inner) => [...(inner.option.sort === "model" ? [inner.option.name] : []), ...modelsOf(inner)]);
+    const bearers = new Set(modelsOf(chosen));
+    const node = card(
+      chosen.unit.url, chosen.unit.title, chosen.points && aside([`${chosen.points} points`]),
+      chosen.isUnsure && element("p.rk-banner", {}, "Several units have this name, and the list does not say which is meant."),
+      statTables(models),
+      listed("Weapons", weapons.map((line) => link(line.rule, line.name))),
+      listed("Has", ruleNames(rules.filter((use) => use.rule.kind !== "rule"), bearers)),
+      listed("Rules", ruleNames(rules.filter((use) => use.rule.kind === "rule"), bearers)),
+      listed("Only in some armies, or with some options:", ruleNames(maybe, bearers)),
+    );
+    node.className = "rk-sheet__unit";
+    return node;
+  }
+
+  // Two units that are equipped alike are shown once.
+  function unitCards(units) {
+    const alike = new Map();
+    for (const node of units.map(unitCard)) alike.set(node.textContent, [...(alike.get(node.textContent) ?? []), node]);
+    for (const [first, ...others] of alike.values()) if (others.length) first.firstChild.prepend(`${others.length + 1} × `);
+    return [...alike.values()].map(([first]) => first);
+  }
+
+  function ruleCard(rule, text, written) {
+    const body = rulekb.ruleText(text.html);
+    // A rule that is only cited gives its main text, and names the rest.
+    const extras = written || body.firstChild?.dataset.section ? [] : [...body.querySelectorAll("[data-section]")];
+    extras.forEach((section) => section.remove());
+    const more = extras.length > 0 && element("p.rk-quiet", {}, `Also on its page: ${extras.map((section) => section.firstChild.textContent).join("; ")}.`);
+    const others = text.conflicts.map((html) => [element("p.rk-banner", {}, "The sources also give this other text:"), rulekb.ruleText(html)]);
+    return card(rule.url, rule.title, aside(written ?? []), body, more, others);
+  }
+
+  async function withTexts(index, rules) {
+    const inOrder = [...new Set(rules)].sort((a, b) => a.number - b.number);
+    const found = await Promise.all(inOrder.map(async (rule) => ({ rule, text: await index.text(rule) })));
+    return found.filter(({ text }) => !text.hasStats);
+  }
+
+  return async (index, edition, { units, weapons, entries }, withCited) => {
+    const main = await withTexts(index, entries.keys());
+    const cited = await withTexts(index, withCited ? main.flatMap(({ text }) => text.cites).filter((rule) => !entries.has(rule)) : []);
+    const [mainCards, citedCards] = [main, cited].map((found) => found.map(({ rule, text }) => ruleCard(rule, text, entries.get(rule))));
+    const varies = [...weapons, ...units.flatMap((unit) => unit.models)].some((line) => line.varies);
+    const isMarked = edition.marked && [...mainCards, ...citedCards].some((node) => node.querySelector("mark"));
+    const stats = [unitCards(units), statTables(weapons)].flat();
+    return [
+      stats.length > 0 && element("div.rk-sheet__units", {}, stats),
+      varies && element("p.rk-legend", {}, "† Base figures. Some armies or options change them."),
+      columns(mainCards),
+      cited.length > 0 && [element("h2.rk-label", {}, "Rules that these cite"), columns(citedCards)],
+      banner("Cited, but not in these sources:", new Set(main.flatMap(({ text }) => text.missing))),
+      isMarked && element("p.rk-legend", {}, element("mark", {}, "Marked text"), ` ${edition.marked}`),
+    ];
+  };
+})();
