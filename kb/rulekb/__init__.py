@@ -9,12 +9,13 @@ from rulekb_ingest.model.source import Place
 from .model.diff import Value
 from .model.lineage import Lineage
 from .public.knowledge import KnowledgeBase, load
-from .public.records import Change, Diff, Edition, Finding, Indirect, Reference, Rule
+from .public.records import Change, Diff, Edition, Event, Finding, Indirect, Reference, Rule
 
 __all__ = [
     "Change",
     "Diff",
     "Edition",
+    "Event",
     "Finding",
     "Indirect",
     "InputError",

@@ -1,21 +1,32 @@
 """All that is known of a project. The site is built from this, and `rulekb.KnowledgeBase` is its public face."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from .checks.baseline import excused
 from .checks.provenance import Provenance
 from .checks.running import run_checks
-from .diffing.editions import Pairing, Side, diff_editions
+from .diffing.editions import Side, diff_editions
 from .errata import errata
+from .graph.dependencies import Dependencies
 from .graph.rules import RuleGraph, known_names
+from .history.asking import timelines
+from .history.number_trail import State
+from .history.states import States, side_of
+from .history.timeline import Event, History, diff_states
 from .language.names import fold, sort_key
+from .lineage.pairing import find_lineage
+from .lineage.stated import stated_lineage
+from .lineage.within_edition import Pairing, pair_within_edition
 from .model.diff import Change, Diff
+from .model.edition import Edition
 from .model.finding import Finding
 from .model.lineage import Lineage
 from .model.reference import Reference
+from .model.revision import CURRENT, Revision
 from .model.rule import Rule
 from .project.opening import Project
 
@@ -29,15 +40,19 @@ class Compendium(RuleGraph):
         provenance: Provenance,
         references: list[Reference],
         lineage: list[Lineage],
+        progress: Callable[[str], None] = lambda step: None,
     ) -> None:
         super().__init__(
             project, {id_: settled.rules for id_, settled in provenance.editions.items()}, references, lineage
         )
         self.title, self.provenance, self.pages = project.title, provenance, provenance.pages
+        self.histories = {edition.id: History(States(self, edition.id, progress), project) for edition in self.editions}
 
     def diff(self, old: str, new: str) -> Diff:
-        """What changed from one edition to another, in either direction."""
-        before, after = self._side(old), self._side(new)
+        """What changed from one edition to another, in either direction. Either may be "edition@revision"."""
+        if "@" in old or "@" in new:
+            return self._diff_revisions(self._state(old), self._state(new))
+        before, after = side_of(self, old), side_of(self, new)
         pairs: list[Pairing]
         if old == new:
             pairs = [(rule, rule, None) for rule in before.rules]
@@ -49,6 +64,19 @@ class Compendium(RuleGraph):
     def diff_since(self, export: Path) -> list[Diff]:
         """What changed within each edition since a JSON export. Unchanged rules are left out."""
         return errata(export, self)
+
+    def diff_from(self, earlier: "Compendium", label: str) -> list[Diff]:
+        """As `diff_since`, from an earlier state of the project itself."""
+
+        def side(kb: Compendium, edition: Edition, revision: Revision) -> Side:
+            if edition.id not in kb.by_edition:
+                return Side(edition, [], Dependencies(0, []), revision)
+            return replace(side_of(kb, edition.id, revision), edition=edition)
+
+        then, now = Revision(label, label), Revision(CURRENT, "Now")
+        editions = {edition.id: edition for edition in (*earlier.editions, *self.editions)}.values()
+        sides = ((side(earlier, edition, then), side(self, edition, now)) for edition in editions)
+        return [diff_states(old, new, self.project).without_unchanged() for old, new in sides]
 
     def narrowed(self, diffs: Sequence[Diff], names: Iterable[str]) -> list[Diff]:
         """Only the changes of the rules with these names."""
@@ -95,7 +123,30 @@ class Compendium(RuleGraph):
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Everything that is wrong, accepted or not, in the order of the files."""
-        return run_checks(self, self.provenance)
+        return run_checks(self, replace(self.provenance, states=self._states))
+
+    def findings_since(self, earlier: "Compendium", label: str) -> tuple[Finding, ...]:
+        """Those that the earlier state had too count as accepted."""
+
+        def states(edition: str) -> list[State]:
+            *past, today = self._states(edition)
+            return [*past, State(label, earlier.by_edition.get(edition, [])), today]
+
+        now_at = {
+            old.id: new.id
+            for edition, rules in earlier.by_edition.items()
+            for old, new, _ in pair_within_edition(rules, self.by_edition.get(edition, []), self.vocabulary)
+        }
+        findings = run_checks(self, replace(self.provenance, states=states))
+        return tuple(excused(findings, earlier.findings, now_at, f"{label} has it too"))
+
+    @property
+    def histories_with_revisions(self) -> list[History]:
+        return [history for history in self.histories.values() if len(history.revisions) > 1]
+
+    def timelines(self, typed: str) -> list[list[Event]]:
+        """The history of each rule or clause that has this name or number."""
+        return timelines(typed, self, list(self.histories.values()))
 
     def reads(self, path: Path) -> bool:
         """Whether a file is one of the project's own."""
@@ -103,5 +154,20 @@ class Compendium(RuleGraph):
         inputs = (self.project.settings_path, self.project.corrections_path, *sources)
         return path.is_file() and any(other.exists() and other.samefile(path) for other in inputs)
 
-    def _side(self, edition: str) -> Side:
-        return Side(self.edition(edition), self.rules_in(edition), self.dependencies(edition))
+    def _state(self, name: str) -> Side:
+        edition, _, revision = name.partition("@")
+        return self.histories[self.edition(edition).id].states.named(revision or CURRENT)
+
+    def _diff_revisions(self, old: Side, new: Side) -> Diff:
+        if old.edition is new.edition:
+            return diff_states(old, new, self.project)
+        sides = sorted((old, new), key=lambda side: self.editions.index(side.edition))
+        rules = {side.edition.id: list(side.rules) for side in sides}
+        links = find_lineage(rules, [], stated_lineage(rules, self.provenance.corrections), self.vocabulary)
+        by_id = {rule.id: rule for side in sides for rule in side.rules}
+        ends = ((link.old, link.new, link) if old is sides[0] else (link.new, link.old, link) for link in links)
+        return diff_editions(old, new, [(by_id[a], by_id[b], link) for a, b, link in ends], self.project)
+
+    def _states(self, edition: str) -> list[State]:
+        states = self.histories[edition].states
+        return [State(revision.title, states.at(revision).rules) for revision in states.revisions]

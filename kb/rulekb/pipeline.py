@@ -1,6 +1,7 @@
 """From a project to all that is known of it: the stages, in order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY
@@ -16,12 +17,16 @@ from .lineage.stated import stated_lineage
 from .linking.references import link_rules
 from .model.rule import Rule
 from .project.opening import Project
+from .project.past import at_commit
 from .project.sources import EditionSources, read_sources
 from .project.written_pages import read_pages
 from .settling.edition import settle
 
 
-def assemble(project: Project, progress: Callable[[str], None] = lambda step: None) -> Compendium:
+def assemble(
+    project: Project, progress: Callable[[str], None] = lambda step: None, for_comparing: bool = False
+) -> Compendium:
+    """With `for_comparing`, the result serves for diffs and histories only, and is quicker to make."""
     corrections = read_corrections(project)
     readings = read_sources(project, progress)
     pages = read_pages(project)
@@ -38,7 +43,14 @@ def assemble(project: Project, progress: Callable[[str], None] = lambda step: No
     lineage = find_lineage(rules, references, stated, project.vocabulary)
 
     provenance = Provenance(settled, pages, corrections, stale_links + stated.stale, stated.unrelated)
-    return Compendium(project, provenance, references, lineage)
+    return Compendium(project, provenance, references, lineage, progress)
+
+
+def assemble_at(project: Project, ref: str, progress: Callable[[str], None]) -> Compendium:
+    """The project at a commit of its own repository. Its files are gone afterwards, so it has no revisions."""
+    with at_commit(project, ref) as then:
+        editions = tuple(replace(table, revision=()) for table in then.settings.edition)
+        return assemble(replace(then, settings=replace(then.settings, edition=editions)), progress)
 
 
 def read_file(path: Path, level: int | None = None) -> tuple[Reading, list[Rule]]:

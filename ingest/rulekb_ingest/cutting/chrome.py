@@ -22,6 +22,8 @@ _NAMED_RULE = re.compile(r"[A-Z][\w'’ -]{1,40}: \S")
 _STREWN = VocabularyPattern(
     r"\A\W{0,3}@strewn_links:one\W{0,3}\Z| ?\[ ?edit(?: \| edit)?(?: source)? ?\]\Z", re.IGNORECASE
 )
+_LONGEST_LINK = 80
+_LONGEST_CHROME = 1000  # lines
 # No notice is this long; a paragraph that is belongs to the content.
 _LONGEST_NOTICE = 400
 # Two bare lines may be a rule's name and its text.
@@ -62,10 +64,9 @@ def content_range(source: Source, vocabulary: Vocabulary) -> tuple[int, int]:
     """The offsets between which the page's own content stands."""
     # One such line lists the page's categories. Several list each rule's.
     categories = [match.start() for match in re.finditer(r"^Categories: ", source.text, re.MULTILINE)]
-    lines = [
-        _Line(*match.span(), match[0].strip(), categories == [match.start()], vocabulary)
-        for match in re.finditer(r"^.*\S.*$", source.text, re.MULTILINE)
-    ]
+    found = [match for match in re.finditer(r".+", source.text) if not match[0].isspace()]
+    edges = found if len(found) < 2 * _LONGEST_CHROME else found[:_LONGEST_CHROME] + found[-_LONGEST_CHROME:]
+    lines = [_Line(*match.span(), match[0].strip(), categories == [match.start()], vocabulary) for match in edges]
     head = _edge_length(lines, from_top=True)
     foot = _edge_length(lines[head:][::-1], from_top=False)
     if head + foot >= len(lines):
@@ -77,7 +78,10 @@ def content_lines(source: Source, start: int, end: int, dropped: list[Dropped], 
     """Plain lines without "Back to top" between them, or "[edit]" after a heading."""
     lines, after_blank = [], False
     for line in source_lines(source, start, end):
-        if len(line.plain) < _LONGEST_NOTICE and (link := _STREWN(vocabulary).search(line.plain)):
+        could_be_strewn = len(line.plain) < _LONGEST_LINK or (
+            line.plain.endswith("]") and len(line.plain) < _LONGEST_NOTICE
+        )
+        if could_be_strewn and (link := _STREWN(vocabulary).search(line.plain)):
             dropped += Dropped.of(line.text.cut(link.start()), CHROME)
             line = replace(line, text=line.text.cut(0, link.start()))
         if line.text:

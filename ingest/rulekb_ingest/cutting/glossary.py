@@ -48,6 +48,11 @@ def with_glossaries(document: Document, vocabulary: Vocabulary) -> Document:
     return Document(parts, dropped)
 
 
+def as_glossary(parts: list[Part], dropped: list[Dropped], vocabulary: Vocabulary) -> list[Part]:
+    """For parts that are known to be one."""
+    return list(_expand(parts, dropped, vocabulary))
+
+
 def _has_lone_title(parts: list[Part]) -> bool:
     return sum(isinstance(part, Heading) and part.level == 1 for part in parts) == 1
 

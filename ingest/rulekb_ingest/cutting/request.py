@@ -34,4 +34,12 @@ class Request:
 
     def lines(self, dropped: list[Dropped] | None = None) -> list[Line]:
         """The content as plain lines. `dropped` gains the links that were strewn between them."""
-        return content_lines(self.source, *self.content, [] if dropped is None else dropped, self.vocabulary)
+        lines, strewn = self._lines
+        if dropped is not None:
+            dropped += strewn
+        return list(lines)
+
+    @cached_property
+    def _lines(self) -> tuple[list[Line], list[Dropped]]:
+        strewn: list[Dropped] = []
+        return content_lines(self.source, *self.content, strewn, self.vocabulary), strewn

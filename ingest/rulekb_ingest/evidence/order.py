@@ -1,10 +1,12 @@
 """Alphabetical order as evidence: most lists of rules are sorted, with a few slips."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any
 
 
-def longest_sorted(keys: list[str]) -> set[int]:
-    """The indexes of a longest subsequence in A-Z order."""
+def longest_sorted(keys: Sequence[Any]) -> set[int]:
+    """The indexes of a longest subsequence in rising order."""
     ends: list[int] = []
     before: dict[int, int | None] = {}
     for index, key in enumerate(keys):

@@ -1,15 +1,16 @@
 """What gives each markup away. Formats are told by their content, since files are saved under any name."""
 
 import re
+from functools import lru_cache
 
 from rulekb_ingest.model.source import Source
 
 PAGE_SIGN = re.compile(r"<(?:!doctype html|html|body|head)\b", re.IGNORECASE)
 HTML_STRUCTURE = re.compile(r"<(?:h[1-6]|dt|table)\b[^<>]*>", re.IGNORECASE)
-WIKITEXT_SIGN = re.compile(r"^=+[^=\n]+=+(?: |$)|^:*; ?[^\s;]|^\{\||(?<=[.=>]) :*; ?[A-Z<'\[]|^:+[*#]", re.MULTILINE)
+WIKITEXT_SIGN = re.compile(r"^(?:=+[^=\n]+=+(?: |$)|:*; ?[^\s;]|\{\||:+[*#])|(?<=[.=>]) :*; ?[A-Z<'\[]", re.MULTILINE)
 MARKDOWN_SIGN = re.compile(
-    r"^#{1,6} +\S.{0,100}(?<![.;, ]) *$|^ *\|? *:?-{2,}:? *\|[ :|-]*$|^\| *:?-+:? *\|[ :|-]*$"
-    r"|^(?:[-*] )?\*\*[^*\n]+\*\*|^\S.*\n(?:={3,}|-{3,}) *$",
+    r"^(?:#{1,6} +\S.{0,100}(?<![.;, ]) *$| *\|? *:?-{2,}:? *\|[ :|-]*$|\| *:?-+:? *\|[ :|-]*$"
+    r"|(?:[-*] )?\*\*[^*\n]+\*\*|\S.*+\n(?:={3,}|-{3,}) *$)",
     re.MULTILINE,
 )
 # A few marked-up lines in a long plain text are chance: markup shows at least once in this many characters.
@@ -21,6 +22,7 @@ def opening_of(source: Source) -> str:
     return source.text.lstrip()[:_OPENING_LENGTH]
 
 
+@lru_cache(maxsize=1)
 def prevailing_sign(content: str) -> re.Pattern[str] | None:
     """Wikitext's or Markdown's, whichever the text shows more often. None for plain text."""
     counts = {sign: sum(1 for _ in sign.finditer(content)) for sign in (MARKDOWN_SIGN, WIKITEXT_SIGN)}

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from .text import Text
+
+Counting = Literal["1", "a", "A", "i", "I"]
+_NUMERALS = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +19,15 @@ class Paragraph:
 class ListBlock:
     items: tuple[tuple["Block", ...], ...]
     first_number: int | None = None  # None for bullets
+    counting: Counting = "1"
+
+    def mark(self, index: int) -> str:
+        """What an item of a numbered list is printed with, without its dot."""
+        number = (self.first_number or 0) + index
+        if self.counting == "1" or number < 1:
+            return str(number)
+        letters = _roman(number) if self.counting in "iI" else _letters(number)
+        return letters.upper() if self.counting.isupper() else letters
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +43,15 @@ class FusedTable:
     lines: tuple[Text, ...]
 
 
-Block = Paragraph | ListBlock | Table | FusedTable
+@dataclass(frozen=True, slots=True, eq=False)
+class Clause:
+    """A numbered paragraph of a book, with its examples. Clauses do not nest: their numbers say what is under what."""
+
+    number: str  # whole, as it is cited
+    body: tuple["Block", ...]
+
+
+Block = Paragraph | ListBlock | Table | FusedTable | Clause
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -40,6 +61,8 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
         if isinstance(block, ListBlock):
             for item in block.items:
                 yield from walk(item)
+        elif isinstance(block, Clause):
+            yield from walk(block.body)
 
 
 def passages(blocks: Iterable[Block]) -> Iterator[Text]:
@@ -64,6 +87,8 @@ def map_passages(blocks: Iterable[Block], change: Callable[[Text], Text]) -> tup
                 return replace(block, rows=tuple(tuple(map(change, row)) for row in rows))
             case FusedTable(lines):
                 return FusedTable(tuple(map(change, lines)))
+            case Clause(number, body):
+                return Clause(number, map_passages(body, change))
 
     return tuple(map(changed, blocks))
 
@@ -75,13 +100,15 @@ def plain_text(blocks: Iterable[Block], between: str = "\n\n") -> str:
                 return str(text)
             case ListBlock(items, first):
                 return "\n".join(
-                    ("• " if first is None else f"{first + index}. ") + plain_text(item, "\n").replace("\n", "\n  ")
+                    ("• " if first is None else f"{block.mark(index)}. ") + plain_text(item, "\n").replace("\n", "\n  ")
                     for index, item in enumerate(items)
                 )
             case Table(rows):
                 return "\n".join("\t".join(map(str, row)) for row in rows)
             case FusedTable(lines):
                 return "\n".join(map(str, lines))
+            case Clause(number, body):
+                return f"{number} {plain_text(body, between)}"
 
     return between.join(map(plain, blocks))
 
@@ -99,3 +126,15 @@ def nest_items(items: list[tuple[int, int | None, Text]]) -> list[Block]:
         lists[-1][1].append((Paragraph(text), *nest_items(items[index + 1 : end])))
         index = end
     return [ListBlock(tuple(members), first) for first, members in lists]
+
+
+def _letters(number: int) -> str:
+    rest, last = divmod(number - 1, 26)
+    return (_letters(rest) if rest else "") + chr(ord("a") + last)
+
+
+def _roman(number: int) -> str:
+    if number > 399:
+        return str(number)
+    value, numeral = next(pair for pair in _NUMERALS if pair[0] <= number)
+    return numeral + (_roman(number - value) if number > value else "")

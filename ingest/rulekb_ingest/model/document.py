@@ -15,6 +15,8 @@ CHROME = "site chrome"
 INTRODUCTION = "introduction"
 HIDDEN = "hidden on the page"
 DATA = "data other than rules"
+NUMBERING = "numbering"
+CONTENTS = "contents list"
 UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
 TERM_LEVEL = 7  # a definition list's terms rank below every heading
 

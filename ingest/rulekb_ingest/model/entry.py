@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from .blocks import Block, map_passages, passages, plain_text
+from .blocks import Block, Clause, map_passages, passages, plain_text
 from .source import Place
 from .text import Text
 
@@ -18,6 +18,7 @@ class Section:
     body: tuple[Block, ...]
     depth: int = 1
     is_field: bool = False  # a table's short cell, which `Entry.fields` has too
+    number: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,12 @@ class Entry:
     fields: tuple[Field, ...] = ()
     is_hidden: bool = False  # the data hides it from every army
     varies: bool = False  # some armies or choices change its fields
+    number: str | None = None  # its place in a numbered book
+    qualifier: str | None = None  # its chapter, where its book has another rule of its name
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [block for block in self.body if isinstance(block, Clause)]
 
     @property
     def has_stats(self) -> bool:

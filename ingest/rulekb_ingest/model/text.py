@@ -47,6 +47,10 @@ class Text:
     _ends: tuple[int, ...] = field(init=False, repr=False)  # where each run ends in `plain`
 
     def __post_init__(self) -> None:
+        if len(self.runs) == 1:  # as nearly all are
+            object.__setattr__(self, "plain", self.runs[0].text)
+            object.__setattr__(self, "_ends", (len(self.plain),))
+            return
         pieces = [run.text for run in self.runs]
         object.__setattr__(self, "plain", "".join(pieces))
         object.__setattr__(self, "_ends", tuple(accumulate(map(len, pieces))))

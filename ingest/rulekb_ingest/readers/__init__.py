@@ -5,7 +5,7 @@ from typing import Protocol
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.model.document import Document
 
-from . import battlescribe, csv, html, json, markdown, page_dump, paragraphs, tagged, wikitext
+from . import battlescribe, csv, html, json, markdown, numbered, page_dump, paragraphs, tagged, wikitext
 
 
 class Reader(Protocol):
@@ -22,6 +22,7 @@ FORMATS: dict[str, Reader] = {
     "csv": csv,
     "wikitext": wikitext,
     "markdown": markdown,
+    "numbered": numbered,
     "tagged": tagged,
     "page-dump": page_dump,
     "paragraphs": paragraphs,

@@ -1,8 +1,10 @@
 """How a project's rules were made, which the checks and the health page look into."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rulekb.corrections.kinds import Correction
+from rulekb.history.number_trail import State
 from rulekb.model.finding import Finding
 from rulekb.project.written_pages import WrittenPage
 from rulekb.settling.edition import Settled
@@ -17,6 +19,7 @@ class Provenance:
     corrections: list[Correction]
     stale: list[Finding]  # of links and lineage; each edition has its own too
     unrelated: set[tuple[str, str]]  # the pairs of rules that the corrections keep apart
+    states: Callable[[str], list[State]] = lambda edition: []  # of an edition, from its earliest to today's
 
     @property
     def readings(self) -> list[Reading]:

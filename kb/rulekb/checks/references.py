@@ -24,7 +24,11 @@ _LONGEST_ENDING = 3
 def check_references(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     edition_of = {rule.id: rule.edition for rule in kb.rules} | {page.id: page.edition for page in provenance.pages}
     mend = cache(_Mender(kb).mend)
-    doubtful = [reference for reference in kb.all_references if reference.candidates or reference.broken]
+    doubtful = [
+        reference
+        for reference in kb.all_references
+        if (reference.candidates or reference.broken) and not reference.number
+    ]
     # One finding says that a file is missing, in place of one for each name that it would define.
     complete = (provenance.editions[edition.id] for edition in kb.editions if edition.complete)
     cut_off = {file for settled in complete for file in files_cut_off(settled.army_lists.index)}

@@ -11,6 +11,7 @@ from .accepted import mark_accepted
 from .army_lists import check_army_lists
 from .conflicts import check_conflicts
 from .damage import check_damage, check_names
+from .numbers import check_numbers
 from .provenance import Provenance
 from .references import check_references
 from .sources import check_dropped_text, check_empty_files, check_ragged_rows
@@ -23,6 +24,7 @@ def _stale_corrections(kb: RuleGraph, provenance: Provenance) -> list[Finding]:
 CHECKS: tuple[Callable[[RuleGraph, Provenance], Iterable[Finding]], ...] = (
     _stale_corrections,
     check_references,
+    check_numbers,
     check_names,
     check_conflicts,
     check_damage,

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from rulekb.graph.dependencies import Dependencies
 from rulekb.language.names import NAME_WORD, fold, fold_word, sort_key
 from rulekb.language.nouns import without_bearer
+from rulekb.lineage.within_edition import Pairing
 from rulekb.model.diff import STANDS, Change, Diff, Indirect, Status, Sweep
 from rulekb.model.edition import Edition
-from rulekb.model.lineage import Lineage
+from rulekb.model.revision import Revision
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
+from rulekb_ingest.evidence.numbers import number_key
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import Entry
 
+from .books import BookDiff
 from .compare import Cited, compare, texts_of
 from .conflicts import with_conflicts
 from .describing import Context
@@ -23,7 +27,6 @@ from .sweep_finding import SweepFinder
 from .sweeps import Sweeps
 from .texts import Texts, outlines_of
 
-Pairing = tuple[Rule, Rule, Lineage | None]
 _LARGEST_SURVEY = 1000
 
 
@@ -32,12 +35,16 @@ class Side:
     edition: Edition
     rules: Sequence[Rule]
     dependencies: Dependencies
+    revision: Revision | None = None
 
 
 def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) -> Diff:
     field_names = FieldNames(old.rules, new.rules, project.settings.same_fields)
-    context, sweeping = _survey(pairs, project.vocabulary)
-    changes = [compare(a, b, link, context, _cited(a, old, b, new, context), field_names) for a, b, link in pairs]
+    books = BookDiff(old.rules, new.rules, ((a, b) for a, b, _ in pairs), project.vocabulary)
+    in_words: list[Pairing] = [(*books.without_clauses(a, b), link) for a, b, link in pairs]
+    context, sweeping = _survey(in_words, project.vocabulary)
+    compared = (compare(a, b, link, context, _cited(a, old, b, new, context), field_names) for a, b, link in in_words)
+    changes = [replace(change, old=a, new=b) for change, (a, b, _) in zip(compared, pairs, strict=True)]
     if old.edition is new.edition:
         changes = [with_conflicts(change, context) for change in changes]
     paired_old, paired_new = {a for a, _, _ in pairs}, {b for _, b, _ in pairs}
@@ -45,7 +52,9 @@ def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) 
     fresh: Status = "added" if old.edition.complete else "only-new"
     changes += [Change(rule, None, gone) for rule in old.rules if rule not in paired_old]
     changes += [Change(None, rule, fresh) for rule in new.rules if rule not in paired_new]
-    return Diff(old.edition, new.edition, tuple(sorted(_with_indirect(changes, old), key=_order)), tuple(sweeping))
+    changes = sorted(_with_indirect(list(map(books.with_clauses, changes)), old), key=_order)
+    revisions = (old.revision, new.revision) if old.revision and new.revision else None
+    return Diff(old.edition, new.edition, tuple(changes), tuple(sweeping), books.renumbered, books.followed, revisions)
 
 
 def _survey(pairs: list[Pairing], vocabulary: Vocabulary) -> tuple[Context, list[Sweep]]:
@@ -92,9 +101,18 @@ def _cited(old: Rule, old_side: Side, new: Rule, new_side: Side, context: Contex
     )
 
 
-def _order(change: Change) -> tuple[bool, str, str, bool, str]:
+def _order(change: Change) -> tuple[Any, ...]:
+    """A book's rules in its order, then the rest from A to Z."""
     rule = change.rule
-    return rule.name is None, sort_key(rule.title), rule.id, change.renamed, change.old.id if change.old else ""
+    in_book = (False, number_key(rule.number)) if rule.number else (True,)
+    return (
+        in_book,
+        rule.name is None,
+        sort_key(rule.title),
+        rule.id,
+        change.renamed,
+        change.old.id if change.old else "",
+    )
 
 
 def _only_in(rule: Rule, side: Side, other: Rule, vocabulary: Vocabulary) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rulekb.language.words import Word, item_mark, words
 from rulekb_ingest.evidence.sentences import split_sentences
-from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 
 _CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
 # Text without full stops is cut by length, so that no step takes the square of it.
@@ -87,6 +87,9 @@ def chunks_of(blocks: Iterable[Block], all_worked: bool = False, depth: int = 0,
             for index, item in enumerate(block.items):
                 yield from chunks_of(item, all_worked or announced, depth + 1, item_mark(block, index, depth))
             announced = False
+            continue
+        if isinstance(block, Clause):
+            yield from chunks_of(block.body, all_worked, depth)
             continue
         text = block.text.plain if isinstance(block, Paragraph) else ""
         worked = all_worked or announced or is_worked_example(text)

@@ -12,9 +12,9 @@ from rulekb.model.diff import Value, ValueKind
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 from .align import Match
-from .clauses import clauses
 from .counterparts import DICE, counterparts, family, is_dice, nearby, overlaps, touched, unmatched
 from .phrases import Hunk, hunks_within
+from .sentence_parts import clauses
 from .sentences import Sentence, Subject
 from .terms import Term, terms
 

@@ -7,11 +7,26 @@ from rulekb.model.rule import Rule
 from rulekb_ingest.model.blocks import Table, plain_text, walk
 
 FORMAT = 1
+_REFERENCE_KEYS = ("from", "to", "section", "value", "text", "name", "broken", "field", "optional", "number", "clause")
 
 
 def export_json(kb: RuleGraph) -> dict[str, Any]:
     distinct = dict.fromkeys(
-        (r.source, r.target, r.section, r.value, r.text, r.name, r.broken, r.field, r.is_optional)
+        # A name is listed once for a rule, and a number each time that it is cited.
+        (
+            r.source,
+            r.target,
+            r.section,
+            r.value,
+            r.text,
+            r.name,
+            r.broken,
+            r.field,
+            r.is_optional,
+            r.number,
+            r.clause,
+            r.number and r,
+        )
         for r in kb.references
     )
     return {
@@ -21,12 +36,7 @@ def export_json(kb: RuleGraph) -> dict[str, Any]:
             {"id": edition.id, "title": edition.title, "complete": edition.complete} for edition in kb.editions
         ],
         "rules": [rule_json(rule) for rule in kb.rules],
-        "references": [
-            dict(
-                zip(("from", "to", "section", "value", "text", "name", "broken", "field", "optional"), row, strict=True)
-            )
-            for row in distinct
-        ],
+        "references": [dict(zip(_REFERENCE_KEYS, row[:-1], strict=True)) for row in distinct],
         "lineage": [
             {
                 "old": link.old,
@@ -39,6 +49,12 @@ def export_json(kb: RuleGraph) -> dict[str, Any]:
             for link in kb.lineage
         ],
     }
+
+
+def clause_texts(rule: Rule) -> list[tuple[str, str]]:
+    """A numbered section counts as a clause whose text is its heading."""
+    clauses = [(clause.number, plain_text(clause.body)) for clause in rule.clauses]
+    return clauses + [(section.number, str(section.heading)) for section in rule.entry.sections if section.number]
 
 
 def rule_json(rule: Rule) -> dict[str, Any]:
@@ -54,6 +70,8 @@ def rule_json(rule: Rule) -> dict[str, Any]:
         "named_by": rule.named_by,
         "kind": rule.kind,
         "owner": rule.owner,
+        "number": rule.number,
+        "clauses": [{"number": number, "text": text} for number, text in clause_texts(rule)],
         "variant": rule.variant,
         "factions": list(rule.factions),
         "hidden": rule.is_hidden,

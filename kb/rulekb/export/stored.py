@@ -1,6 +1,7 @@
 """Reads a JSON export back, as far as a diff needs it."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.cutting.lines import Line, blocks_of, with_sentences_rejoined
 from rulekb_ingest.files.opening import read_text
-from rulekb_ingest.model.blocks import Block
+from rulekb_ingest.model.blocks import Block, Clause
 from rulekb_ingest.model.entry import RULE, Entry, Field, Section
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Place, Source
@@ -54,11 +55,15 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         Section(text(section["name"]), blocks(section["text"]), is_field=stats.get(section["name"]) == section["text"])
         for section in row["sections"]
     ]
+    numbers = {clause["text"]: clause["number"] for clause in row.get("clauses", ())}
+    clauses = [clause for clause in row.get("clauses", ()) if f"{clause['number']} {clause['text']}" in row["text"]]
+    lead = row["text"].partition(f"{clauses[0]['number']} {clauses[0]['text']}")[0] if clauses else row["text"]
     entry = Entry(
-        place,
+        Place(file, row["sources"][0]["line"], 1) if clauses else place,
         heading=None,
-        body=blocks(row["text"]),
-        sections=tuple(sections),
+        number=row.get("number"),
+        body=(*blocks(lead), *(Clause(clause["number"], blocks(clause["text"])) for clause in clauses)),
+        sections=tuple(replace(section, number=numbers.get(section.heading.plain)) for section in sections),
         flavour=text(row["flavour"]) or None,
         summary=text(row["summary"]) or None,
         groups=tuple(map(text, groups)),
@@ -103,4 +108,5 @@ def reference_from(row: dict[str, Any]) -> Reference:
         explicit=True,
         field=row.get("field"),
         is_optional=bool(row.get("optional")),
+        number=row.get("number"),
     )

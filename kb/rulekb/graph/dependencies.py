@@ -25,7 +25,9 @@ class Dependencies:
         self._references: dict[str, list[Reference]] = defaultdict(list)
         jargon = _jargon(rule_count, references)
         for reference in references:
-            if reference.target != reference.source and reference.target not in jargon and not reference.is_optional:
+            # In a numbered book everything leads to everything, and a rule seldom depends on all of what it cites.
+            is_needed = not reference.is_optional and not reference.number
+            if is_needed and reference.target != reference.source and reference.target not in jargon:
                 self._references[reference.source].append(reference)
 
     def references_from(self, rule: str) -> Sequence[Reference]:
@@ -42,6 +44,9 @@ class Dependencies:
 
     def routes_to(self, causes: Iterable[str], through: Iterable[str]) -> dict[str, list[Route]]:
         """For each rule of `through`, the shortest ways along such rules to its nearest causes."""
+        causes, through = dict.fromkeys(causes), list(through)
+        if not any(reference.target in causes for rule in through for reference in self.references_from(rule)):
+            return {}
         import networkx
 
         citing: networkx.DiGraph[str] = networkx.DiGraph()

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
+from rulekb.language.cited_numbers import Numbers, typed_number
 from rulekb.language.names import fold, split_qualifier
 from rulekb.model.edition import Edition
 from rulekb.model.lineage import Lineage
@@ -32,6 +33,7 @@ class RuleGraph:
         self._outgoing: dict[str, list[Reference]] = defaultdict(list)
         self._incoming: dict[str | None, list[Reference]] = defaultdict(list)
         self._links: dict[str, list[Lineage]] = defaultdict(list)
+        self._numbers: dict[str, Numbers] = {}
         self._dependencies: dict[str, Dependencies] = {}
         for reference in self.references:
             self._outgoing[reference.source].append(reference)
@@ -63,6 +65,16 @@ class RuleGraph:
         wanted = self.editions if edition is None else [self.edition(edition)]
         return tuple(rule for rule in found if any(rule.edition == chosen.id for chosen in wanted))
 
+    def numbers(self, edition: str) -> Numbers:
+        if edition not in self._numbers:
+            self._numbers[edition] = Numbers(self.rules_in(edition), self.vocabulary)
+        return self._numbers[edition]
+
+    def numbered(self, typed: str, editions: Iterable[str]) -> list[tuple[Rule, str]]:
+        """In each edition that has it, the rule that holds a number which a person typed, and that number."""
+        number = typed_number(typed)
+        return [found for edition in editions if number and (found := self.numbers(edition).find(number))]
+
     def namesakes(self, rule: Rule) -> list[Rule]:
         """The other entries of its edition that have its very name: variants, and those of other kinds."""
         same_name = self._by_name.get(fold(rule.name), []) if rule.name else []
@@ -85,8 +97,11 @@ class RuleGraph:
         ids = list(dict.fromkeys(editions))
         if found := [rule for rule in self.find(name) if rule.edition in ids]:
             return found
+        if numbered := self.numbered(name, ids):
+            return [rule for rule, _ in numbered]
         names = [rule.name for rule in self.rules if rule.name and rule.edition in ids]
-        raise InputError(f'No rule is called "{name}" in {", ".join(ids)}.{did_you_mean(name, names)}')
+        how = "numbered" if typed_number(name) else "called"
+        raise InputError(f'No rule is {how} "{name}" in {", ".join(ids)}.{did_you_mean(name, names)}')
 
     def references_from(self, rule: Rule) -> Sequence[Reference]:
         return self._outgoing.get(rule.id, ())
@@ -117,7 +132,7 @@ class RuleGraph:
     def dependencies(self, edition: str) -> Dependencies:
         if edition not in self._dependencies:
             rules = self.rules_in(edition)
-            references = [reference for rule in rules for reference in self.references_from(rule)]
+            references = [reference for rule in rules if not rule.clauses for reference in self.references_from(rule)]
             self._dependencies[edition] = Dependencies(len(rules), references)
         return self._dependencies[edition]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
+from rulekb_ingest.evidence.english import is_title_case
 from rulekb_ingest.evidence.sentences import starts_sentence
 from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern, any_of
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, passages
@@ -185,13 +186,20 @@ def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:
         inner = _VALUE_AT_END.search(quoted[1])
         name = quoted[1][: inner.start()] if inner else quoted[1]
         if re.match(r"[^\W\d_]", name):
-            certain = name[0].isupper() or text.endswith("the ", 0, quoted.start())
+            certain = _is_a_quoted_name(name, text[end : end + _LOOK_BACK], text.endswith("the ", 0, quoted.start()))
             return Citation(quoted.start(1), quoted.end(1), name, inner and (inner[1] or inner[2]), certain)
     value = _VALUE_AT_END.search(text, floor, end)
     if name_at := _name_before(text, value.start() if value else end, known):
         certain = bool(value and _WITH_VALUE.match(text, value.start()))
         return Citation(name_at[0], end, name_at[1], value and (value[1] or value[2]), certain)
     return None
+
+
+def _is_a_quoted_name(words: str, after: str, follows_the: bool) -> bool:
+    """Unlike the game's own words, in: the "when encountered" ability."""
+    if words[0].isupper():
+        return is_title_case(words) or words.partition(" ")[0].casefold() not in FUNCTION_WORDS
+    return follows_the and "rule" in "".join(after.split()[:2]).casefold()
 
 
 def _name_before(text: str, end: int, known: Lexicon) -> tuple[int, str] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rulekb_ingest.evidence.sentences import split_sentences
-from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 
 PAGE_REFERENCE = re.compile(
     r" ?\(\s*(?:[Ss]ee )?(?:[Pp]ages?|pp?\.|pg\.?) ?\d+(?:\s*(?:[-–,&]|and|to)\s*\d+)*\s*\)"
@@ -73,7 +73,7 @@ def key_of(found: list[Word]) -> str:
 
 def item_mark(block: ListBlock, index: int, depth: int) -> str:
     """What an item's place adds to its meaning. Numbers that only count from 1 add nothing."""
-    number = "" if block.first_number in (None, 1) else f"{(block.first_number or 0) + index}) "
+    number = "" if block.first_number in (None, 1) else f"{block.mark(index)}) "
     return "› " * depth + number
 
 
@@ -91,6 +91,8 @@ def sentences(blocks: Iterable[Block], depth: int = 0) -> Iterator[str]:
                 yield from (" | ".join(" ".join(cell.in_force.split()) for cell in row) for row in rows if any(row))
             case FusedTable(lines):
                 yield from map(str, lines)
+            case Clause(_, body):
+                yield from sentences(body, depth)
 
 
 def without_line_ends(text: str) -> str:

@@ -19,7 +19,8 @@ def names_in_use(
     """An edition that cites its Lobbed Weapons as "the Lobbed special rule" has given it that name."""
     names = {rule.id: fold(rule.name or "") for members in rules.values() for rule in members}
     in_use: dict[str, set[str]] = defaultdict(set)
-    for reference in references:
+    with_clauses = {rule.id for members in rules.values() for rule in members if rule.clauses}
+    for reference in (reference for reference in references if reference.source not in with_clauses):
         rest = names.get(reference.target or "", "").removeprefix(fold(reference.name))
         if reference.target and rest in closing_nouns(vocabulary) and not reference.broken and not reference.section:
             in_use[reference.target].add(reference.name)

@@ -28,7 +28,7 @@ def pair_by_text(
     """The same words apart from the name and the numbers, and no other rule of either edition comes close."""
     from rapidfuzz.distance import Indel
 
-    old, new = ([rule for rule in side if not rule.has_stats] for side in (old, new))
+    old, new = ([rule for rule in side if not rule.has_stats and not rule.clauses] for side in (old, new))
     paired = {id_ for pair in direct for id_ in pair}
     left = [rule for rule in old if rule.id not in paired]
     candidates = {rule for rule in new if rule.id not in paired}

@@ -14,6 +14,7 @@ from rulekb_ingest.model.entry import RULE
 from .by_id import pair_by_id
 from .by_name import names_in_use, pair_by_name
 from .by_text import pair_by_text
+from .clauses import pair_by_clauses
 from .namesakes import pair_namesakes
 from .stated import Stated
 
@@ -57,7 +58,8 @@ def pair_by_identity(old: Sequence[Rule], new: Sequence[Rule], short_names: dict
         return [rule for rule in rules if rule.kind == RULE and fold(rule.name or "") not in with_variants]
 
     links += pair_by_name(plain(left), plain(right), short_names)
-    return links + pair_namesakes(unpaired(left, "old"), unpaired(right, "new"))
+    links += pair_namesakes(unpaired(left, "old"), unpaired(right, "new"))
+    return links + list(pair_by_clauses(unpaired(left, "old"), unpaired(right, "new")))
 
 
 def _chain(earlier: Iterable[Lineage], later: Iterable[Lineage], direct: dict[Pair, Lineage]) -> Iterator[Lineage]:

@@ -1,6 +1,7 @@
 """Every reference of a project: found, resolved and corrected."""
 
 from rulekb.corrections.kinds import Correction
+from rulekb.language.cited_numbers import Numbers
 from rulekb.model.finding import Finding
 from rulekb.model.reference import Reference
 from rulekb.project.opening import Project
@@ -8,23 +9,34 @@ from rulekb.project.written_pages import WrittenPage
 from rulekb.settling.edition import Settled
 
 from .fields import FieldLinker
+from .numbers import with_cited_numbers
 from .resolving import Linker
 from .stated import correct_links
 
 
 def link_rules(
-    settled: dict[str, Settled], project: Project, pages: list[WrittenPage], corrections: list[Correction]
+    settled: dict[str, Settled],
+    project: Project,
+    pages: list[WrittenPage],
+    corrections: list[Correction],
+    for_comparing: bool = False,
 ) -> tuple[list[Reference], list[Finding]]:
-    """The references of rules and of written pages, and the corrections that no longer fit."""
+    """The references of rules and of written pages, and the corrections that no longer fit.
+
+    A diff follows clauses by their words and numbers, so `for_comparing` leaves theirs out.
+    """
     rules = {edition: result.rules for edition, result in settled.items()}
     choices = {edition: result.army_lists.index.names_of_choices() for edition, result in settled.items()}
     linker = Linker(rules, project.editions, project.vocabulary, choices)
+    numbers = {edition: Numbers(members, project.vocabulary) for edition, members in rules.items()}
     references: list[Reference] = []
     for edition, result in settled.items():
         in_fields = FieldLinker(edition, result, linker, project.vocabulary)
-        for rule in result.rules:
+        for rule in (rule for rule in result.rules if not (for_comparing and rule.clauses)):
             references += in_fields.references(rule)
-            references += linker.references(rule.id, edition, rule.entries, skipped=in_fields.rule_lists(rule))
+            by_name = linker.references(rule.id, edition, rule.entries, skipped=in_fields.rule_lists(rule))
+            references += with_cited_numbers(rule.id, rule.entries, numbers[edition], by_name)
     for page in pages:
-        references += linker.references(page.id, page.edition, [page.entry])
+        by_name = linker.references(page.id, page.edition, [page.entry])
+        references += with_cited_numbers(page.id, [page.entry], numbers[page.edition], by_name)
     return correct_links(references, rules, corrections, linker)

@@ -26,6 +26,7 @@ _VALUE = re.compile(r" ?\(((?:[+-]?\d|[A-Z])[^()]{0,24})\)| (\d+\+\+?)(?!\w)")
 _NOUN_AFTER = re.compile(r" (?:[A-Z]\w+ (?=[A-Z]))?([\w-]+)")
 _NUMERIC = re.compile(r"[\ddDX+/\"” -]*[\dX][+\"”]*")
 _RULES_OF_A_SORT = 3
+_LONGEST_CITING_PHRASE = 60
 
 
 class Linker:
@@ -67,6 +68,7 @@ class Linker:
         self._citations = {
             text: find_citations(text.plain, vocabulary, self._all_names)
             for rule in everything
+            if not rule.clauses
             for entry in rule.entries
             for text in entry.rule_passages()
         }
@@ -106,6 +108,8 @@ class Linker:
         index, citing = self._indexes[edition], self._by_id.get(source)
         found = index.find(citation.name, citation.value)
         elsewhere = None if found else self._in_other_editions(edition, citation.name)
+        if not found and citing and citing.clauses and not self._is_called_a_rule(passage, citation):
+            citation = replace(citation, certain=False, likely=citation.certain or citation.likely)
         if not found and citation.likely and (elsewhere or index.has_nearly(citation.name)):
             citation = replace(citation, certain=True)
         if not found and citation.certain:
@@ -136,6 +140,11 @@ class Linker:
             is_guess=citation.is_guess
             or bool(not found and citing and citing.homes and index.has_start_of(citation.name)),
         )
+
+    def _is_called_a_rule(self, passage: Text, citation: Citation) -> bool:
+        """A numbered book cites its own rules by number. "The Spite ability" in it may well be a card's."""
+        following = passage.plain[citation.end : citation.end + _LONGEST_CITING_PHRASE].casefold()
+        return any(" " in cite and cite.casefold() in following for cite in self._vocabulary.cites)
 
     def _is_missing(self, name: str, edition: str, citing: Rule | None) -> bool:
         """No rule has the name, and that is a fault."""

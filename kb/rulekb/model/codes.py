@@ -18,6 +18,11 @@ CODES = {
         "Mend the name in the source, or add the source that has the rule. If you cannot edit the source, add a "
         "[[wording]], [[alias]] or [[link]] to corrections.toml; [[unlink]] says that the words cite nothing.",
     ),
+    "shifted-reference": Code(
+        "error",
+        "A cited number stayed as it was while the rule that it meant moved.",
+        "Cite the rule's new number, in the source or with a [[wording]] in corrections.toml.",
+    ),
     "ambiguous-reference": Code(
         "error",
         "A cited name fits several rules.",

@@ -1,10 +1,11 @@
 """A diff as data. Every report is a view of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from .edition import Edition
 from .lineage import Lineage
+from .revision import Revision
 from .rule import Rule
 
 Status = Literal["edited", "rewritten", "added", "removed", "only-new", "only-old", "cosmetic", "unchanged"]
@@ -63,6 +64,7 @@ class Row:
     is_heading: bool = False
     starts_paragraph: bool = False
     cells: tuple[tuple[Phrase, ...], ...] = ()  # of a table's row: the same phrases, by column
+    is_clause_number: bool = False  # it heads the rows of a clause that changed
 
     @property
     def stands_out(self) -> bool:
@@ -111,6 +113,23 @@ class Indirect:
     status: Status
 
 
+@dataclass(frozen=True, slots=True)
+class Renumbered:
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class ClauseChange:
+    """What became of a clause. None is a side that lacks it."""
+
+    old: str | None
+    new: str | None
+    status: Status
+    values: tuple[Value, ...] = ()
+    rows: tuple[Row, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Change:
     old: Rule | None
@@ -123,6 +142,7 @@ class Change:
     rows: tuple[Row, ...] = ()
     conflict_rows: tuple[Row, ...] = ()  # in errata, what changed in the rule's other texts
     points: tuple[Point, ...] = ()  # if it was rewritten
+    clauses: tuple[ClauseChange, ...] = ()  # each that it has now, and each that it lost for good
 
     @property
     def headline(self) -> list[Value]:
@@ -149,10 +169,17 @@ class Diff:
     new: Edition
     changes: tuple[Change, ...]
     sweeping: tuple[Sweep, ...] = ()
+    renumbered: tuple[Renumbered, ...] = ()
+    followed: tuple[Renumbered, ...] = ()  # one for each citation that changed only to follow its target
+    revisions: tuple[Revision, Revision] | None = None  # unless it is between two editions as they stand
 
     @property
     def is_errata(self) -> bool:
         return self.old is self.new
+
+    def without_unchanged(self) -> "Diff":
+        news = (c for c in self.changes if c.status != "unchanged" or c.renamed or c.indirect)
+        return replace(self, changes=tuple(news))
 
 
 @dataclass(frozen=True)

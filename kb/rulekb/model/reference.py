@@ -22,6 +22,8 @@ class Reference:
     field: str | None = None  # the field that lists it
     is_optional: bool = False  # a unit only may take it
     is_guess: bool = False  # it may be no more than words, or a known name with more after it
+    number: str | None = None  # the rule or clause that it cites by number, as that is numbered
+    clause: str | None = None  # the clause that it stands in, if it cites a number
 
     @property
     def end(self) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from rulekb_ingest.model.blocks import plain_text
+from rulekb_ingest.model.blocks import Clause, plain_text
 from rulekb_ingest.model.entry import RULE, Entry, Field
 from rulekb_ingest.model.source import Place
 
@@ -59,6 +59,20 @@ class Rule:
     @property
     def fields(self) -> tuple[Field, ...]:
         return self.entry.fields
+
+    @property
+    def number(self) -> str | None:
+        return self.entry.number
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return self.entry.clauses
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """Its own, and those of its clauses and sections."""
+        inner = (*(clause.number for clause in self.clauses), *(section.number for section in self.entry.sections))
+        return list(filter(None, (self.number, *inner)))
 
     @cached_property
     def has_stats(self) -> bool:

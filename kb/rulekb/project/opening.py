@@ -24,6 +24,9 @@ class Project:
     settings: Settings
     has_corrections: bool = True
     sources_were_named: bool = False  # then nothing optional may be missing: it would be a slip
+    is_past: bool = False  # then a source that is missing was added later
+    only_edition: str | None = None
+    home: Path | None = None  # of a copy: the project's own folder, where the paths of repositories start
 
     @property
     def title(self) -> str:
@@ -47,10 +50,9 @@ class Project:
     @cached_property
     def edition_tables(self) -> tuple[EditionTable, ...]:
         """Without the optional editions and the supplements whose files are not there."""
-        tables = (
-            replace(table, sources=sources) for table in self.settings.edition if (sources := self._present(table))
-        )
-        return tuple(tables) or self.settings.edition
+        wanted = tuple(table for table in self.settings.edition if self.only_edition in (None, table.id))
+        tables = (replace(table, sources=sources) for table in wanted if (sources := self._present(table)))
+        return tuple(tables) or wanted
 
     def _present(self, edition: EditionTable) -> tuple[SourceTable, ...]:
         def is_wanted(source: SourceTable) -> bool:
@@ -60,7 +62,7 @@ class Project:
         return tuple(filter(is_wanted, edition.sources))
 
     def repository(self, edition: EditionTable) -> Repository | None:
-        return Repository.named(edition.git, edition.ref, self.folder) if edition.git else None
+        return Repository.named(edition.git, edition.ref, self.home or self.folder) if edition.git else None
 
     def start_of(self, edition: EditionTable, source: SourceTable) -> Path:
         """Where a source's path starts."""
@@ -100,11 +102,14 @@ class Project:
         return self.folder / "corrections.toml"
 
     @property
+    def states(self) -> list[EditionTable]:
+        """Each edition as it stands, and as it stood at each of its revisions."""
+        return [state for table in self.settings.edition for state in (table, *map(table.at, table.revision))]
+
+    @property
     def globs(self) -> list[tuple[Path, str]]:
         """All that it reads, apart from its two TOML files: each glob, with the folder in which it starts."""
-        sources = [
-            (self.start_of(table, source), source.path) for table in self.settings.edition for source in table.sources
-        ]
+        sources = [(self.start_of(table, source), source.path) for table in self.states for source in table.sources]
         own = [*(page.path for page in self.settings.pages), *filter(None, [self.settings.previous])]
         return [*sources, *((self.folder, path) for path in own)]
 

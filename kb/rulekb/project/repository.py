@@ -1,12 +1,9 @@
 """An edition's git repository, and its copy on this machine. Nothing else in rulekb uses the network."""
 
-import os
 import re
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
@@ -14,12 +11,13 @@ from rulekb.language.names import digest, slug
 from rulekb_ingest.files.writing import write_file, writing
 from rulekb_ingest.model.errors import InputError
 
+from .git import GitError, git
+
 _ADDRESS = re.compile(r"[\w+.-]+://|[^/\\]{2,}:")  # as git tells an address from a path
 _SHORT_COMMIT = re.compile(r"[0-9a-f]{4,39}")
 _FETCHED = "rulekb-fetched"  # made last, so that an interrupted fetch does not pass for a whole one
-_UNREACHABLE = re.compile(r"resolve host|unable to access|failed to connect|timed out|unreachable", re.IGNORECASE)
-_OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
 _SETTINGS = ("core.symlinks=false", "core.autocrlf=false", "advice.detachedHead=false")
+_UNREACHABLE = re.compile(r"resolve host|unable to access|failed to connect|timed out|unreachable", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,11 @@ class Repository:
     def is_fetched(self) -> bool:
         return (self.folder / ".git" / _FETCHED).exists()
 
+    @property
+    def date(self) -> str | None:
+        """Of the commit that was fetched."""
+        return (self.folder / ".git" / _FETCHED).read_text("utf-8") or None if self.is_fetched else None
+
     def fetch(self, progress: Callable[[str], None]) -> str:
         """Brings the copy up to date, and describes its commit. A failure leaves the last copy as it was."""
         with writing(self.folder):
@@ -56,38 +59,21 @@ class Repository:
         else:
             self._git(["fetch", "--progress", "--depth=1", "--", self.address, self.ref or "HEAD"], progress)
             wanted = "FETCH_HEAD"
-        commit = self._git(["rev-parse", "--verify", f"{wanted}^{{commit}}"], progress).strip()
+        commit = self._git(["rev-parse", "--verify", f"{wanted}^{{commit}}"], progress)
         mark = self.folder / ".git" / _FETCHED
         mark.unlink(missing_ok=True)
         self._git(["checkout", "--quiet", "--force", "--detach", commit], progress)
-        write_file(mark, b"")
-        return self._git(["log", "-1", "--format=%h of %cs"], progress).strip()
+        write_file(mark, self._git(["log", "-1", "--format=%cs"], progress).encode())
+        return self._git(["log", "-1", "--format=%h of %cs"], progress)
 
     def _git(self, arguments: list[str], progress: Callable[[str], None]) -> str:
-        # Inside a git hook, variables such as GIT_DIR point at the user's own repository.
-        environment = {key: value for key, value in os.environ.items() if key not in _OWN_REPOSITORY} | {"LC_ALL": "C"}
-        command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
-        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "errors": "replace"}
+        settings = (part for setting in _SETTINGS for part in ("-c", setting))
         try:
-            process = subprocess.Popen(command, cwd=self.folder, env=environment, encoding="utf-8", **pipes)
-        except FileNotFoundError:
-            raise InputError(
-                f"{self.address}: fetching it needs git, which is not installed or not on the PATH."
-            ) from None
-        with process:
-            assert process.stdout and process.stderr
-            said = []
-            for line in process.stderr:
-                said.append(line.strip())
-                progress(said[-1])
-            output = str(process.stdout.read())
-        if process.returncode:
-            raise InputError(f"{self.address}: {self._cause(said)}")
-        return output
+            return git(self.folder, *settings, *arguments, progress=progress)
+        except GitError as error:
+            raise InputError(f"{self.address}: {self._cause(str(error))}") from None
 
-    def _cause(self, said: list[str]) -> str:
-        complaints = [line.partition(": ")[2] for line in said if line.startswith(("fatal: ", "error: ", "ssh: "))]
-        words = next(iter(complaints or said[-1:]), "").rstrip(".")
+    def _cause(self, words: str) -> str:
         kept = " The last copy is still used." if self.is_fetched else ""
         if "couldn't find remote ref" in words or "single revision" in words:
             missing = f'branch, tag or commit "{self.ref}"' if self.ref else "default branch"

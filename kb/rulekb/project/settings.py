@@ -1,14 +1,17 @@
 """What rulekb.toml may say: a class a table, a field a key."""
 
+import datetime
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from typing import get_args
 
 from rulekb.language.names import RESERVED_SLUG
 from rulekb.model.codes import CODES
 from rulekb.model.finding import Severity
+from rulekb.model.revision import CURRENT
 from rulekb_ingest.evidence.columns import USUAL_HEADINGS
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files.decoding import is_known_encoding
@@ -53,6 +56,28 @@ class PageTable(PathTable):
 
 
 @dataclass(frozen=True)
+class RevisionTable:
+    id: Filled
+    title: str | None = None
+    ref: Filled | None = None
+    sources: tuple[SourceTable, ...] = ()
+    date: Filled | None = None
+
+    def __post_init__(self) -> None:
+        if self.id.casefold() == CURRENT:
+            raise RefusedError(f'the id "{CURRENT}" is taken: it means the edition\'s own sources.')
+        if not _EDITION_ID.fullmatch(self.id) or len(self.id) > _LONGEST_EDITION_ID:
+            raise RefusedError(
+                f'the id "{self.id}" cannot name a page. '
+                f"Use up to {_LONGEST_EDITION_ID} letters, digits, dots and hyphens."
+            )
+        if not self.ref and not self.sources:
+            raise RefusedError(f'revision "{self.id}" needs "sources" or a git "ref".')
+        _check_git_words(ref=self.ref)
+        _check_date(self.date)
+
+
+@dataclass(frozen=True)
 class EditionTable:
     id: Filled
     title: str | None = None
@@ -65,6 +90,8 @@ class EditionTable:
     ref: Filled | None = None
     optional: bool = False  # without its sources, the project goes on without it
     core_terms: Texts = ()
+    revision: tuple[RevisionTable, ...] = ()  # its earlier states, oldest first
+    date: Filled | None = None  # of its own sources
 
     def __post_init__(self) -> None:
         if not _can_name_a_folder(self.id):
@@ -76,9 +103,14 @@ class EditionTable:
             raise RefusedError(f'edition "{self.id}" lists no "sources".')
         if self.ref and not self.git:
             raise RefusedError('"ref" needs "git", the repository that it is a branch, tag or commit of.')
-        for key, value in (("git", self.git), ("ref", self.ref)):
-            if value and (value.startswith("-") or not value.isprintable()):
-                raise RefusedError(f'"{key}" cannot start with "-", or hold a control character.')
+        _check_git_words(git=self.git, ref=self.ref)
+        _check_date(self.date)
+        if twice := _repeated(revision.id for revision in self.revision):
+            raise RefusedError(f'two revisions have the id "{twice}".')
+
+    def at(self, revision: RevisionTable) -> "EditionTable":
+        ref = (revision.ref or self.ref) if self.git else None
+        return replace(self, sources=revision.sources or self.sources, ref=ref, revision=(), optional=False)
 
 
 @dataclass(frozen=True)
@@ -102,8 +134,7 @@ class Settings:
             raise RefusedError(
                 'it lists no edition. Add [[edition]] with an id and sources, such as sources = ["rules.txt"].'
             )
-        uses = Counter(id_.casefold() for id_ in ids)
-        if twice := next((id_ for id_ in ids if uses[id_.casefold()] > 1), None):
+        if twice := _repeated(ids):
             raise RefusedError(f'two editions have the id "{twice}".')
         if self.url and not _WEB_ADDRESS.fullmatch(self.url):
             raise RefusedError('"url" must be a web address that starts with https://.')
@@ -119,6 +150,31 @@ class Settings:
         for pair in self.vocabulary.get("opposites", ()):
             if pair.count("/") != 1:
                 raise RefusedError(f'[vocabulary]: "{pair}" in "opposites" must have two sides, as in "day / night".')
+
+
+def _repeated(ids: Iterable[str]) -> str | None:
+    listed = list(ids)
+    uses = Counter(map(str.casefold, listed))
+    return next((id_ for id_ in listed if uses[id_.casefold()] > 1), None)
+
+
+def _check_git_words(**values: str | None) -> None:
+    for key, value in values.items():
+        if value and (value.startswith("-") or not value.isprintable()):
+            raise RefusedError(f'"{key}" cannot start with "-", or hold a control character.')
+
+
+def _check_date(written: str | None) -> None:
+    if written and day_in(written) != written:
+        raise RefusedError(f'"date" must be a day such as "2025-10-31", not "{written}".')
+
+
+def day_in(words: str) -> str | None:
+    """The day that "2025-10-31" or "2025-10" starts with."""
+    found = re.match(r"(\d{4})-(\d\d)(?:-(\d\d))?(?!\d)", words)
+    with suppress(ValueError):
+        return found and datetime.date(int(found[1]), int(found[2]), int(found[3] or 1)).isoformat()
+    return None
 
 
 def _can_name_a_folder(id_: str) -> bool:

@@ -51,7 +51,7 @@ def _find_files(project: Project) -> dict[SourceTable, list[str]]:
             raise InputError(f'{edition.git}: edition "{edition.id}" is not fetched yet. Run `rulekb fetch{option}`.')
         for table in edition.sources:
             files[table] = matching_files(table.path, project.start_of(edition, table))
-            missing += [] if files[table] else [(table, project.start_of(edition, table))]
+            missing += [] if files[table] or project.is_past else [(table, project.start_of(edition, table))]
     if missing:
         raise InputError(_what_is_missing(project, missing))
     return files

@@ -3,6 +3,7 @@
 An error names the file, the key and the nearest valid spelling.
 """
 
+import datetime
 import json
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -130,7 +131,8 @@ def _exactly(value: object, kind: type[T]) -> T:
 
 
 def _filled(value: object, _: object) -> str:
-    text = _exactly(value, str)
+    # TOML reads 2025-10-31 without quotes as a date.
+    text = value.isoformat() if type(value) is datetime.date else _exactly(value, str)
     if not text.strip():
         raise _WrongValueError("is empty")
     return text

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeVar, cast
 
+from rulekb.export.rows import clause_texts
+from rulekb.history.timeline import Event
 from rulekb.model.diff import Change, Diff
 from rulekb.model.edition import Edition
 from rulekb.model.finding import Finding
@@ -36,7 +38,11 @@ class Copier:
         return records.Finding(**_same_named(records.Finding, finding))
 
     def diff(self, diff: Diff) -> records.Diff:
-        return records.Diff(self.edition(diff.old), self.edition(diff.new), tuple(map(self._change, diff.changes)))
+        changes, moves = tuple(map(self._change, diff.changes)), tuple((own.old, own.new) for own in diff.renumbered)
+        return records.Diff(self.edition(diff.old), self.edition(diff.new), changes, moves)
+
+    def event(self, event: Event) -> records.Event:
+        return records.Event(**_same_named(records.Event, event, revision=event.revision.id))
 
     def _once(self, record: Record, copy: Callable[[Record], Copy]) -> Copy:
         if record not in self._copies:
@@ -66,6 +72,7 @@ def _rule(rule: Rule) -> records.Rule:
         summary=str(entry.summary) if entry.summary else None,
         sections=tuple((str(section.heading), plain_text(section.body)) for section in entry.sections),
         fields=tuple((stat.name, str(stat.value)) for stat in rule.fields),
+        clauses=tuple(clause_texts(rule)),
         conflicts=tuple(conflict.whole_text() for conflict in rule.conflicts),
     )
     return records.Rule(**members)

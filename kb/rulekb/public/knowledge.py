@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from rulekb.compendium import Compendium
 from rulekb.export.networkx_graph import whole_graph
 from rulekb.export.rows import export_json
+from rulekb.history.timeline import RENUMBERED
 from rulekb.model.lineage import Lineage
 from rulekb.model.rule import Rule as RuleRecord
 from rulekb.pipeline import assemble
 from rulekb.project.opening import open_project
 
 from .copying import Copier
-from .records import Diff, Edition, Finding, Reference, Rule
+from .records import Diff, Edition, Event, Finding, Reference, Rule
 
 if TYPE_CHECKING:
     import networkx
@@ -68,12 +69,17 @@ class KnowledgeBase:
         return whole_graph(self._known)
 
     def diff(self, old: str, new: str) -> Diff:
-        """What changed from one edition to another, in either direction."""
+        """What changed from one edition to another, in either direction. Either may be "edition@revision"."""
         return self._copy.diff(self._known.diff(old, new))
 
     def diff_since(self, export: str | Path) -> tuple[Diff, ...]:
         """What changed within each edition since a JSON export. Unchanged rules are left out."""
         return tuple(map(self._copy.diff, self._known.diff_since(Path(export))))
+
+    def history(self, rule: str) -> tuple[Event, ...]:
+        """Each revision that changed the rule or clause with this name, id or number, oldest first."""
+        events = (event for timeline in self._known.timelines(rule) for event in timeline)
+        return tuple(self._copy.event(event) for event in events if event.status != RENUMBERED)
 
     def check(self) -> tuple[Finding, ...]:
         """Everything that is wrong, accepted or not, in the order of the files."""

@@ -43,6 +43,8 @@ class Rule:
     kind: str = "rule"
     owner: str | None = None  # the one unit that has it
     fields: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each one's name and value
+    number: str | None = None
+    clauses: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each one's number and text
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,7 @@ class Reference:
     value: str | None
     broken: bool
     place: Place = field(repr=False)
+    number: str | None = None  # if it cites a rule or a clause by number
 
 
 @dataclass(frozen=True)
@@ -107,3 +110,16 @@ class Diff:
     old: Edition
     new: Edition
     changes: tuple[Change, ...]
+    renumbered: tuple[tuple[str, str], ...] = ()  # each old number beside its new one
+
+
+@dataclass(frozen=True)
+class Event:
+    """What one revision did to a rule or a clause."""
+
+    edition: str
+    revision: str
+    status: str
+    name: str
+    number: str | None
+    values: tuple[Value, ...]

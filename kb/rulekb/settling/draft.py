@@ -34,9 +34,8 @@ class Draft:
             name = parse_heading(entry.heading.plain)
             if entry.aliases:
                 name = replace(name, aliases=name.aliases + _usable_aliases(entry, name.text))
-            return cls(
-                entry, name, "heading", [entry.place], [entry] if entry.book or entry.link_id else [], kind=entry.kind
-            )
+            records = [entry] if entry.book or entry.link_id else []
+            return cls(entry, name, "heading", [entry.place], records, entry.qualifier, kind=entry.kind)
         words = "".join(cosmetic_key(text.plain) for text in entry.rule_passages())
         words += "".join(f"{field.name}{field.value}" for field in entry.own_fields())
         return cls(entry, None, None, [entry.place], unnamed_slug=f"unnamed-{digest(words)}", kind=entry.kind)

@@ -39,17 +39,21 @@
     const data = await rulekb.load("names");
     const editions = data.editions.map((edition, number) => ({ ...edition, number }));
     const keys = [];
-    const rules = data.rules.map(([position, slug, title, counterparts = [], aliases = [], formerly = [], sections = [], kind = 0, ownName], number) => {
+    const numbers = [];
+    const rules = data.rules.map((row, number) => {
+      const [position, slug, title, counterparts = [], aliases = [], formerly = [], sections = [], kind = 0, ownName, inBook, clauses = []] = row;
       const edition = editions[position];
       const name = ownName || title;
       const isVariant = slug.split(".").length > (kind ? 2 : 1);
-      const rule = { number, title, name, counterparts, edition, isVariant, kind: data.kinds[kind], url: `${edition.id}/${slug}.html` };
+      const rule = { number, title, name, inBook, counterparts, edition, isVariant, kind: data.kinds[kind], url: `${edition.id}/${slug}.html` };
       if (!title.startsWith("Unnamed: ")) keys.push(key(rule, name, "name"));
       const unqualified = title.includes("(") && title.replace(/\s*\(.*/, "");
       if (unqualified && unqualified !== name.replace(VALUE, "")) keys.push(key(rule, unqualified, "short"));
       for (const alias of aliases) keys.push(key(rule, alias, "alias"));
       for (const former of formerly) keys.push(key(rule, former, "former"));
       for (const [heading, anchor] of sections) keys.push(key(rule, heading, "section", anchor));
+      if (inBook) numbers.push({ rule, text: inBook });
+      for (const [text, anchor = text] of clauses) numbers.push({ rule, text, anchor });
       return rule;
     });
     const factions = data.factions.map(([edition, title, url], number) => {
@@ -72,7 +76,7 @@
       return { rule: byUrl.get(address), anchor };
     }
 
-    return { editions, rules, keys, factions, file, text, target, perFile: data.perFile, vocabulary: data.vocabulary };
+    return { editions, rules, keys, numbers, factions, file, text, target, perFile: data.perFile, vocabulary: data.vocabulary };
   }
 
   let building;

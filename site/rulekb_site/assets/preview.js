@@ -40,9 +40,12 @@ rulekb.ready(() => {
   async function textFor(link, index, rule, anchor) {
     const { html, conflicts, parameter } = await index.text(rule);
     const text = rulekb.ruleText(html);
-    const part = anchor && [...text.querySelectorAll("[data-section]")].find((node) => node.dataset.section === anchor);
-    if (part) text.replaceChildren(part);
-    for (const conflict of part ? [] : conflicts) text.append(banner("The sources also give this other text:"), ...rulekb.ruleText(conflict).childNodes);
+    // A clause comes with the clauses under it.
+    const isUnder = (node) => node.matches(".rk-clause") && node.dataset.section.startsWith(anchor) && /^\D/.test(node.dataset.section.slice(anchor.length));
+    const parts = anchor ? [...text.querySelectorAll("[data-section]")].filter((node) => node.dataset.section === anchor || isUnder(node)) : [];
+    if (parts.length) text.replaceChildren(...parts);
+    if (!html) text.append(element("p", {}, "Open it to see what it holds."));
+    for (const conflict of parts.length ? [] : conflicts) text.append(banner("The sources also give this other text:"), ...rulekb.ruleText(conflict).childNodes);
     if (text.querySelector("mark") && rule.edition.marked) text.append(element("p.rk-quiet", {}, element("mark", {}, "Marked text"), ` ${rule.edition.marked}`));
     const { value } = link.dataset;
     if (value && value !== parameter) text.prepend(element("p.rk-given", {}, parameter ? `${parameter} is ${value}` : `Cited with the value ${value}`));

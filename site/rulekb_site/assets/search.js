@@ -2,7 +2,7 @@
 rulekb.ready(() => {
   "use strict";
   const { element, names, playing, root, textSearch } = rulekb;
-  const { RANK, matches } = rulekb.nameSearch;
+  const { RANK, matches, byNumber } = rulekb.nameSearch;
   const MOST_NAMES = 20;
   const MOST_TEXTS = 20;
   // Names that only nearly fit leave room for the texts that have the very words.
@@ -15,6 +15,7 @@ rulekb.ready(() => {
   let chooser;
   let active = 0;
   let latest = 0;
+  let resultCount = 0;
   let searching = Promise.resolve();
   input.parentNode.append(panel);
   input.setAttribute("aria-controls", list.id);
@@ -22,6 +23,8 @@ rulekb.ready(() => {
   const isOwn = (rule) => rule.edition.id === (playing.edition() || rulekb.settings.edition);
 
   function byName(index, query) {
+    const numbered = byNumber(index.numbers, query).sort((a, b) => a.rank - b.rank || isOwn(b.rule) - isOwn(a.rule) || b.rule.edition.number - a.rule.edition.number);
+    if (numbered.length) return numbered.slice(0, MOST_NAMES);
     const direct = matches([...index.factions, ...index.keys], query);
     const matched = new Set(direct.map(({ rule }) => rule));
     // An old name leads on to what the rule is called in other editions.
@@ -40,14 +43,16 @@ rulekb.ready(() => {
 
   function nameResult({ rule, from, kind, text, anchor }) {
     if (from) return result(rule, rule.title, `${from.title} in ${from.edition.badge} leads here`);
+    if (kind === "number") return result(rule, anchor ? text : `${text} ${rule.title}`, anchor && `In ${rule.title}`, anchor);
     if (kind === "section") return result(rule, text, `Part of ${rule.title}`, anchor);
     return result(rule, rule.title, { alias: `Also called ${text}`, former: `Formerly ${text}` }[kind]);
   }
 
   function result(rule, title, detail, anchor) {
     const href = root + rule.url + (anchor ? `#${anchor}` : "");
-    const kind = rule.kind !== "rule" && element("span.rk-kind", {}, rule.kind);
-    const attributes = { href, role: "option", tabindex: -1, id: `_result-${rule.number}` };
+    const label = rule.kind === "rule" ? !/^\d/.test(title) && rule.inBook : rule.kind;
+    const kind = label && element("span.rk-kind", {}, label);
+    const attributes = { href, role: "option", tabindex: -1, id: `_result-${++resultCount}` };
     return element("a.rk-result", attributes, element("strong", {}, title), kind, names.badge(rule.edition), detail && element("span.rk-quiet", {}, detail));
   }
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from . import build, check, console, diff, export, fetch, init, read, review, serve, show, suggest
+from . import build, check, console, diff, export, fetch, history, init, read, review, serve, show, suggest
 
 
 class _Commands(click.Group):
@@ -43,6 +43,7 @@ for _command in (
     diff.diff,
     export.export,
     fetch.fetch,
+    history.history,
     init.init,
     read.read,
     review.review,

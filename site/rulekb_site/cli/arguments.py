@@ -37,18 +37,24 @@ output_option = click.option(
 )
 
 
-def load_project(project: str | None, sources: Path | None) -> "Compendium":
+def load_project(project: str | None, sources: Path | None, for_comparing: bool = False) -> "Compendium":
     from rulekb.pipeline import assemble
     from rulekb.project.opening import open_project
 
-    return _sparing_inputs(assemble(open_project(project or ".", sources), console.progress))
+    return _sparing_inputs(assemble(open_project(project or ".", sources), console.progress, for_comparing))
+
+
+def load_earlier(kb: "Compendium", ref: str) -> "Compendium":
+    from rulekb.pipeline import assemble_at
+
+    return assemble_at(kb.project, ref, console.progress)
 
 
 def load_files(files: dict[str, Path], complete: bool = False) -> "Compendium":
     from rulekb.pipeline import assemble
     from rulekb.project.opening import loose_project
 
-    return _sparing_inputs(assemble(loose_project(files, complete), console.progress))
+    return _sparing_inputs(assemble(loose_project(files, complete), console.progress, for_comparing=True))
 
 
 def _sparing_inputs(kb: "Compendium") -> "Compendium":

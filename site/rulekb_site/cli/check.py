@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from . import console
-from .arguments import format_option, load_project, output_option, project_options
+from .arguments import format_option, load_earlier, load_project, output_option, project_options
 
 
 @click.command()
@@ -15,6 +15,7 @@ from .arguments import format_option, load_project, output_option, project_optio
     "--accept", is_flag=True, help="Add today's errors and warnings to corrections.toml, so that only new ones fail."
 )
 @click.option("--reason", metavar="TEXT", help="With --accept: the reason to record.")
+@click.option("--since", metavar="REF", help="Fail only for findings that this git ref did not have.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @output_option
 @click.pass_context
@@ -25,6 +26,7 @@ def check(
     format: str,
     accept: bool,
     reason: str | None,
+    since: str | None,
     strict: bool,
     output: Path | None,
 ) -> None:
@@ -43,7 +45,7 @@ def check(
             f"Added {plural(count, 'acceptance')} to {opened.corrections_path}." if count else "Nothing new to accept."
         )
         kb = load_project(project, sources) if count else kb
-    findings = kb.findings
+    findings = kb.findings_since(load_earlier(kb, since), since) if since else kb.findings
     if format == "json":
         console.emit_json(report.findings_json(findings), output)
     elif format == "sarif":

@@ -5,15 +5,13 @@ from pathlib import Path
 import click
 
 from . import console
-from .arguments import PATH, format_option, load_files, load_project, output_option, project_options
+from .arguments import format_option, load_earlier, load_files, load_project, output_option, project_options
 
 
 @click.command()
 @click.argument("arguments", nargs=-1, metavar="OLD NEW [RULE]...")
 @project_options
-@click.option(
-    "--since", type=PATH, metavar="EXPORT.json", help="Report the errata within each edition since this export."
-)
+@click.option("--since", metavar="REF|EXPORT.json", help="Report each edition's errata since this git ref or export.")
 @click.option("--complete", is_flag=True, help="For two files: each holds all its rules, so a missing one was removed.")
 @click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Only this kind of entry, such as unit.")
 @click.option("--faction", "factions", multiple=True, metavar="NAME", help="Only this faction's own entries.")
@@ -23,16 +21,15 @@ def diff(
     arguments: tuple[str, ...],
     project: str | None,
     sources: Path | None,
-    since: Path | None,
+    since: str | None,
     complete: bool,
     kinds: tuple[str, ...],
     factions: tuple[str, ...],
     format: str,
     output: Path | None,
 ) -> None:
-    """Show what changed between two editions, or two files."""
+    """Show what changed between two editions or two files. An earlier revision is EDITION@REVISION."""
 
-    from rulekb_site.reports.diff_html import diff_html
     from rulekb_site.reports.diff_json import diff_json
     from rulekb_site.reports.diff_markdown import COMMENT_LIMIT, diff_markdown
     from rulekb_site.reports.diff_text import diff_text
@@ -41,16 +38,17 @@ def diff(
     if complete and not two_files:
         raise click.UsageError("--complete is for two files. In a project, set complete = true in rulekb.toml.")
     if since:
-        kb, names = load_project(project, sources), arguments
-        diffs = kb.diff_since(since)
+        kb, names = load_project(project, sources, for_comparing=True), arguments
+        is_export = Path(since).is_file() or since.lower().endswith(".json")
+        diffs = kb.diff_since(Path(since)) if is_export else kb.diff_from(load_earlier(kb, since), since)
     elif len(arguments) < 2:
-        raise click.UsageError("Name two editions or two files, or pass --since EXPORT.json.")
+        raise click.UsageError("Name two editions or two files, or pass --since with a git ref or an export.")
     else:
         old, new, names = arguments[0], arguments[1], arguments[2:]
         if two_files:
             kb, old, new = load_files({"old": Path(old), "new": Path(new)}, complete), "old", "new"
         else:
-            kb = load_project(project, sources)
+            kb = load_project(project, sources, for_comparing=True)
         diffs = [kb.diff(old, new)]
     if names:
         diffs = kb.narrowed(diffs, names)
@@ -59,6 +57,8 @@ def diff(
     if format == "json":
         console.emit_json(diff_json(diffs), output)
     elif format == "html":
+        from rulekb_site.reports.diff_html import diff_html
+
         console.emit(diff_html(kb, diffs), output)
     elif format == "markdown":
         console.emit(diff_markdown(diffs, COMMENT_LIMIT if since else None), output)

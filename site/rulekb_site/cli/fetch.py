@@ -13,11 +13,13 @@ from .arguments import project_options
 def fetch(project: str | None, sources: Path | None) -> None:
     """Clone or update the git repositories that the project names."""
     from rulekb.project.opening import open_project
+    from rulekb.project.settings import EditionTable
 
     opened = open_project(project or ".", sources)
-    named = {
-        edition.id: repository for edition in opened.settings.edition if (repository := opened.repository(edition))
-    }
+    states: dict[str, EditionTable] = {}
+    for table in opened.settings.edition:
+        states |= {table.id: table} | {f"{table.id}@{own.id}": table.at(own) for own in table.revision if own.ref}
+    named = {name: repository for name, state in states.items() if (repository := opened.repository(state))}
     if not named:
         console.say(f'{opened.settings_path}: no edition names a "git" repository, so there is nothing to fetch.')
     for edition, repository in named.items():

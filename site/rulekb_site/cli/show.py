@@ -12,10 +12,13 @@ from .arguments import load_project, project_options
 @click.argument("words", nargs=-1, required=True, metavar="RULE")
 @project_options
 def show(words: tuple[str, ...], project: str | None, sources: Path | None) -> None:
-    """Print one rule in every edition, found by any of its names."""
-    from rulekb_site.reports.rule_text import show_rule
+    """Print one rule in every edition, found by any of its names or by its number."""
+    from rulekb_site.reports.rule_text import show_clause, show_rule
 
     kb = load_project(project, sources)
-    found = kb.rules_named(" ".join(words), kb.by_edition)
-    shown = ("\n".join(show_rule(kb, rule, console.pen())) for rule in kb.with_counterparts(found))
-    console.emit_lines(["\n\n".join(shown)])
+    typed, pen = " ".join(words), console.pen()
+    if numbered := kb.numbered(typed, kb.by_edition):
+        shown = [show_clause(kb, rule, number, pen) for rule, number in numbered]
+    else:
+        shown = [show_rule(kb, rule, pen) for rule in kb.with_counterparts(kb.rules_named(typed, kb.by_edition))]
+    console.emit_lines(["\n\n".join(map("\n".join, shown))])

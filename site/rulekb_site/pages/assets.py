@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from .templating import ASSETS, material_folder
 
-_STYLES = ("theme", "layout", "rule", "datasheet", "changes", "tools", "sheet", "print")
+_STYLES = ("theme", "layout", "rule", "datasheet", "changes", "book", "tools", "sheet", "print")
 # Each may use those before it.
 _SCRIPTS = (
     *("core", "notices", "playing", "filters", "sorting", "offline"),
-    *("names", "name-search", "text-search", "search", "preview"),
+    *("names", "name-search", "text-search", "search", "preview", "clauses"),
     *("roster-file", "list-text", "list-names", "army-tree", "army", "army-entries"),
     *("sheet-parts", "rules-sheet", "changes-sheet", "handout"),
 )

@@ -25,6 +25,7 @@ def change_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterato
         families=families,
         trees=list(family_trees(kb, families)),
         false_friends={id_ for link in kb.lineage if link.false_friend for id_ in (link.old, link.new)},
+        histories=kb.histories_with_revisions,
         has_recent=bool(previous),
     )
     yield Page(addresses.FAMILIES, "What changed", body, "changes")

@@ -89,6 +89,8 @@ class ScriptData:
             _section_names(rule),
             kind,
             rule.name if rule.variant else None,
+            rule.number,
+            [[clause.number] for clause in rule.clauses] + _section_numbers(rule),
         )
 
     def _texts(self, rule: Rule) -> list[Any]:
@@ -151,6 +153,11 @@ def _section_names(rule: Rule) -> list[list[str]]:
         for section, anchor in pairs
         if rule.kind == RULE and " " in str(section.heading) and not section.is_field
     ]
+
+
+def _section_numbers(rule: Rule) -> list[list[str]]:
+    pairs = zip(rule.entry.sections, addresses.section_anchors(rule.entry), strict=True)
+    return [[section.number, anchor] for section, anchor in pairs if section.number]
 
 
 def _value_row(value: Value) -> list[Any]:

@@ -16,12 +16,14 @@ from rulekb_site.writers import addresses, labels
 from rulekb_site.writers.html import RuleText
 from rulekb_site.writers.labels import blurb, letter_of, points_of
 
+from .books import Books
 from .stat_tables import StatTables
 from .templating import Page
 
 
 class IndexPages:
-    def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables) -> None:
+    def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, books: Books) -> None:
+        self._books = books
         self._kb, self._env, self._text, self._tables = kb, env, text, tables
 
     def __iter__(self) -> Iterator[Page]:
@@ -40,6 +42,8 @@ class IndexPages:
     def _kind(self, kind: str, rules: list[Rule], shared: dict[str, Any], edition: Edition) -> Page:
         own_factions = sorted({name for rule in rules for name in rule.factions}, key=sort_key)
         context = {**shared, "kind": kind, "rules": rules, "own_factions": own_factions}
+        context["contents"] = self._books.contents[edition.id] if kind == RULE else []
+        context["has_revisions"] = len(self._kb.histories[edition.id].revisions) > 1
         if kind != RULE and sum(rule.has_stats for rule in rules) * 2 > len(rules):
             body = self._env.get_template("kind_table.jinja").render(
                 context, columns=self._tables.columns(rules[0]), cells=self._tables.cells

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any, cast
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -18,6 +19,7 @@ from rulekb_site.writers.html import RuleText
 from rulekb_site.writers.labels import blurb, points_of
 
 from . import neighbourhood
+from .books import Books
 from .datasheets import Datasheets
 from .stat_tables import StatTables
 from .templating import Page
@@ -25,10 +27,11 @@ from .templating import Page
 
 class RulePages:
     def __init__(
-        self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, changes: list[Change]
+        self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, books: Books, changes: list[Change]
     ) -> None:
         self._kb, self._env, self._text = kb, env, text
         self._tables, self._datasheets = tables, Datasheets(kb, env, text, tables)
+        self._books, self._book_macros = books, cast(Any, env.get_template("book.jinja").module)
         self._template = env.get_template("rule.jinja")
         self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
@@ -63,7 +66,11 @@ class RulePages:
             )
         )
         runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
+        history = kb.histories[rule.edition]
         body = self._template.render(
+            html="" if rule.datasheet else self._text.with_clause_notes(rule.entry, self._clause_notes(rule)),
+            events=history.of_rule(rule) if history.steps else [],
+            books=self._books,
             rule=rule,
             entry=rule.entry,
             text=self._text,
@@ -81,8 +88,22 @@ class RulePages:
             corrected=list(dict.fromkeys((run.was, run.text.strip()) for run in runs if run.was)),
             sources=list(dict.fromkeys((place.file, place.line) for place in rule.sources)),
         )
-        title = f"{rule.title} · {kb.edition(rule.edition).badge}"
+        title = f"{labels.numbered_title(rule)} · {kb.edition(rule.edition).badge}"
         return Page(rule.url, title, body, "rules", rule.edition, blurb(rule))
+
+    def _clause_notes(self, rule: Rule) -> dict[str, Markup]:
+        """What cites each clause, and its history if it has one."""
+        history, notes = self._kb.histories[rule.edition], {}
+        citing: dict[str | None, dict[Markup, None]] = defaultdict(dict)
+        for reference in self._kb.references_to(rule) if rule.clauses else ():
+            source = self._kb.by_id[reference.source]
+            citing[reference.number][self._text.clause_link(source, reference.clause)] = None
+        for clause in rule.clauses:
+            events = history.of_clause(rule, clause.number)
+            has_news = not events[-1].is_earliest
+            if citing[clause.number] or has_news:
+                notes[clause.number] = self._book_macros.clause_notes(rule, citing[clause.number], has_news and events)
+        return notes
 
     def _bearers_and_citing(self, rule: Rule) -> tuple[dict[str, list[tuple[Markup, str | None]]], list[Rule]]:
         """What has it, under a heading for each kind, with the value. And the rules whose words cite it."""
@@ -119,6 +140,7 @@ class RulePages:
         """One link for all the citations of a rule, with every value that they give it."""
         first = references[0]
         name = self._kb.rule(first.target).name if first.target and not first.section else None
+        first = replace(first, number=None) if first.target else first
         values = ", ".join(dict.fromkeys(reference.value for reference in references if reference.value))
         link = self._text.link(replace(first, value=values), Markup.escape(name or first.name))
         return link + Markup(' <span class="rk-quiet">({})</span>').format(values) if values else link

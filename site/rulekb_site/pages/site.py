@@ -14,8 +14,10 @@ from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
 
 from .assets import asset_files
+from .books import Books
 from .change_pages import change_pages
 from .data import ScriptData
+from .history_pages import feeds, history_pages
 from .index_pages import IndexPages
 from .link_check import LinkCheck
 from .offline import OfflinePacks, manifest
@@ -58,13 +60,14 @@ class Site:
     def _content(self) -> Iterator[tuple[str, str | bytes | tuple[str, ...]]]:
         kb, env, text, diffs = self._kb, self._env, self._text, self._diffs
         changes = [change for diff in diffs for change in diff.changes]
-        tables = StatTables(kb, env, text)
-        entries = chain(IndexPages(kb, env, text, tables), RulePages(kb, env, text, tables, changes))
-        for page in chain(_top_pages(kb, env, diffs), entries, change_pages(kb, env, diffs)):
+        tables, books = StatTables(kb, env, text), Books(kb.rules)
+        entries = chain(IndexPages(kb, env, text, tables, books), RulePages(kb, env, text, tables, books, changes))
+        for page in chain(_top_pages(kb, env, diffs), entries, change_pages(kb, env, diffs), history_pages(kb, env)):
             yield page.path, self.layout.wrap(page)
         for rule in kb.rules:
             for old_id in rule.old_ids:
                 yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
+        yield from feeds(kb, env)
         yield from self._data.files()
         yield from asset_files()
         yield "manifest.webmanifest", manifest(kb.title)

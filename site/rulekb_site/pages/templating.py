@@ -14,8 +14,9 @@ from markupsafe import Markup, escape
 from rulekb.compendium import Compendium
 from rulekb.language.names import slug
 from rulekb.model.edition import Edition
-from rulekb_site.writers import addresses, changes, labels
+from rulekb_site.writers import addresses, changes, labels, renumbering
 from rulekb_site.writers.html import colour_classes
+from rulekb_site.writers.terminal import visible
 
 ASSETS = Path(__file__).parent.parent / "assets"
 _SLOT = "\0"
@@ -60,10 +61,11 @@ def _compiled_templates() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_MemoryCache(),
     )
-    env.globals |= {"labels": labels, "layout_of": changes, "at": addresses, "icon": _icon}
+    env.globals |= {"labels": labels, "layout_of": changes, "renumbering": renumbering, "at": addresses, "icon": _icon}
     env.filters |= {
         "plural": labels.plural,
         "slug": slug,
+        "printable": visible,
         "slugs": lambda names: " ".join(map(slug, names)),
         "url": jinja2.pass_context(lambda context, path: context["root"] + path),
         "script_tag": str,
@@ -85,6 +87,7 @@ class Page:
     menu: str = ""  # the menu item that it belongs to
     edition: str | None = None
     description: str = ""
+    head: str = ""  # more HTML for its head
 
 
 class Layout:
@@ -120,6 +123,7 @@ class Layout:
         above_title, above_head, above_body, below = self._frames[key]
         title = self._project.title if page.path == addresses.HOME else f"{page.title} · {self._project.title}"
         head = f'<meta name="description" content="{escape(page.description)}">' if page.description else ""
+        head += page.head
         if self._project.settings.url:
             head += f'<link rel="canonical" href="{escape(self._project.settings.url.rstrip("/"))}/{quote(page.path)}">'
         return above_title, f"{escape(title)}{above_head}{head}", above_body, page.body, below

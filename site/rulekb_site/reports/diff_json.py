@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rulekb.model.diff import Change, Diff
+from rulekb.model.diff import Change, Diff, Value
 from rulekb_site.writers import labels
 
 
@@ -11,7 +11,14 @@ def diff_json(diffs: Sequence[Diff]) -> dict[str, Any]:
     return {
         "changes": [_change(change) for diff in diffs for change in diff.changes],
         "sweeping": [{"old": s.old, "new": s.new, "rules": s.rules} for diff in diffs for s in diff.sweeping],
+        "renumbered": [{"old": move.old, "new": move.new} for diff in diffs for move in diff.renumbered],
+        "followed": [{"old": move.old, "new": move.new} for diff in diffs for move in diff.followed],
     }
+
+
+def value_json(value: Value) -> dict[str, Any]:
+    sides = {"old": value.old, "new": value.new}
+    return {**sides, "context": value.context, "kind": value.kind, "field": value.field, "minor": value.is_minor}
 
 
 def _change(change: Change) -> dict[str, Any]:
@@ -24,9 +31,11 @@ def _change(change: Change) -> dict[str, Any]:
         "renamed": change.renamed,
         "status": change.status,
         "changes_play": change.changes_play,
-        "values": [
-            {"old": v.old, "new": v.new, "context": v.context, "kind": v.kind, "field": v.field, "minor": v.is_minor}
-            for v in change.values
+        "values": list(map(value_json, change.values)),
+        "clauses": [
+            {"old": own.old, "new": own.new, "status": own.status}
+            for own in change.clauses
+            if own.status != "unchanged"
         ],
         "basis": link and link.basis,
         "note": link and link.note,

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 
 from rulekb.model.diff import Change, Diff, Passage, Phrase, Row, Value
-from rulekb_site.writers import labels
-from rulekb_site.writers.changes import SWEEPING, arranged, headline, runs_of_rows
+from rulekb_site.writers import labels, renumbering
+from rulekb_site.writers.changes import SWEEPING, above_texts, arranged, headline, runs_of_rows
 from rulekb_site.writers.markdown import escaped, wrapped
 
 # GitHub refuses a comment of more than 65,536 characters.
@@ -31,6 +31,8 @@ def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:
 def _report(diff: Diff, with_texts: bool) -> Iterator[str]:
     yield f"## {escaped(labels.diff_title(diff))}"
     yield escaped(f"In all: {labels.count_line(diff)}.")
+    if diff.renumbered:
+        yield f"**Renumbered.** {escaped(renumbering.summary(diff))}"
     if diff.sweeping:
         rows = (f"| {escaped(own.old or '')} | {escaped(own.new or '')} | {own.rules} |" for own in diff.sweeping)
         yield f"### {SWEEPING}"
@@ -70,7 +72,10 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     if doubt := labels.conflict_note(change):
         yield escaped(doubt)
     lines = [
-        *(_value(value) + f" ({times} times)" * (times > 1) for value, times in headline(change)),
+        *(
+            _value(value) + f" ({times} times)" * (times > 1)
+            for value, times in (above_texts if with_texts else headline)(change)
+        ),
         *(f"- Changed indirectly: {escaped(labels.indirect_line(c, diff))}" for c in change.indirect),
     ]
     if lines:
@@ -86,7 +91,7 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
 
 def _changed_rows(rows: Iterable[Row]) -> Iterator[str]:
     for is_table, run in runs_of_rows(rows):
-        changed = [row for row in run if row.stands_out]
+        changed = [row for row in run if row.stands_out or row.is_clause_number]
         if changed and is_table:
             header = run[0].cells if run[0].is_heading else ((),) * len(run[0].cells)
             lines: list[Iterable[str]] = [map(_phrases, header), ["---"] * len(header)]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rulekb.model.diff import Change, Diff, Row, Value
-from rulekb_site.writers import labels
-from rulekb_site.writers.changes import SWEEPING, arranged, headline, sweep_line
+from rulekb_site.writers import labels, renumbering
+from rulekb_site.writers.changes import SWEEPING, above_texts, arranged, sweep_line
 from rulekb_site.writers.columns import TWO_COLUMNS_FROM, side_by_side
 from rulekb_site.writers.terminal import Pen
 
@@ -12,6 +12,8 @@ from rulekb_site.writers.terminal import Pen
 def diff_text(diff: Diff, pen: Pen) -> Iterator[str]:
     yield pen(labels.diff_title(diff), "bold")
     yield pen(labels.count_line(diff))
+    if diff.renumbered:
+        yield from ("", pen("Renumbered", "bold"), *pen.wrap(renumbering.summary(diff), "  "))
     yield from _sweeping(diff, pen)
     yield from _points(diff, pen)
     for status, changes in labels.by_status(diff):
@@ -57,19 +59,19 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     elif link and link.note:
         yield f"  {pen(link.note)}"
     yield from (f"  {pen(doubt, 'yellow')}" for doubt in [labels.conflict_note(change)] if doubt)
-    yield from (_value(value, pen) + f" ({times} times)" * (times > 1) for value, times in headline(change))
+    yield from (value_line(value, pen) + f" ({times} times)" * (times > 1) for value, times in above_texts(change))
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
     if change.points:
         yield from _point_by_point(change, diff, pen)
     elif any(row.stands_out for row in change.rows) and not labels.values_say_it_all(change):
         yield ""
-        yield from _changed_rows(change.rows, pen)
+        yield from changed_rows(change.rows, pen)
     if change.conflict_rows:
         yield f"    {pen(labels.CONFLICTING_TEXT, 'bold')}"
-        yield from _changed_rows(change.conflict_rows, pen)
+        yield from changed_rows(change.conflict_rows, pen)
 
 
-def _value(value: Value, pen: Pen) -> str:
+def value_line(value: Value, pen: Pen) -> str:
     old, new = pen(value.old or "", "bold", "red"), pen(value.new or "", "bold", "green")
     sides = f"{old} → {new}" if old and new else f"gone: {old}" if old else f"new: {new}"
     subject = pen(f"{value.field}: " if value.field else "")
@@ -78,9 +80,13 @@ def _value(value: Value, pen: Pen) -> str:
     return f"  * {subject}{sides}   {pen(f'{value.before}{value.new or value.old}{value.after}', 'dim')}"
 
 
-def _changed_rows(rows: tuple[Row, ...], pen: Pen) -> Iterator[str]:
+def changed_rows(rows: tuple[Row, ...], pen: Pen) -> Iterator[str]:
     heading = None
     for row in rows:
+        if row.is_clause_number:
+            heading = None
+            yield f"    {pen(row.phrases[0].new, 'bold')}"
+            continue
         if row.stands_out:
             if heading and not row.is_heading:
                 yield f"    {pen(heading, 'bold')}"

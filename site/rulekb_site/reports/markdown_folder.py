@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from rulekb.compendium import Compendium
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
-from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 from rulekb_site.writers import labels
-from rulekb_site.writers.addresses import counted_anchors, fragment
+from rulekb_site.writers.addresses import clause_fragment, counted_anchors, fragment
 from rulekb_site.writers.html import TAG_OF_STYLE
 from rulekb_site.writers.markdown import escaped, wrapped
 
@@ -67,7 +67,7 @@ class _RulePage:
 
     def blocks(self) -> Iterator[str]:
         kb, rule = self._kb, self._rule
-        yield f"# {escaped(rule.title)}"
+        yield f"# {escaped(labels.numbered_title(rule))}"
         facts = [
             kb.edition(rule.edition).title,
             *(f"formerly {name}" for name in rule.formerly),
@@ -129,6 +129,8 @@ class _RulePage:
                 cells = [[*map(self._inline, row), *[""] * (width - len(row))] for row in rows]
                 header = cells.pop(0) if has_header and cells else [" "] * width
                 return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * width, *cells))
+            case Clause(number, body):
+                return f'<b id="{number}">{number}</b> ' + "\n\n".join(map(self._block, body))
             case FusedTable(lines):
                 return "<br>".join(map(self._inline, lines))
 
@@ -137,7 +139,10 @@ class _RulePage:
         for reference in self._references.get(text, ()):
             if reference.target and reference.start >= position:
                 target, end = self._kb.rule(reference.target), reference.end
-                address = f"../{target.id}.md{fragment(target, reference.section, counted_anchors)}"
+                anchor = fragment(target, reference.section, counted_anchors) or clause_fragment(
+                    target, reference.number
+                )
+                address = f"../{target.id}.md{anchor}"
                 elsewhere = f" <small>(in {escaped(self._kb.edition(target.edition).title)})</small>" * reference.broken
                 before = re.sub("!$", "&#33;", _styled(text.cut(position, reference.start)))
                 parts += [before, f"[{_styled(text.cut(reference.start, end))}]({address}){elsewhere}"]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from rulekb.compendium import Compendium
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.numbers import is_under, number_key
+from rulekb_ingest.model.blocks import plain_text
 from rulekb_site.writers import labels
 from rulekb_site.writers.terminal import Pen
 
@@ -31,9 +33,25 @@ def show_rule(kb: Compendium, rule: Rule, pen: Pen) -> Iterator[str]:
     yield from _facts(facts, pen)
 
 
+def show_clause(kb: Compendium, rule: Rule, number: str, pen: Pen) -> Iterator[str]:
+    """With the clauses under it. A rule's own number gives the whole rule."""
+    key = number_key(number)
+    clauses = [clause for clause in rule.clauses if clause.number == number or is_under(number_key(clause.number), key)]
+    if number == rule.number or not clauses:
+        yield from show_rule(kb, rule, pen)
+        return
+    where = f"in {labels.numbered_title(rule)}, {kb.edition(rule.edition).title} [{rule.id}]"
+    yield f"{pen(number, 'bold', 'cyan')}  {pen(where, 'dim')}"
+    yield from (*pen.wrap(plain_text(clauses), "  "), "")
+    citing = (r.clause or kb.by_id[r.source].title for r in kb.references_to(rule) if r.number == number)
+    yield from _facts({"Cited by": list(dict.fromkeys(citing))}, pen)
+
+
 def _cited(kb: Compendium, reference: Reference) -> str:
     if not reference.target:
         return f"{reference.name} ({'ambiguous' if reference.candidates else 'not in these sources'})"
+    if reference.number:
+        return reference.number
     target = kb.rule(reference.target)
     return f"{reference.section or target.name}{f' (only in {target.edition})' if reference.broken else ''}"
 

@@ -91,3 +91,19 @@ def fragment(rule: Rule, section: str | None, anchors: Callable[[Entry], list[st
     if section is None:
         return ""
     return f"#{anchors(rule.entry)[[str(own.heading) for own in rule.entry.sections].index(section)]}"
+
+
+def clause_fragment(rule: Rule, number: str | None) -> str:
+    return f"#{number}" if number and number != rule.number else ""
+
+
+def revisions(edition: str) -> str:
+    return f"changes/{edition}/revisions.html"
+
+
+def changelog(edition: str, revision: str) -> str:
+    return f"changes/{edition}/revision.{revision}.html"
+
+
+def feed(edition: str) -> str:
+    return f"changes/{edition}/revisions.xml"

@@ -25,6 +25,17 @@ def headline(change: Change) -> list[Shown]:
     return [Shown(values[0], len(values)) for values in alike.values()]
 
 
+def brief(values: Iterable[Value]) -> list[Shown]:
+    """For a timeline, which links to the rest."""
+    return [Shown(value, 1) for value in values if not value.is_minor][:_FEWEST_ON_A_CARD]
+
+
+def above_texts(change: Change) -> list[Shown]:
+    """A clause that came or went is not quoted above its own text."""
+    whole = {value for clause in change.clauses if not (clause.old and clause.new) for value in clause.values}
+    return [shown for shown in headline(change) if shown.value not in whole]
+
+
 def _with_few_quotations(values: list[Value]) -> Iterator[Value]:
     """A rewritten rule has them all below, under "Only in"."""
     quoted: Counter[bool] = Counter()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup, escape
 
@@ -11,11 +11,12 @@ from rulekb.model.edition import Edition
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.kinds import is_figure
-from rulekb_ingest.model.blocks import Block, FusedTable, ListBlock, Paragraph, Table
+from rulekb_ingest.evidence.numbers import is_lettered, number_key
+from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Run, Text
 
-from .addresses import counted_anchors, fragment, section_anchors
+from .addresses import clause_fragment, counted_anchors, fragment, section_anchors
 
 TAG_OF_STYLE = {
     "bold": "strong",
@@ -26,7 +27,9 @@ TAG_OF_STYLE = {
     "raised": "sup",
     "lowered": "sub",
 }
+_COUNTINGS = {"a": "letter", "A": "capital", "i": "numeral", "I": "capital-numeral"}
 _COLOURS = 8
+_PLAIN_DEPTH = 3
 _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+")
 
 
@@ -37,6 +40,7 @@ class RuleText:
         self._kb, self._root = kb, root
         self._references: dict[Text, list[Reference]] = defaultdict(list)
         self._passages: dict[Text, Markup] = {}
+        self._clause_notes: Mapping[str, Markup] | None = None
         self._links: dict[Rule, Markup] = {}
         for reference in () if root is None else kb.all_references:
             self._references[reference.passage].append(reference)
@@ -50,10 +54,15 @@ class RuleText:
         given = f' data-value="{escape(value)}"' if value else ""
         return Markup(f'<a class="rk-ref" href="{self._root}{escape(rule.url)}"{given}>{escape(words)}</a>')
 
+    def clause_link(self, rule: Rule, number: str | None) -> Markup:
+        if not number:
+            return self.rule_link(rule)
+        return Markup(f'<a class="rk-ref" href="{self._root}{escape(rule.url)}#{number}">{number}</a>')
+
     def address(self, reference: Reference) -> str:
         assert reference.target
         rule = self._kb.rule(reference.target)
-        return f"{self._root}{rule.url}{fragment(rule, reference.section)}"
+        return f"{self._root}{rule.url}{fragment(rule, reference.section) or clause_fragment(rule, reference.number)}"
 
     def entry(self, entry: Entry, anchors: bool = True, outside_links: bool = False) -> Markup:
         """Summary, text and sections. Without `anchors`, it may stand beside other entries in one page."""
@@ -78,6 +87,13 @@ class RuleText:
             parts.append(f'<section data-section="{anchor}"{also}>{heading}{body}</section>')
         return Markup("".join(parts))
 
+    def with_clause_notes(self, entry: Entry, notes: Mapping[str, Markup]) -> Markup:
+        self._clause_notes = notes
+        try:
+            return self.entry(entry)
+        finally:
+            self._clause_notes = None
+
     def fields(self, entry: Entry, anchors: bool = False) -> Markup:
         """Figures stand in a row, and lists below it. A cell that is also a section has that section's anchor."""
         anchor_of = {str(s.heading): anchor for s, anchor in zip(entry.sections, section_anchors(entry), strict=True)}
@@ -100,9 +116,10 @@ class RuleText:
         match block:
             case Paragraph(text):
                 return f"<p>{self._inline(text, linked, outside)}</p>"
-            case ListBlock(items, first):
+            case ListBlock(items, first, counting):
                 inner = "".join(f"<li>{self._blocks(item, linked, outside)}</li>" for item in items)
-                return f"<ul>{inner}</ul>" if first is None else f'<ol start="{first}">{inner}</ol>'
+                kind = "" if counting == "1" else f' type="{counting}" class="rk-by-{_COUNTINGS[counting]}"'
+                return f"<ul>{inner}</ul>" if first is None else f'<ol start="{first}"{kind}>{inner}</ol>'
             case Table(rows, has_header):
                 lines = []
                 for index, row in enumerate(rows):
@@ -113,10 +130,29 @@ class RuleText:
                     ]
                     lines.append(f"<tr>{''.join(cells)}</tr>")
                 return f'<div class="rk-scroll" tabindex="0"><table class="rk-table">{"".join(lines)}</table></div>'
+            case Clause(number, body):
+                return self._clause(number, self._blocks(body, set(), outside))
             case FusedTable(fused):
                 inner = "<br>".join(self._inline(line, linked, outside) for line in fused)
                 caption = "This table’s cells ran together in the source. It is shown as it stands."
                 return f'<figure class="rk-fused"><p>{inner}</p><figcaption>{caption}</figcaption></figure>'
+
+    def _clause(self, number: str, html: str) -> str:
+        """On its rule's own page, its number is a link to it, and it has its notes."""
+        notes = self._clause_notes
+        mark = (
+            f'<b class="rk-number">{number}</b> '
+            if notes is None
+            else f'<a class="rk-number" href="#{number}">{number}</a> '
+        )
+        anchor, below = ("", "") if notes is None else (f' id="{number}"', notes.get(number, ""))
+        numbered = f"<p>{mark}{html[3:]}" if html.startswith("<p>") else mark + html
+        kind = (
+            "rk-clause rk-clause--inner"
+            if is_lettered(number_key(number)) or len(number_key(number)) > _PLAIN_DEPTH
+            else "rk-clause"
+        )
+        return f'<div class="{kind}" data-section="{number}"{anchor}>{numbered}{below}</div>'
 
     def _inline(self, text: Text, linked: set[object], outside: bool) -> str:
         if text not in self._references:

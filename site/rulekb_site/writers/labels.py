@@ -1,12 +1,15 @@
 """The words that every page and report uses for statuses and lineage."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import get_args
 
+from rulekb.history.timeline import RENUMBERED, Event
 from rulekb.language.names import slug, sort_key
 from rulekb.model.datasheet import POINTS, Option
 from rulekb.model.diff import Change, Diff, Indirect, Status, Value
 from rulekb.model.lineage import Lineage
+from rulekb.model.revision import CURRENT
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import plural_of
 from rulekb_ingest.model.catalogue import format_number, number_in
@@ -68,15 +71,10 @@ def _is_only_indirect(change: Change) -> bool:
 
 
 def is_worth_a_paragraph(change: Change) -> bool:
-    return bool(change.old and change.new) and bool(
-        change.rows
-        or change.conflict_rows
-        or change.values
-        or conflict_note(change)
-        or change.renamed
-        or change.indirect
-        or (change.lineage and change.lineage.note)
-    )
+    if not (change.old and change.new):
+        return bool(change.rows)  # a clause changed as it moved into a new rule
+    differs = change.rows or change.conflict_rows or change.values or change.renamed or change.indirect
+    return bool(differs or conflict_note(change) or (change.lineage and change.lineage.note))
 
 
 def conflict_note(change: Change) -> str | None:
@@ -99,8 +97,13 @@ def relation_label(link: Lineage) -> str:
 
 def change_title(change: Change) -> str:
     if change.old and change.new and change.old.title != change.new.title and (change.renamed or not change.old.name):
-        return f"{change.old.title} → {change.new.title}"
-    return change.rule.title
+        return f"{numbered_title(change.old)} → {numbered_title(change.new)}"
+    return numbered_title(change.rule)
+
+
+def numbered_title(rule: Rule) -> str:
+    has_it_already = not rule.number or rule.title.startswith(rule.number)
+    return rule.title if has_it_already else f"{rule.number} {rule.title}"
 
 
 def indirect_outcome(chain: Indirect, diff: Diff) -> str:
@@ -116,11 +119,16 @@ def plural(count: int, noun: str) -> str:
 
 
 def diff_title(diff: Diff) -> str:
-    return f"Changes within {diff.new.title}" if diff.is_errata else f"{diff.old.title} → {diff.new.title}"
+    if diff.is_errata and not diff.revisions:
+        return f"Changes within {diff.new.title}"
+    return f"{diff.new.title}: " * diff.is_errata + " → ".join(side_names(diff))
 
 
 def side_names(diff: Diff) -> tuple[str, str]:
-    return ("Before", "Now") if diff.is_errata else (diff.old.title, diff.new.title)
+    if not diff.revisions:
+        return ("Before", "Now") if diff.is_errata else (diff.old.title, diff.new.title)
+    old, new = (revision.title for revision in diff.revisions)
+    return (old, new) if diff.is_errata else (f"{diff.old.title} ({old})", f"{diff.new.title} ({new})")
 
 
 def kind_label(kind: str, several: bool = False) -> str:
@@ -157,7 +165,7 @@ def kind_note(change: Change) -> str:
 
 
 def titled_with_kind(rule: Rule) -> str:
-    return rule.title if rule.kind == RULE else f"{rule.title} [{rule.kind}]"
+    return numbered_title(rule) if rule.kind == RULE else f"{numbered_title(rule)} [{rule.kind}]"
 
 
 def values_say_it_all(change: Change) -> bool:
@@ -218,3 +226,22 @@ def filter_keys(change: Change) -> dict[str, str | None]:
         "data-letter": letter_of(change.rule),
         "data-play": "yes" if change.changes_play else None,
     }
+
+
+def event_line(event: Event) -> str:
+    if event.status == RENUMBERED:
+        return f"renumbered from {event.was} to {event.number}"
+    number = f" as {event.number}" if event.number and event.status == "added" else ""
+    was = [f"it was {earlier}" for earlier in (event.formerly, event.was) if earlier]
+    return "; ".join([event.status + number, *was])
+
+
+def last_change(events: Sequence[Event]) -> str:
+    """Renumbering is told only where nothing else happened."""
+    changes = [event for event in events if event.status != RENUMBERED and not event.is_earliest]
+    last = (changes or events)[-1]
+    when = "the current revision" if last.revision.id == CURRENT else last.revision.title
+    if last.is_earliest:
+        return f"Unchanged since {when}"
+    what = {"added": "Added", RENUMBERED: "Renumbered"}.get(last.status, "Last changed")
+    return f"{what} in {when}"

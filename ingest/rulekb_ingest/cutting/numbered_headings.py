@@ -1,16 +1,15 @@
-"""Takes a book's numbering off its headings."""
+"""Takes the numbers off headings, in a document whose paragraphs have none."""
 
 import re
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from rulekb_ingest.model.document import Dropped
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.document import NUMBERING, Dropped
+from rulekb_ingest.model.entry import Entry, Section
 from rulekb_ingest.model.text import Text
 
 _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]? +(?:[-–—] +)?(?=[^\W\d_])")
-_NUMBERING = "numbering"
 # Headings numbered like a die may be its results, and then the number is part of the rule.
 _DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
 
@@ -29,18 +28,33 @@ def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]
         match = _NUMBER.match(heading.plain)
         if not match or not match["number"].startswith(within):
             return heading
-        dropped.extend(Dropped.of(heading.cut(0, match.end()), _NUMBERING))
+        dropped.extend(Dropped.of(heading.cut(0, match.end()), NUMBERING))
         return heading.cut(match.end())
+
+    def numbered_section(section: Section, within: str) -> Section:
+        heading, match = bare(section.heading, within), _NUMBER.match(section.heading.plain)
+        return (
+            replace(section, heading=heading, number=match["number"])
+            if match and heading is not section.heading
+            else section
+        )
 
     def unnumbered(entry: Entry) -> Entry:
         match = _NUMBER.match(entry.heading.plain) if entry.heading else None
-        if not entry.heading or not match or uses[match.string[match.end() :].casefold()] > 1:
+        if not entry.heading or not match:
             return entry
+        if uses[match.string[match.end() :].casefold()] > 1:
+            return replace(entry, number=match["number"])
         # A section that starts again at 1 is a step, and keeps its number.
-        sections = tuple(replace(s, heading=bare(s.heading, f"{match['number']}.")) for s in entry.sections)
+        sections = tuple(numbered_section(section, f"{match['number']}.") for section in entry.sections)
         groups = tuple(map(bare, entry.groups))
         return replace(
-            entry, heading=bare(entry.heading), sections=sections, groups=groups, book=f"§ {match['number']}"
+            entry,
+            heading=bare(entry.heading),
+            sections=sections,
+            groups=groups,
+            book=f"§ {match['number']}",
+            number=match["number"],
         )
 
     return list(map(unnumbered, entries)), dropped

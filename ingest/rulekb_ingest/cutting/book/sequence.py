@@ -1,0 +1,177 @@
+"""Finds a book's numbering from the way that its numbers follow each other."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, product, zip_longest
+
+from rulekb_ingest.evidence.english import is_bare, is_name
+from rulekb_ingest.evidence.numbers import NUMBER, Key, count_upwards, follows, is_in_hundreds, is_under, number_key
+from rulekb_ingest.evidence.order import longest_sorted
+
+from .book_lines import BookLine
+
+_NUMBERED = re.compile(
+    rf"(?P<sign>§ ?|(?:Rule|Section|Chapter|Article) )?(?P<number>{NUMBER})"
+    r"(?:[.):]?\s+(?:[-–—] +)?(?![a-z\s])|[.)](?=[A-Z“\"])|(?<=\d)(?=[A-Z][a-z]{2})|\.?$|\.\s+)"
+)
+_LETTERED = re.compile(r"(?:\((?P<inside>[a-z])\)|(?P<bare>[a-z])[.)])\s+")
+_CITED = re.compile(r"(?<![\w.])\d+(?:\.\d+)+")
+# A line that ends so goes on with a cited number.
+_LEADS_TO_A_NUMBER = re.compile(r"(?:\b(?:rules?|sections?|see|in|of|to|through)|[(§])$", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"(?:\s*\.){3,}\s*\d*$|\s+\d{1,4}$")
+_CONTENTS = re.compile(r"(?:table of )?contents", re.IGNORECASE)
+_FEWEST_CLAUSES = 3
+_FEWEST_IN_CONTENTS = 2
+# Fewer numbered paragraphs than this make a book only if they hold this share of the text. They may be a changelog.
+_CLAUSES_OF_ANY_BOOK = 30
+_SHARE_OF_TEXT = 0.2
+_TWO_DICE = list(product(range(1, 7), repeat=2))
+
+
+@dataclass(eq=False, slots=True)
+class Numbered:
+    index: int  # of its line
+    number: str
+    length: int  # of the number as printed, with the space after it
+    words: str
+    is_heading: bool
+    has_sign: bool = False
+
+    @property
+    def key(self) -> Key:
+        return number_key(self.number)
+
+    @property
+    def is_title(self) -> bool:
+        return self.is_heading or (bool(self.words) and is_name(self.words))
+
+
+@dataclass(frozen=True)
+class Numbering:
+    numbered: list[Numbered]
+    contents: set[int]  # the lines of contents lists
+
+
+def find_numbering(lines: list[BookLine]) -> Numbering | None:
+    """None unless this is a book of numbered paragraphs. Numbered headings alone do not make one."""
+    printed = [found for index in range(len(lines)) if (found := _printed(lines, index))]
+    if len(printed) < 2:
+        return None
+    contents = set(_contents(lines, printed))
+    in_book = _in_order(_likely([found for found in printed if found.index not in contents]))
+    numbered = _with_letters(lines, _with_cited_items(lines, in_book))
+    return Numbering(numbered, contents) if _is_a_book(lines, numbered) else None
+
+
+def _printed(lines: list[BookLine], index: int) -> Numbered | None:
+    line = lines[index]
+    if line.gap and _LEADS_TO_A_NUMBER.search(lines[index - 1].text.plain[-12:]):
+        return None
+    if match := _NUMBERED.match(line.text.plain):
+        number = re.sub(r"[()]", "", match["number"])
+        if not line.mark or len(number_key(number)) > 1:
+            return Numbered(
+                index, number, match.end(), line.text.plain[match.end() :], line.is_heading, bool(match["sign"])
+            )
+    # Markdown takes "701. Keywords" for an item of a list.
+    if line.mark and line.mark.isdigit() and line.depth == 1:
+        return Numbered(index, line.mark, 0, line.text.plain, is_heading=False)
+    return None
+
+
+def _contents(lines: list[BookLine], printed: list[Numbered]) -> Iterator[int]:
+    """Short lines in a row, whose numbers and titles come again further on."""
+    at = {found.index: found for found in printed}
+
+    def identity(index: int) -> tuple[Key, str]:
+        title = _PAGE_NUMBER.sub("", at[index].words if index in at else lines[index].text.plain)
+        return at[index].key if index in at else (), re.sub(r"\W", "", title).casefold()
+
+    def is_short(index: int) -> bool:
+        text = lines[index].text.plain
+        return bool(text) and len(text) < 200 and is_bare(_PAGE_NUMBER.sub("", text) or ".")
+
+    short = [index for index in range(len(lines)) if is_short(index)]
+    last = {identity(index): index for index in short}
+    for _, group in groupby(enumerate(short), key=lambda pair: pair[1] - pair[0]):
+        run = [index for _, index in group]
+        listed = [index for index in run if last[identity(index)] > index]
+        if sum(index in at for index in listed) >= _FEWEST_IN_CONTENTS:
+            titles = [index for index in run if _CONTENTS.fullmatch(lines[index].text.plain) and index < listed[0]]
+            yield from range((titles or listed)[0], listed[-1] + 1)
+
+
+def _likely(printed: list[Numbered]) -> list[Numbered]:
+    """A lone figure is mostly a step or a die's result. It counts as a heading, or over numbers that start with it."""
+    in_hundreds = sum(is_in_hundreds(found.key) for found in printed) * 2 > len(printed)
+
+    def counts(found: Numbered, following: Numbered | None) -> bool:
+        if len(found.key) > 1 or found.is_heading or found.has_sign:
+            return True
+        return (in_hundreds and len(found.number) > 2) or bool(following and is_under(following.key, found.key))
+
+    return [found for found, following in zip_longest(printed, printed[1:]) if found and counts(found, following)]
+
+
+def _in_order(printed: list[Numbered]) -> list[Numbered]:
+    """The longest run that only counts upwards. Any other number is part of the text."""
+
+    def place(found: Numbered, following: Numbered | None) -> tuple[float, ...]:
+        heads_a_hundred = following and following.key[0] != found.key[0] and is_under(following.key, found.key)
+        return (found.key[0] * 100 - 0.5,) if heads_a_hundred else found.key
+
+    places = [place(found, following) for found, following in zip_longest(printed, printed[1:]) if found]
+    # Of two lines with one number the first is the clause, and the second stays in its text.
+    firsts = [index for index in range(len(printed)) if not index or places[index] != places[index - 1]]
+    chain = longest_sorted([(places[index], -index) for index in firsts])
+    return [printed[firsts[position]] for position in sorted(chain)]
+
+
+def _with_cited_items(lines: list[BookLine], numbered: list[Numbered]) -> list[Numbered]:
+    """A list's items are clauses, "6.1.2" for item 2 under 6.1, if the book cites any of them so."""
+    at = {found.index: found for found in numbered}
+    items: list[Numbered] = []
+    parents: dict[int, str] = {}
+    for index, line in enumerate(lines):
+        if index in at:
+            parents = {line.depth: at[index].number}
+        elif line.mark and line.mark.isdigit() and (line.depth - 1 in parents or (line.depth == 1 and not numbered)):
+            parents[line.depth] = ".".join(filter(None, [parents.get(line.depth - 1), line.mark]))
+            items.append(Numbered(index, parents[line.depth], 0, line.text.plain, is_heading=False))
+    only_items = {found.number for found in items} - {found.number for found in numbered}
+    is_cited = only_items and any(only_items.intersection(_CITED.findall(line.text.plain)) for line in lines)
+    return _in_order(sorted(numbered + items, key=lambda found: found.index)) if is_cited else numbered
+
+
+def _with_letters(lines: list[BookLine], numbered: list[Numbered]) -> list[Numbered]:
+    """Sub-rules that are printed "a." or "(a)", under their parent's number."""
+    found = []
+    for parent, following in zip_longest(numbered, numbered[1:]):
+        assert parent
+        found.append(parent)
+        for index in range(parent.index + 1, following.index if following else len(lines)):
+            line = lines[index]
+            match = _LETTERED.match(line.text.plain)
+            letter = match["inside"] or match["bare"] if match else line.mark
+            if letter and letter.isalpha() and parent.number[-1].isdigit():
+                length = match.end() if match else 0
+                lettered = Numbered(index, parent.number + letter.lower(), length, line.text.plain[length:], False)
+                found += [lettered] if follows(lettered.key, found[-1].key) else []
+    return found
+
+
+def _is_a_book(lines: list[BookLine], numbered: list[Numbered]) -> bool:
+    keys = [found.key for found in numbered]
+    if not count_upwards(keys) or (len(keys) > 6 and keys == _TWO_DICE[: len(keys)] and keys[-1][1] == 6):
+        return False
+    clauses = [
+        found
+        for found in numbered
+        if not found.is_title and (len(found.key) > 1 or found.has_sign or is_in_hundreds(found.key))
+    ]
+    # Lettered steps under "1. Brace" are that rule's own list.
+    if all(len(found.key) == 2 and found.number[-1].isalpha() and not is_in_hundreds(found.key) for found in clauses):
+        return any(found.has_sign for found in numbered) and len(clauses) >= _FEWEST_CLAUSES
+    share = sum(len(found.words) for found in clauses) / sum(len(line.text.plain) for line in lines)
+    return len(clauses) >= _CLAUSES_OF_ANY_BOOK or (len(clauses) >= _FEWEST_CLAUSES and share >= _SHARE_OF_TEXT)

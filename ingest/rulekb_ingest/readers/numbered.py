@@ -1,0 +1,55 @@
+"""Plain text in which most paragraphs start with a number. The numbers themselves are read later, as in any format."""
+
+import re
+from itertools import groupby
+
+from rulekb_ingest.cutting.book.book_lines import book_lines
+from rulekb_ingest.cutting.book.sequence import find_numbering
+from rulekb_ingest.cutting.lines import Line, blocks_of, lines_in_tables, with_sentences_rejoined
+from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.evidence.english import is_bare, is_name
+from rulekb_ingest.model.blocks import Paragraph
+from rulekb_ingest.model.document import Document, Heading
+
+_SAMPLE_LINES = 300
+_STARTS_WITH_A_NUMBER = re.compile(r"(?:§ ?)?\d")
+
+
+def recognises(request: Request) -> bool:
+    lines = request.lines()
+    # The middle of a long book is clear of its contents list and its glossary.
+    lines = lines[max(len(lines) // 2 - _SAMPLE_LINES, 0) : len(lines) // 2 + _SAMPLE_LINES]
+    has_numbers = sum(bool(_STARTS_WITH_A_NUMBER.match(line.plain.removeprefix("Rule "))) for line in lines) > 1
+    return has_numbers and find_numbering(book_lines(Paragraph(line.text) for line in lines)) is not None
+
+
+def read(request: Request) -> Document:
+    document = request.document_of_content()
+    lines = request.lines(document.dropped)
+    in_tables = lines_in_tables(
+        [line if not line.plain[0].isdigit() else Line(line.text.cut(0, 1), True) for line in lines]
+    )
+    headings = {id(lines[i]) for i in range(len(lines) - 1) if i not in in_tables and _is_heading(lines, i)}
+
+    def sort(line: Line) -> str:
+        return "heading" if id(line) in headings else "numbered" if _STARTS_WITH_A_NUMBER.match(line.plain) else "other"
+
+    for kind, group in groupby(lines, key=sort):
+        if kind == "heading":
+            document.parts += (Heading(1, line.text) for line in group)
+        elif kind == "numbered":
+            document.parts += (Paragraph(line.text) for line in group)
+        else:
+            document.parts += blocks_of(with_sentences_rejoined(list(group)))
+    return document
+
+
+def _is_heading(lines: list[Line], index: int) -> bool:
+    """A glossary's term, or a heading without a number."""
+    line, below = lines[index], lines[index + 1]
+    if _STARTS_WITH_A_NUMBER.match(line.plain) or line.is_bullet or not is_bare(line.plain):
+        return False
+    if index and lines[index - 1].plain.endswith(":"):
+        return False
+    opens_a_paragraph = line.after_blank and not below.after_blank and not below.plain[0].islower()
+    return opens_a_paragraph or (is_name(line.plain) and (line.after_blank or not is_bare(below.plain)))

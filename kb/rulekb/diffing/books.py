@@ -1,0 +1,155 @@
+"""Compares numbered rules clause by clause. Renumbering is no edit, nor is a citation that follows its target."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+
+from rulekb.language.cited_numbers import Numbers
+from rulekb.lineage.clauses import Placed, Renumbering
+from rulekb.model.diff import STANDS, Change, ClauseChange, Phrase, Renumbered, Row, Status, TextChange, Value
+from rulekb.model.rule import Rule
+from rulekb_ingest.evidence.numbers import number_key
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.blocks import Block, Clause, map_passages, passages, plain_text
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.text import Text
+
+from .citing import Citing, LeftBehind
+from .compare import compare_texts
+from .describing import Context
+from .quoting import shortened
+
+_CONTEXT = 40
+
+
+class BookDiff:
+    def __init__(
+        self, old: Sequence[Rule], new: Sequence[Rule], pairs: Iterable[tuple[Rule, Rule]], vocabulary: Vocabulary
+    ) -> None:
+        self._renumbering = Renumbering(old, new, pairs)
+        self._citing = Citing(Numbers(old, vocabulary), Numbers(new, vocabulary), self._renumbering)
+        self._context = Context(vocabulary)
+        self._placed: dict[Rule, list[Placed]] = defaultdict(list)
+        for placed in (*self._renumbering.old, *self._renumbering.new):
+            self._placed[placed.rule].append(placed)
+
+    @property
+    def renumbered(self) -> tuple[Renumbered, ...]:
+        return tuple(Renumbered(old, new) for old, new in self._renumbering.moves if number_key(old) != number_key(new))
+
+    @property
+    def followed(self) -> tuple[Renumbered, ...]:
+        return tuple(sorted(self._citing.followed, key=lambda move: number_key(move.old)))
+
+    def without_clauses(self, old: Rule, new: Rule) -> tuple[Rule, Rule]:
+        """What is left of a pair to compare like any other."""
+        if not self._citing.old or not self._citing.new:
+            return old, new
+        before, after = _unnumbered(old), _unnumbered(new)
+        forward = self._citing.brought_forward(before.rule_passages(), after.rule_passages())
+        before = before.map_passages(lambda text: forward.get(text, text)) if forward else before
+        return replace(old, entry=before), replace(new, entry=after)
+
+    def with_clauses(self, change: Change) -> Change:
+        old, new = change.old, change.new
+        if not self._citing.old or not self._citing.new:
+            return change
+        own = (
+            self._left_behind(_unnumbered(old).rule_passages(), _unnumbered(new).rule_passages()) if old and new else []
+        )
+        clauses = self._clauses(old, new)
+        # The clauses of a new or a removed rule are no news by themselves, but one that moved into it may be.
+        told = [c for c in clauses if c.status != "unchanged" and ((old and new) or (c.old and c.new))]
+        statuses = {clause.status for clause in told}
+        status = change.status
+        if status in STANDS:
+            status = "edited" if own or statuses - {"cosmetic"} else "cosmetic" if statuses else status
+        texts = [text for rule in (old, new) if rule and change.values for text in _unnumbered(rule).rule_passages()]
+        return replace(
+            change,
+            status=status,
+            values=(
+                *self._with_citations_told(change.values, texts),
+                *own,
+                *(value for clause in told for value in clause.values),
+            ),
+            rows=(*change.rows, *(row for clause in told for row in clause.rows)),
+            clauses=tuple(clauses),
+        )
+
+    def _clauses(self, old: Rule | None, new: Rule | None) -> list[ClauseChange]:
+        earlier, later = self._renumbering.earlier, self._renumbering.later
+        kept = (
+            [self._compare(earlier[b], b) if b in earlier else _alone(b, "added") for b in self._placed[new]]
+            if new
+            else []
+        )
+        lost = [_alone(a, "removed") for a in self._placed[old] if a not in later] if old else []
+        return kept + lost
+
+    def _compare(self, old: Placed, new: Placed) -> ClauseChange:
+        was, now = old.clause.number, new.clause.number
+        before, after = old.clause.body, new.clause.body
+        forward = self._citing.brought_forward(passages(before), passages(after))
+        brought = map_passages(before, lambda text: forward.get(text, text)) if forward else before
+        is_same = plain_text(brought) == plain_text(after)
+        text = (
+            TextChange("unchanged")
+            if is_same
+            else compare_texts(_entry(old, brought), _entry(new, after), self._context)
+        )
+        stale = self._left_behind(passages(before), passages(after), now)
+        own = self._with_citations_told(text.values, [*passages(brought), *passages(after)])
+        values = tuple(replace(value, field=now) for value in (*own, *stale))
+        heading = now if was == now else f"{now} (was {was})"
+        rows = (_heading(heading), *text.rows) if text.rows else ()
+        return ClauseChange(was, now, "edited" if stale and text.status in STANDS else text.status, values, rows)
+
+    def _left_behind(self, old: Iterable[Text], new: Iterable[Text], clause: str = "") -> list[Value]:
+        return [self._as_value(found) for found in self._citing.left_behind(old, new, clause)]
+
+    def _with_citations_told(self, values: Sequence[Value], texts: list[Text]) -> Sequence[Value]:
+        """A cited number is no figure of play. One that only came or went is kept out of the headline."""
+        found = (cited for text in texts if values for cited in self._citing.new.cited_in(text.plain))
+        numbers = {part for cited in found for part in (cited.number, cited.number.rstrip(ascii_lowercase))}
+
+        def told(value: Value) -> Value:
+            if not numbers.intersection((value.old, value.new)):
+                return value
+            return replace(value, kind="reference", is_minor=None in (value.old, value.new))
+
+        return list(map(told, values))
+
+    def _as_value(self, found: LeftBehind) -> Value:
+        text, cited, target_now = found
+        then, now = self._citing.old.find(cited.number), self._citing.new.find(cited.number)
+        assert then
+        whither = f"now {target_now}" if target_now else "removed"
+        old = f"{cited.number} ({then[0].name}, {whither})"
+        there = "no such rule" if not now else "another clause" if now[0].name == then[0].name else now[0].name
+        new = f"{cited.number} ({there})"
+        before = text.plain[max(cited.start - _CONTEXT, 0) : cited.start].split(" ", cited.start > _CONTEXT)[-1]
+        return Value(old, new, "reference", "…" * (cited.start > _CONTEXT) + before, "")
+
+
+def _unnumbered(rule: Rule) -> Entry:
+    if not rule.clauses:
+        return rule.entry
+    return replace(rule.entry, body=tuple(block for block in rule.entry.body if not isinstance(block, Clause)))
+
+
+def _entry(placed: Placed, body: tuple[Block, ...]) -> Entry:
+    return Entry(placed.rule.entry.place, None, body)
+
+
+def _heading(words: str) -> Row:
+    return Row((Phrase(words, words, changed=False),), is_heading=True, starts_paragraph=True, is_clause_number=True)
+
+
+def _alone(placed: Placed, status: Status) -> ClauseChange:
+    number, text, is_new = placed.clause.number, plain_text(placed.clause.body, " "), status == "added"
+    old, new = (None, number) if is_new else (number, None)
+    value = Value(None if is_new else shortened(text), shortened(text) if is_new else None, "part", "", "", number)
+    row = Row((Phrase("" if is_new else text, text if is_new else "", changed=True),))
+    return ClauseChange(old, new, status, (value,), (_heading(f"{number} ({'new' if is_new else 'removed'})"), row))

@@ -1,0 +1,58 @@
+"""Reads an edition as it stood at an earlier revision."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+from rulekb.corrections.file import read_corrections
+from rulekb.corrections.kinds import Correction, InEdition, of_kind
+from rulekb.diffing.editions import Side
+from rulekb.graph.rules import RuleGraph
+from rulekb.linking.references import link_rules
+from rulekb.model.revision import CURRENT, Revision
+from rulekb.project.past import at_revision, revisions_of
+from rulekb.project.sources import read_sources
+from rulekb.settling.edition import settle
+from rulekb_ingest.model.errors import InputError, did_you_mean
+
+
+def side_of(graph: RuleGraph, edition: str, revision: Revision | None = None) -> Side:
+    return Side(graph.edition(edition), graph.rules_in(edition), graph.dependencies(edition), revision)
+
+
+class States:
+    """Each is read when it is first asked for. Today's corrections apply wherever they fit."""
+
+    def __init__(self, graph: RuleGraph, edition: str, progress: Callable[[str], None]) -> None:
+        self._graph, self._progress = graph, progress
+        self.edition = graph.edition(edition)
+        self._table = next(table for table in graph.project.edition_tables if table.id == edition)
+        self.revisions = revisions_of(graph.project, self._table)
+        self._read: dict[Revision, Side] = {}
+
+    def named(self, id: str) -> Side:
+        for revision in self.revisions:
+            if revision.id == id:
+                return self.at(revision)
+        ids = [revision.id for revision in self.revisions]
+        settings = self._graph.project.settings_path
+        raise InputError(f'{settings}: edition "{self.edition.id}" has no revision "{id}".{did_you_mean(id, ids)}')
+
+    def at(self, revision: Revision) -> Side:
+        if revision not in self._read:
+            graph = self._graph if revision.id == CURRENT else self._earlier(revision)
+            self._read[revision] = replace(side_of(graph, self.edition.id, revision), edition=self.edition)
+        return self._read[revision]
+
+    @cached_property
+    def _corrections(self) -> list[Correction]:
+        own = of_kind(InEdition, read_corrections(self._graph.project))
+        return [correction for correction in own if correction.edition == self.edition.id]
+
+    def _earlier(self, revision: Revision) -> RuleGraph:
+        edition, table = self.edition.id, self._table.revision[self.revisions.index(revision)]
+        with at_revision(self._graph.project, self._table, table) as project:
+            sources = read_sources(project, lambda step: self._progress(f"{revision.id}: {step}"))[edition]
+            settled = settle(edition, sources, self._corrections, project.vocabulary)
+            references, _ = link_rules({edition: settled}, project, [], self._corrections, for_comparing=True)
+            return RuleGraph(project, {edition: settled.rules}, references, [])
