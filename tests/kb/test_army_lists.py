@@ -100,6 +100,13 @@ def test_each_unit_keeps_its_own_rule_and_cites_it(project):
     assert not kb.check()
 
 
+def test_a_shortened_name_leads_to_a_units_own_rule_only_within_that_unit(project):
+    king = entry("unit", "King", rule("Hooked Weapon", "The King pulls a foe closer."), weapon("Crook", "Hooked"))
+    kb = project(e=catalogue(king, entry("unit", "Patrol", weapon("Gaff", "Hooked"))))
+    assert cited(kb, "e/weapon.crook") == [("e/hooked-weapon", None)]
+    assert cited(kb, "e/weapon.gaff") == [(None, None)]
+
+
 def test_the_common_copy_leads_and_a_catalogue_cites_its_own(here):
     citing = "It has the Panic special rule."
     kb = several_files(

@@ -78,14 +78,14 @@ class FieldLinker:
 
         return {key for key, listed in names.items() if lists_rules(key[1], listed)}
 
-    def _find(self, name: str, value: str | None = None) -> list[Target]:
+    def _find(self, name: str, value: str | None = None, citing: Rule | None = None) -> list[Target]:
         index = self._index
         found = index.find(name, value) or self._given_names.get(fold(name))
-        return found or index.find_shortened(name, only_known_nouns=True) or index.find_by_prefix(name)
+        return found or index.find_shortened(name, only_known_nouns=True, citing=citing) or index.find_by_prefix(name)
 
     def _listed_rules(self, rule: Rule, field: Field) -> Iterator[Reference]:
         for item in list_items(field.value.plain):
-            found = self._index.find(item.text) or self._find(item.name, item.value)
+            found = self._index.find(item.text) or self._find(item.name, item.value, rule)
             if found:
                 targets = preferred(found, rule)
                 if len(targets) == 1 and targets[0].rule is not rule:

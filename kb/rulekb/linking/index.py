@@ -91,14 +91,20 @@ class NameIndex:
             and bool(process.extractOne(key, self._by_initial[key[0]], scorer=OSA.distance, score_cutoff=1))
         )
 
-    def find_shortened(self, name: str, only_known_nouns: bool) -> list[Target]:
+    def find_shortened(self, name: str, only_known_nouns: bool, citing: Rule | None = None) -> list[Target]:
         """Rules whose name is this one plus a noun: "Lobbed" for Lobbed Weapons."""
-        found = self._shortened.get(fold(name), [])
+        found = [target for target in self._shortened.get(fold(name), []) if not _is_another_units(target.rule, citing)]
         return [
             t
             for t in found
             if not only_known_nouns or fold(t.rule.name or "").removeprefix(fold(name)) in self._closing_nouns
         ]
+
+
+def _is_another_units(rule: Rule, citing: Rule | None) -> bool:
+    """Part of a name is too little evidence that one unit's own rule is meant outside that unit."""
+    citing_units = {home.unit for home in citing.homes} if citing else set()
+    return rule.owner is not None and rule.owner not in citing_units
 
 
 def _is_a_prefix(name: str) -> bool:
