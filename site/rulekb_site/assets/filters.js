@@ -22,6 +22,13 @@ rulekb.ready(() => {
     return texts.get(item);
   }
 
+  // "rockfall" finds "Rock-fall". Only from a word's start, or "ear" would find "the arm".
+  function wordPattern(word) {
+    const literal = word.replaceAll("+", "\\+");
+    const withGaps = literal.replace(/\p{L}(?=\p{L})/gu, "$& ?");
+    return new RegExp(`${literal}|(?:^| )${withGaps}`, "u");
+  }
+
   // Shows the choice in its control, and gives the test that an item must pass.
   function testOf(control, state) {
     const name = control.dataset.filter;
@@ -35,8 +42,8 @@ rulekb.ready(() => {
     if (control.value !== value) control.value = value;
     const key = control.selectedOptions?.[0]?.dataset.key ?? value;
     if (name !== "words") return (item) => !control.value || has(item.dataset[control.dataset.looksAt || name], key);
-    const words = squashed(value).split(" ").filter(Boolean);
-    return (item) => words.every((word) => textOf(item).includes(word));
+    const patterns = squashed(value).split(" ").filter(Boolean).map(wordPattern);
+    return (item) => patterns.every((pattern) => pattern.test(textOf(item)));
   }
 
   function apply() {

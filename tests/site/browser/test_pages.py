@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from catalogues import catalogue, weapon
 from support import ROOT, need
 
 AXE = ROOT / ".venv/node/node_modules/axe-core/axe.min.js"
@@ -82,6 +83,15 @@ def test_filters(visit, site):
     page.goto(site + "changes/1e/2e/index.html")
     page.click("button[name=removed]")
     expect(page.locator("section:visible a")).to_have_text(["Mirror Shot"])
+
+
+def test_the_filter_does_without_hyphens_and_spaces(visit, own_site, project, run):
+    project(e=catalogue(*map(weapon, ("Rock-fall", "Long Arm", "Pike +1"))))
+    run("build")
+    page = visit(own_site + "e/index.kind.weapon.html")
+    for typed, found in {"rockfall": ["Rock-fall"], "longarm": ["Long Arm"], "garm": [], "+1": ["Pike +1"]}.items():
+        page.fill("[data-filter=words]", typed)
+        expect(page.locator("[data-keys]:visible th a")).to_have_text(found)
 
 
 def test_a_comparison_is_side_by_side_only_where_there_is_room(visit, site):
