@@ -53,8 +53,8 @@ def entry(sort, name, *children, points=0, least=0, most=None, id=None):
     return element("selectionEntry", *children, *_terms(points, least, most), id=id or name, name=name, type=sort)
 
 
-def option(target, points=0, least=0, most=1):
-    terms = _terms(points, least, most)
+def option(target, points=0, least=0, most=1, modifiers=()):
+    terms = [*modifiers, *_terms(points, least, most)]
     return element("entryLink", *terms, id=f"to {target}", name=target, targetId=target, type="selectionEntry")
 
 

@@ -12,6 +12,15 @@ rulekb.armyEntries = (() => {
 
   const selectionsOf = (chosen) => [chosen, ...chosen.parts.flatMap(selectionsOf)];
 
+  // Of a set of alternatives, a unit has the one that the army picks. Allies may pick several, and then it is unsure.
+  function narrowed(uses, picked) {
+    return uses.flatMap((use) => {
+      const chosen = use.alternatives?.rules.filter((rule) => picked.includes(rule)) ?? [];
+      if (!chosen.length) return [use];
+      return chosen.includes(use.rule) ? [{ ...use, isConditional: chosen.length > 1, alternatives: undefined }] : [];
+    });
+  }
+
   function cellsOf({ html }, changed = []) {
     const now = new Map(changed);
     return [...rulekb.ruleText(html).querySelectorAll(".rk-fields > div")].map((cell) => {
@@ -41,9 +50,11 @@ rulekb.armyEntries = (() => {
   const lineKey = ({ name, cells }) => [name, ...cells.map(wordsOf)].join("|");
   const distinct = (lines) => [...new Map(lines.map((line) => [lineKey(line), line])).values()];
 
-  return async (index, tops) => {
+  return async (index, edition, tops) => {
+    const { modelKinds } = await rulekb.ArmyTree.of(index, edition);
+    const picked = tops.flatMap((top) => top.picked ?? []);
     const groups = tops.flatMap((top) => selectionsOf(top).filter((chosen) => chosen === top || chosen.unit).map((chosen) => {
-      const uses = usesOf(chosen);
+      const uses = narrowed(usesOf(chosen), picked);
       return { chosen, uses: uses.filter((use) => !use.isConditional), maybe: top.statesRules ? [] : uses.filter((use) => use.isConditional) };
     }));
     const all = [...new Set(groups.flatMap(({ uses }) => uses.map((use) => use.rule)))];
@@ -63,7 +74,7 @@ rulekb.armyEntries = (() => {
     const units = [];
     const shared = [];
     for (const { chosen, uses, maybe } of groups) {
-      const isModel = (use) => chosen.unit && (use.rule.kind === "model" || use.chosen.option?.sort !== "upgrade") && !use.chosen.named.includes(use);
+      const isModel = (use) => chosen.unit && modelKinds.has(use.rule.kind);
       const linesOf = (found) => distinct(found.flatMap((use) => statLines(use, texts.get(use.rule))));
       const stats = uses.filter(hasStats).filter((use) => use.changed || !uses.some((other) => other.changed && other.rule === use.rule));
       const [models, weapons] = [linesOf(stats.filter(isModel)), linesOf(stats.filter((use) => !isModel(use)))];
@@ -76,7 +87,8 @@ rulekb.armyEntries = (() => {
       // A weapon's rules stand in its line.
       const isOfWeapon = (use) => use.chosen.option?.sort === "upgrade" && stats.some((other) => other.chosen === use.chosen && !isModel(other));
       const rules = uses.filter((use) => !hasStats(use) && !isOfWeapon(use));
-      units.push({ chosen, models, weapons, rules, maybe: maybe.filter((use) => !uses.some((sure) => sure.rule === use.rule)) });
+      const isAlreadyListed = (use) => uses.some((sure) => sure.rule === use.rule || sure.name === use.name);
+      units.push({ chosen, models, weapons, rules, maybe: maybe.filter((use) => !isAlreadyListed(use)) });
     }
     const options = new Set(tops.flatMap(selectionsOf).filter(({ option }) => option).map(({ option }) => names.fold(option.name)));
     return { units, entries, options, weapons: distinct(shared) };

@@ -2,13 +2,14 @@
 rulekb.readArmy = (() => {
   "use strict";
   const { ArmyTree, ListNames, listText, names } = rulekb;
-  // A name may hold commas and colons, and so be several pieces.
-  const MOST_PIECES_IN_A_NAME = 5;
   const LAST_BRACKET = /\s*\((?:[^()]|\([^()]*\))*\)$/;
   const editions = new Map();
 
   // One thing that the list takes. `named` are the entries that the list itself gives it.
   const selection = (option, unit) => ({ option, unit, parts: [], named: [], figures: [] });
+  const selectionsOf = (chosen) => [chosen, ...chosen.parts.flatMap(selectionsOf)];
+  const runsOf = (pieces) => [...listText.runs(pieces)];
+  const isUnitOrModel = (option) => !!option.unit || option.sort === "model";
 
   class Reader {
     constructor(index, tree, listNames) {
@@ -18,28 +19,40 @@ rulekb.readArmy = (() => {
       this.kinds = new Set(index.rules.map((rule) => rule.kind).filter((kind, position, all) => kind !== all[position - 1]).map(names.fold));
     }
 
-    // Each run of pieces from the first on that could be one name, the longest first.
-    *runs(pieces) {
-      for (let count = Math.min(pieces.length, MOST_PIECES_IN_A_NAME); count > 0; count--) {
-        const joined = pieces.slice(0, count).map((piece, position) => piece.text + (position < count - 1 ? piece.separator : "")).join("");
-        const text = listText.bare(joined);
-        yield { text, key: names.fold(text), opens: pieces[count - 1].separator === ":", rest: pieces.slice(count) };
-      }
+    // The player's own name for a unit or a model can go, unless it is a rule's: "Grudge (Kiln Guard)".
+    withoutCustomName(pieces) {
+      if (this.listNames.whole(listText.bare(pieces[0].text))?.[0].keys?.some(({ rule }) => rule.kind === "rule")) return [];
+      return listText.withoutCustomName(pieces).flatMap((rest) => [rest, ...listText.recut(rest)]);
     }
 
-    // The offers that a line starts with, perhaps after a label such as "Char1:".
+    // The offers that a line starts with, perhaps after a label such as "Char1:". A unit's name outranks a model's.
     offersFor(pieces) {
-      const starts = pieces[0]?.separator === ":" && !this.isRuleHeading.test(pieces[0].text.trim()) ? [pieces, pieces.slice(1)] : [pieces];
-      for (const run of starts.flatMap((start) => [...this.runs(start)])) {
-        if (this.tree.offers.has(run.key)) return { ...run, offers: this.tree.offers.get(run.key) };
-      }
-      return null;
+      if (!pieces.length) return null;
+      const hasLabel = pieces.length > 1 && pieces[0].separator === ":" && !this.isRuleHeading.test(pieces[0].text.trim());
+      const starts = hasLabel ? [pieces, pieces.slice(1)] : [pieces];
+      const asWritten = starts.flatMap(runsOf).find(({ key }) => this.tree.offers.has(key));
+      if (asWritten) return { ...asWritten, offers: this.tree.offers.get(asWritten.key) };
+      const readings = starts.flatMap((start) => [start, ...listText.recut(start), ...this.withoutCustomName(start)]);
+      const firstFound = (find) => readings.map(find).find(Boolean);
+      return firstFound((reading) => this.unitNamed(reading)) ?? firstFound((reading) => this.unitOfModel(reading));
+    }
+
+    unitNamed(pieces) {
+      const unitsOf = ({ key }) => (this.tree.offers.get(key) ?? []).filter(({ option }) => option.unit);
+      const run = runsOf(pieces).find((other) => unitsOf(other).length);
+      return run && { ...run, offers: unitsOf(run) };
+    }
+
+    // The model's name stays in `rest`, since it is the unit's first part.
+    unitOfModel(pieces) {
+      const run = runsOf(pieces).find(({ key }) => this.tree.offersByModel(key));
+      return run && { ...run, rest: pieces, offers: this.tree.offersByModel(run.key), isByModel: true };
     }
 
     // Factions share names. The right unit is the one that has the options listed, in the faction of the others.
-    best(line, { offers, rest }, votes) {
+    best(line, { offers, rest, isByModel }, votes) {
       const tries = offers.map(({ faction, option }) => {
-        const top = { ...selection(this.tree.unfolded(option), option.unit), points: line.points, left: [], found: 0 };
+        const top = { ...selection(this.tree.unfolded(option), option.unit), points: line.points, isByModel, left: [], found: 0 };
         this.take(rest, line.lines, [top]);
         return { top, order: [top.found, votes.get(faction) ?? 0, Number(!!option.unit), Number(!option.unit?.isVariant)] };
       });
@@ -52,6 +65,7 @@ rulekb.readArmy = (() => {
     // `path` leads from the top of the list to what these pieces belong to.
     take(pieces, lines, path) {
       let [rest, inner, first, isListOfRules] = [pieces, path, null, false];
+      let isAtStart = true;
       while (rest.length) {
         const label = rest[0].separator === ":" && rest[0].text.trim();
         if (label && this.isRuleHeading.test(label)) {
@@ -59,7 +73,9 @@ rulekb.readArmy = (() => {
           continue;
         }
         const step = this.takeOne(rest, inner, isListOfRules);
-        if (step.part && rest === pieces) first = step.part;
+        if (step.part && isAtStart) first = step.part;
+        // The lines below belong to what a line starts with, after any label.
+        isAtStart &&= step.opens && !step.part;
         if (step.part && step.opens) inner = [...inner, step.part];
         rest = step.rest;
       }
@@ -70,17 +86,36 @@ rulekb.readArmy = (() => {
     }
 
     takeOne(pieces, path, isListOfRules) {
-      const runs = [...this.runs(pieces)];
+      const runs = runsOf(pieces);
+      for (const run of runs) {
+        const step = this.inUnit(run, path, isListOfRules) ?? this.outside(run, path, isListOfRules);
+        if (step) return step;
+      }
       const single = runs.at(-1);
       // Apps add to a name in brackets: "Sergeant (Carapace Armour)".
       const unbracketed = { ...single, key: names.fold(single.text.replace(LAST_BRACKET, "")) };
-      for (const run of [...runs, unbracketed]) {
-        const step = this.inUnit(run, path, isListOfRules) ?? (run !== unbracketed && this.outside(run, path, isListOfRules));
-        if (step) return step;
-      }
-      const isLabel = this.isHeading.test(single.text) || this.tree.headings.has(single.key) || (single.opens && this.kinds.has(single.key));
-      if (!isLabel && /\p{L}/u.test(single.text)) this.name(this.listNames.parts(single.text, isListOfRules), path);
+      const recut = !isListOfRules && this.recutInUnit(pieces, path);
+      const step = this.inUnit(recut || unbracketed, path, isListOfRules);
+      if (step) return step;
+      if (!this.isLabel(single) && /\p{L}/u.test(single.text)) this.name(this.listNames.parts(single.text, isListOfRules), path);
       return single;
+    }
+
+    optionsCalled(key, path) {
+      const found = path.filter(({ option }) => option).flatMap(({ option }) => this.tree.within(option).options.get(key) ?? []);
+      return found.filter(({ sort }) => sort !== "group");
+    }
+
+    // The first run of some other cut of the pieces that is one of the unit's options.
+    recutInUnit(pieces, path) {
+      const optionsOf = ({ key }) => this.optionsCalled(key, path);
+      const option = listText.recut(pieces).flatMap(runsOf).find((run) => optionsOf(run).length);
+      return option ?? this.withoutCustomName(pieces).flatMap(runsOf).find((run) => optionsOf(run).some(isUnitOrModel));
+    }
+
+    isLabel({ text, key, opens }) {
+      if (this.isHeading.test(text) || this.tree.headings.has(key)) return true;
+      return opens && (this.kinds.has(key) || this.tree.endsAGroupsName(key));
     }
 
     inUnit(run, path, isListOfRules) {
@@ -89,9 +124,13 @@ rulekb.readArmy = (() => {
         const options = isListOfRules ? [] : (within.options.get(run.key) ?? []);
         const option = options.find(({ sort }) => sort !== "group");
         const [held] = within.held.get(run.key) ?? [];
+        const repeatsUnit = !isListOfRules && parent.unit && ArmyTree.keysOf(parent.unit.name).has(run.key);
+        if (repeatsUnit && (!option || option.unit === parent.unit)) return run;
         if (!options.length && !held) continue;
         path[0].found += 1;
-        if (option) return { ...run, part: this.add(option, parent) };
+        // A unit has one body of its own name, however often the list says so.
+        const body = repeatsUnit && option.sort !== "model" && parent.parts.find((part) => part.option === option);
+        if (option) return { ...run, part: body || this.add(option, parent) };
         if (held && !(options.length && run.opens)) path.at(-1).named.push({ rule: held.rule, name: run.text });
         return run;
       }
@@ -105,8 +144,8 @@ rulekb.readArmy = (() => {
       if (upgrade) return { ...run, part: this.add(upgrade, path.at(-1)) };
       const isLabel = run.opens && (this.isHeading.test(run.text) || this.kinds.has(run.key));
       if (!whole || isLabel) return null;
-      this.name(whole, path);
-      return run;
+      const [unit] = this.name(whole, path);
+      return { ...run, part: unit };
     }
 
     add(option, parent) {
@@ -114,15 +153,21 @@ rulekb.readArmy = (() => {
       return parent.parts.at(-1);
     }
 
+    // Gives the units among what was named.
     name(found, path) {
+      const units = [];
       for (const piece of found) {
         const { rules, standsIn } = this.listNames.rulesFor(piece.keys);
         if (!rules.length) path[0].left.push(piece);
-        for (const rule of rules) {
-          if (this.tree.sheets.has(rule)) path.at(-1).parts.push(selection(this.tree.sheets.get(rule), rule));
+        // A unit brings the stat line of its own name.
+        const hasUnit = rules.some((rule) => this.tree.sheets.has(rule));
+        for (const rule of rules.filter(({ kind }) => !(hasUnit && this.tree.modelKinds.has(kind)))) {
+          if (this.tree.sheets.has(rule)) units.push(selection(this.tree.sheets.get(rule), rule));
           else path.at(-1).named.push({ rule, name: standsIn ? `in place of ${piece.text}` : piece.text });
         }
       }
+      path.at(-1).parts.push(...units);
+      return units;
     }
 
     // A faction has a vote for each line that it offers, and for being named in a heading.
@@ -137,6 +182,29 @@ rulekb.readArmy = (() => {
       return votes;
     }
 
+    // Whether a line that is not indented belongs to the unit above. One that starts with an unknown name may be
+    // another unit, whose wargear this one must not get.
+    continuesUnit(line, start, above) {
+      if (!line.follows || !above?.unit) return false;
+      if (start) return !!start.isByModel && !above.isByModel && this.optionsCalled(start.key, [above]).length > 0;
+      if (!line.pieces.length) return true;
+      const runs = runsOf(line.pieces);
+      const isItsOption = runs.some(({ key }) => this.optionsCalled(key, [above]).length) || this.recutInUnit(line.pieces, [above]);
+      if (isItsOption) return true;
+      if (line.hasCost) return false;
+      const within = this.tree.within(above.option);
+      const isItsOwn = runs.some(({ key }) => within.held.has(key) || within.options.has(key));
+      const isLabel = this.isLabel(runs.at(-1)) || this.isRuleHeading.test(runs.at(-1).text);
+      return isItsOwn || isLabel || runs.some((run) => this.namesNoUnitOrModel(run));
+    }
+
+    // A name that the edition has, of something that any unit might be given.
+    namesNoUnitOrModel({ text, key }) {
+      const rules = (this.listNames.whole(text) ?? []).flatMap(({ keys }) => keys ?? []).map(({ rule }) => rule);
+      const isBearer = (rule) => rule.kind === "unit" || this.tree.modelKinds.has(rule.kind);
+      return rules.length ? !rules.some(isBearer) : !!this.tree.anywhere(key);
+    }
+
     read({ lines, headings }) {
       // A line that heads others and names nothing, such as "Troops:", only groups them.
       const isGroup = (line) => !this.offersFor(line.pieces) && line.lines.some((inner) => inner.hasCost && this.offersFor(inner.pieces)?.offers[0].option.unit);
@@ -146,13 +214,22 @@ rulekb.readArmy = (() => {
       const votes = this.votes(starts, headings);
       const tops = [];
       topLines.forEach((line, position) => {
-        const continuesUnit = line.follows && !line.hasCost && tops.at(-1)?.unit;
-        if (starts[position]) return tops.push(this.best(line, starts[position], votes));
-        if (!continuesUnit) tops.push({ ...selection(), left: [], found: 0 });
+        const start = starts[position];
+        const continues = this.continuesUnit(line, start, tops.at(-1));
+        if (start && !continues) return tops.push(this.best(line, start, votes));
+        if (!continues) tops.push({ ...selection(), left: [], found: 0 });
         return this.take([], [line], [tops.at(-1)]);
       });
       tops.forEach((top) => this.addImplied(top, top));
+      tops.filter((top) => !top.unit).forEach((top) => this.addPickedRules(top));
       return tops;
+    }
+
+    // A choice for the whole army brings the rule that is named after it.
+    addPickedRules(top) {
+      const choices = selectionsOf(top).filter(({ option, unit }) => option && !unit);
+      top.picked = choices.flatMap(({ option }) => this.tree.rulesPickedBy(option));
+      top.named.push(...top.picked.map((rule) => ({ rule, name: rule.name })));
     }
 
     addImplied(chosen, unit) {
@@ -167,8 +244,8 @@ rulekb.readArmy = (() => {
   }
 
   async function readerFor(index, edition) {
-    const data = await rulekb.load(`army-${edition.number}`);
-    if (!editions.has(edition)) editions.set(edition, new Reader(index, new ArmyTree(index, data), new ListNames(index, edition, data.spellings)));
+    const tree = await ArmyTree.of(index, edition);
+    if (!editions.has(edition)) editions.set(edition, new Reader(index, tree, new ListNames(index, edition, tree.spellings)));
     return editions.get(edition);
   }
 

@@ -1,7 +1,7 @@
 // "What changes for my army": its units' points, its stats and its rules, in another edition.
 rulekb.changesSheet = (() => {
   "use strict";
-  const { element, names } = rulekb;
+  const { ArmyTree, element, names } = rulekb;
   const { aside, banner, card, columns } = rulekb.sheetParts;
   // The order of the cards.
   const [HAS_VALUES, DIFFERS, SAME, DEBATABLE] = [0, 1, 2, 3];
@@ -12,23 +12,56 @@ rulekb.changesSheet = (() => {
     return pair.url ? DIFFERS : SAME;
   }
 
-  function valueRow([first, second, field, before, after], backwards) {
+  function changeOf([first, second, field, before, after], backwards) {
     const [old, fresh] = backwards ? [second, first] : [first, second];
+    return { old, fresh, field, quoted: (before || after) && [before, element("b", {}, second || first), after] };
+  }
+
+  // The name in a field's list that only one edition has there.
+  function loneName({ old, fresh, field }) {
+    const name = field && !(old && fresh) ? old || fresh : "";
+    return /\p{L}{2}/u.test(name) ? name : "";
+  }
+
+  // What leaves one field and joins another has only moved, though its value may have changed.
+  function withMovesJoined(changes) {
+    const areTwins = (a, b) => loneName(a) && loneName(b) && names.fold(loneName(a)) === names.fold(loneName(b));
+    const twinOf = (change) => changes.find((other) => !other.old !== !change.old && areTwins(change, other));
+    return changes.flatMap((change) => {
+      const twin = twinOf(change);
+      if (!twin) return [change];
+      if (!change.old) return [];
+      const isSame = names.plain(change.old) === names.plain(twin.fresh);
+      return [isSame ? { field: change.old, old: change.field, fresh: twin.field } : { ...twin, old: change.old }];
+    });
+  }
+
+  // A unit's fields list only some of what it starts with. What they lack is not gone, or new, if its data has it.
+  function withStanding(change, [old, fresh], [oldTree, freshTree]) {
+    const name = loneName(change);
+    if (!name) return change;
+    return { ...change, standing: change.old ? freshTree.standing(fresh, name) : oldTree.standing(old, name) };
+  }
+
+  function valueRow({ old, fresh, field, quoted, standing }) {
+    const isOptional = standing === "optional";
     const value = element(
       "span.rk-value", {},
-      old ? element("del", {}, old) : element("i", {}, "new"),
+      old ? element("del", {}, old) : element("i", {}, isOptional ? "now standard" : "new"),
       old && fresh && element("span.rk-arrow", { role: "img", "aria-label": "becomes" }, "→"),
-      fresh ? element("ins", {}, fresh) : element("i", {}, "gone"),
+      fresh ? element("ins", {}, fresh) : element("i", {}, isOptional ? "now optional" : "gone"),
     );
-    const quoted = (before || after) && element("q", {}, before, element("b", {}, second || first), after);
-    return element("li", {}, field && element("span.rk-subject", {}, field), value, quoted);
+    return element("li", {}, field && element("span.rk-subject", {}, field), value, quoted && element("q", {}, quoted));
   }
 
   // The price of an option that the army has not taken is no news to it. An option may be "Weapon (Model)".
   const concerns = (army) => ([, , , , , option]) => !option || [option, option.replace(/ \(.*/, "")].some((name) => army.options.has(names.fold(name)));
 
   async function pairCard(index, army, pair, [old, fresh], backwards) {
-    const values = (pair.values ?? []).filter(concerns(army));
+    const changes = withMovesJoined((pair.values ?? []).filter(concerns(army)).map((value) => changeOf(value, backwards)));
+    const trees = fresh.kind === "unit" && await Promise.all([old, fresh].map(({ edition }) => ArmyTree.of(index, edition)));
+    const checked = trees ? changes.map((change) => withStanding(change, [old, fresh], trees)) : changes;
+    const values = checked.filter(({ standing }) => standing !== "standard");
     const text = await index.text(fresh);
     const showsText = weight(pair) < DEBATABLE && (pair.url || text.hasStats);
     const note = pair.falseFriend ? banner("Same name, different rule.", new Set([pair.note || ""])) : pair.note && element("p.rk-note", {}, pair.note);
@@ -42,10 +75,30 @@ rulekb.changesSheet = (() => {
       element(`span.rk-status.rk-${pair.status}`, {}, pair.status + (pair.debatable ? ", debatable" : "")),
       written.size > 0 && element("p", {}, aside([`In your list: ${[...written].join(", ")}`])),
       note,
-      values.length > 0 && element("ul.rk-values", {}, values.map((value) => valueRow(value, backwards))),
+      values.length > 0 && element("ul.rk-values", {}, values.map(valueRow)),
       (pair.indirect ?? []).map((path) => element("p.rk-note", {}, `Changed indirectly: ${path}.`)),
       showsText && body,
     );
+  }
+
+  // Units and lines of stats are renamed too freely for a missing pair to show that one is gone. Nor is a rule gone
+  // while its name is there.
+  async function mayLiveOn(index, rule, edition) {
+    const name = names.fold(rule.name);
+    const hasNamesake = index.keys.some((key) => key.rule.edition === edition && key.kind === "name" && key.folded === name);
+    return hasNamesake || rule.kind === "unit" || (await index.text(rule)).hasStats;
+  }
+
+  async function unpairedBanners(index, unpaired, to, isComplete) {
+    const [gone, unmatched] = [new Set(), new Set()];
+    for (const [rule, written] of unpaired) {
+      const words = `${written.size ? rule.name : rule.title} ${[...written].join(", ")}`.trim();
+      ((await mayLiveOn(index, rule, to)) ? unmatched : gone).add(words);
+    }
+    return [
+      banner(isComplete ? `Not in ${to.title}:` : `Not in these sources for ${to.title}:`, gone),
+      banner(`No match found, though ${to.title} may have these in another form:`, unmatched),
+    ];
   }
 
   return async (index, from, to, army) => {
@@ -58,9 +111,8 @@ rulekb.changesSheet = (() => {
     own.sort((a, b) => isUnit(b) - isUnit(a) || weight(a) - weight(b) || !!b.falseFriend - !!a.falseFriend);
     const cards = await Promise.all(own.map((pair) => pairCard(index, army, pair, sides(pair), backwards)));
     const paired = new Set(own.filter((pair) => weight(pair) < DEBATABLE).map((pair) => sides(pair)[0]));
-    const gone = [...army.entries].filter(([rule]) => !paired.has(rule)).map(([rule, written]) => `${written.size ? rule.name : rule.title} ${[...written].join(", ")}`.trim());
-    const lead = complete[backwards ? 0 : 1] ? `Not in ${to.title}:` : `Not in these sources for ${to.title}:`;
+    const unpaired = [...army.entries].filter(([rule]) => !paired.has(rule));
     const basis = own.some(isUnit) && element("p.rk-legend", {}, "A unit’s points are those of its smallest size, without options.");
-    return [columns(cards), basis, banner(lead, new Set(gone))];
+    return [columns(cards), basis, await unpairedBanners(index, unpaired, to, complete[backwards ? 0 : 1])];
   };
 })();

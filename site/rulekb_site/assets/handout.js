@@ -44,7 +44,7 @@ rulekb.ready(() => {
     const [edition, other] = [fields.edition, fields.to].map(({ value }) => index.editions.find(({ id }) => id === value));
     const to = other !== edition && other;
     const { tops, left } = await rulekb.readArmy(index, edition, list);
-    const army = await rulekb.armyEntries(index, tops);
+    const army = await rulekb.armyEntries(index, edition, tops);
     const withCited = fields.cited.value ? fields.cited.value === "yes" : !army.units.length;
     return [
       element("h2", {}, sheet.dataset.title, names.badge(edition), to && ["to", names.badge(to)]),

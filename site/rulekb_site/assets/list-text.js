@@ -11,21 +11,75 @@ rulekb.listText = (() => {
   const END = /(?:\s+[x×]\s*\d+|[\s.:*=]+)$/;
   const BRACKETS = /\([^()]*\)|\[[^[\]]*\]/g;
   const SEPARATOR = /[;\t•|]|\.\s|:|,(?!\d{3}\b)/g;
+  // These also stand inside names, so they cut a piece only once it has failed as a whole.
+  const JOINING_WORD = /\s(?:(?:with|and|&|\+)\s|w\/)/gi;
+  const OPENING = /:|with|w\//i;
+  const DASH = /\s[-–—]\s/g;
+  const LAST_BRACKET = /^(.*\S)\s*\(((?:[^()]|\([^()]*\))*)\)\s*$/;
+  const COUNTED = /^\d+\s*[x×]\s/;
+  // "Captain - 160". A single digit is more likely a count or a rank.
+  const BARE_COST = /(?<=[\p{L})])\s+[-–—]\s+(\d{2,4})\s*$/u;
+  // A name may hold commas, colons and joining words, and so be several pieces.
+  const MOST_PIECES_IN_A_NAME = 6;
 
   // A name without its count or its number in a list.
   const bare = (text) => text.trim().replace(COUNT, "").replace(END, "");
 
   // Each piece has the separator that follows it. One inside brackets cuts nothing.
-  function piecesOf(text) {
+  function piecesOf(text, separators = SEPARATOR) {
     const masked = text.replace(BRACKETS, (bracket) => "_".repeat(bracket.length));
     const pieces = [];
     let start = 0;
-    for (const { 0: separator, index } of [...masked.matchAll(SEPARATOR), { 0: "", index: text.length }]) {
+    for (const { 0: separator, index } of [...masked.matchAll(separators), { 0: "", index: text.length }]) {
       pieces.push({ text: text.slice(start, index), separator });
       start = index + separator.length;
     }
     return pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece.text));
   }
+
+  // Each run of pieces from the first on that could be one name, the longest first. One that `opens` owns what follows.
+  function* runs(pieces) {
+    for (let count = Math.min(pieces.length, MOST_PIECES_IN_A_NAME); count > 0; count--) {
+      const joined = pieces.slice(0, count).map((piece, position) => piece.text + (position < count - 1 ? piece.separator : "")).join("");
+      const text = bare(joined);
+      yield { text, key: rulekb.names.fold(text), opens: OPENING.test(pieces[count - 1].separator), rest: pieces.slice(count) };
+    }
+  }
+
+  function replacingFirst([first, ...others], parts) {
+    const last = parts.slice(-1).map((part) => ({ ...part, separator: first.separator }));
+    return [...parts.slice(0, -1), ...last, ...others];
+  }
+
+  // "Captain with Pick and Mask"
+  const cutAtJoins = (pieces) => replacingFirst(pieces, piecesOf(pieces[0].text, JOINING_WORD));
+
+  // The two sides of each dash, and of a closing bracket.
+  function sidesOf(text) {
+    const atDashes = [...text.matchAll(DASH)].map(({ 0: dash, index }) => [text.slice(0, index), text.slice(index + dash.length)]);
+    const atBracket = text.match(LAST_BRACKET)?.slice(1);
+    return atBracket ? [...atDashes, atBracket] : atDashes;
+  }
+
+  const opened = ([name, remark]) => [{ text: name, separator: ":" }, ...piecesOf(remark)];
+
+  // "Guard (Pick, Mask)" and "Guard - Pick" as "Guard: Pick".
+  const withRemarkOpened = (pieces) => sidesOf(pieces[0].text).reverse().map((sides) => replacingFirst(pieces, opened(sides)));
+
+  // "Guard (2x Pick)" as "Guard: 2x Pick". For its digit, the bracket would otherwise pass for a rule's value.
+  function withCountsOpened(piece) {
+    const sides = piece.text.match(LAST_BRACKET)?.slice(1);
+    return sides && COUNTED.test(sides[1]) ? replacingFirst([piece], opened(sides)) : [piece];
+  }
+
+  // "Old Faithful - Guard" and "Old Faithful (Guard)" as "Guard".
+  function withoutCustomName(pieces) {
+    const remainders = sidesOf(pieces[0].text).map(([, name]) => piecesOf(name));
+    return remainders.filter((parts) => parts.length).map((parts) => replacingFirst(pieces, parts));
+  }
+
+  // Other ways to cut pieces whose first is no name as it stands, the likeliest first.
+  const recut = (pieces) => [cutAtJoins(pieces), ...withRemarkOpened(pieces)];
 
   function costPattern({ costs }) {
     const cost = String.raw`[+-]?(\d[\d,.]*)\s*${costs}(?:\(s\))?(?!\p{L})`;
@@ -39,9 +93,11 @@ rulekb.listText = (() => {
     const line = { depth: indent.replaceAll("\t", "    ").length, pieces: [], lines: [] };
     const [, name, cells] = text.match(FIGURES) || [];
     if (cells) return { ...line, figures: { name, cells: cells.split(";").map((cell) => cell.split(/:(.*)/, 2).map((part) => part.trim())) } };
-    const [cost] = text.matchAll(costs);
+    const [statedCost] = text.matchAll(costs);
+    const cost = statedCost ?? text.match(BARE_COST);
+    const withoutCost = text.replace(statedCost ? costs : BARE_COST, "");
     const points = cost?.slice(1).find(Boolean);
-    return { ...line, points, hasCost: !!cost, pieces: CATEGORIES.test(text) ? [] : piecesOf(text.replace(costs, "")) };
+    return { ...line, points, hasCost: !!cost, pieces: CATEGORIES.test(text) ? [] : piecesOf(withoutCost).flatMap(withCountsOpened) };
   }
 
   // A line that `follows` has no gap or heading above it.
@@ -68,5 +124,5 @@ rulekb.listText = (() => {
     return { headings, lines: open[0].lines };
   }
 
-  return { read, bare };
+  return { read, bare, runs, recut, withoutCustomName };
 })();

@@ -17,17 +17,25 @@ rulekb.rulesSheet = (() => {
     });
   }
 
+  // A set of alternatives is named once.
+  function possibleNames(uses, bearers) {
+    const sets = new Map(uses.filter((use) => use.alternatives).map(({ alternatives }) => [alternatives.name, alternatives.rules.length]));
+    const single = uses.filter((use) => !use.alternatives);
+    return [...ruleNames(single, bearers), ...[...sets].map(([name, count]) => `${name} (one of ${count})`)];
+  }
+
   function unitCard({ chosen, models, weapons, rules, maybe }) {
     const modelsOf = (part) => part.parts.filter((inner) => !inner.unit).flatMap((inner) => [...(inner.option.sort === "model" ? [inner.option.name] : []), ...modelsOf(inner)]);
     const bearers = new Set(modelsOf(chosen));
     const node = card(
       chosen.unit.url, chosen.unit.title, chosen.points && aside([`${chosen.points} points`]),
       chosen.isUnsure && element("p.rk-banner", {}, "Several units have this name, and the list does not say which is meant."),
+      chosen.left?.length > 0 && element("p.rk-banner", {}, "Part of what the list says of this unit was not recognised."),
       statTables(models),
       listed("Weapons", weapons.map((line) => link(line.rule, line.name))),
       listed("Has", ruleNames(rules.filter((use) => use.rule.kind !== "rule"), bearers)),
       listed("Rules", ruleNames(rules.filter((use) => use.rule.kind === "rule"), bearers)),
-      listed("Only in some armies, or with some options:", ruleNames(maybe, bearers)),
+      listed("Only in some armies, or with some options:", possibleNames(maybe, bearers)),
     );
     node.className = "rk-sheet__unit";
     return node;
@@ -41,14 +49,27 @@ rulekb.rulesSheet = (() => {
     return [...alike.values()].map(([first]) => first);
   }
 
-  function ruleCard(rule, text, written) {
+  function ruleBody(text, written) {
     const body = rulekb.ruleText(text.html);
     // A rule that is only cited gives its main text, and names the rest.
     const extras = written || body.firstChild?.dataset.section ? [] : [...body.querySelectorAll("[data-section]")];
     extras.forEach((section) => section.remove());
     const more = extras.length > 0 && element("p.rk-quiet", {}, `Also on its page: ${extras.map((section) => section.firstChild.textContent).join("; ")}.`);
     const others = text.conflicts.map((html) => [element("p.rk-banner", {}, "The sources also give this other text:"), rulekb.ruleText(html)]);
-    return card(rule.url, rule.title, aside(written ?? []), body, more, others);
+    return [body, more, others];
+  }
+
+  // Entries of several kinds under one title share a card, in which each text says its kind.
+  function ruleCards(found, entries) {
+    const byTitle = new Map();
+    for (const entry of found) byTitle.set(entry.rule.title, [...(byTitle.get(entry.rule.title) ?? []), entry]);
+    return [...byTitle.values()].map((namesakes) => {
+      const kindOf = (rule) => namesakes.length > 1 && element("p.rk-quiet", {}, link(rule, `As ${rule.kind}:`));
+      const bodies = namesakes.map(({ rule, text }) => [kindOf(rule), ruleBody(text, entries.get(rule))]);
+      const written = new Set(namesakes.flatMap(({ rule }) => [...(entries.get(rule) ?? [])]));
+      const [{ rule: first }] = namesakes;
+      return card(first.url, first.title, aside(written), bodies);
+    });
   }
 
   async function withTexts(index, rules) {
@@ -60,7 +81,7 @@ rulekb.rulesSheet = (() => {
   return async (index, edition, { units, weapons, entries }, withCited) => {
     const main = await withTexts(index, entries.keys());
     const cited = await withTexts(index, withCited ? main.flatMap(({ text }) => text.cites).filter((rule) => !entries.has(rule)) : []);
-    const [mainCards, citedCards] = [main, cited].map((found) => found.map(({ rule, text }) => ruleCard(rule, text, entries.get(rule))));
+    const [mainCards, citedCards] = [main, cited].map((found) => ruleCards(found, entries));
     const varies = [...weapons, ...units.flatMap((unit) => unit.models)].some((line) => line.varies);
     const isMarked = edition.marked && [...mainCards, ...citedCards].some((node) => node.querySelector("mark"));
     const stats = [unitCards(units), statTables(weapons)].flat();
