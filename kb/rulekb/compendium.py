@@ -1,10 +1,12 @@
 """All that is known of a project. The site is built from this, and `rulekb.KnowledgeBase` is its public face."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+
+from rulekb_ingest.model.progress import Progress, silent
 
 from .checks.baseline import excused
 from .checks.provenance import Provenance
@@ -40,7 +42,7 @@ class Compendium(RuleGraph):
         provenance: Provenance,
         references: list[Reference],
         lineage: list[Lineage],
-        progress: Callable[[str], None] = lambda step: None,
+        progress: Progress = silent,
     ) -> None:
         super().__init__(
             project, {id_: settled.rules for id_, settled in provenance.editions.items()}, references, lineage

@@ -15,7 +15,7 @@ from .graph.rules import RuleGraph
 from .lineage.within_edition import pair_within_edition
 from .model.diff import Change, Diff
 from .model.edition import Edition
-from .model.rule import Rule
+from .model.rule import Rule, outside_books
 
 
 def errata(path: Path, kb: RuleGraph) -> list[Diff]:
@@ -46,7 +46,7 @@ def errata(path: Path, kb: RuleGraph) -> list[Diff]:
 
 def _side(export: dict[str, Any], edition: Edition, file: str) -> Side:
     rules = [rule_from(row, file) for row in export["rules"] if row["edition"] == edition.id]
-    ids = {rule.id for rule in rules if not rule.clauses}
+    ids = {rule.id for rule in outside_books(rules)}
     references = [reference_from(row) for row in export.get("references", []) if row["from"] in ids]
     return Side(edition, rules, Dependencies(len(rules), references))
 

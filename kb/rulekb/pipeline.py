@@ -1,11 +1,11 @@
 """From a project to all that is known of it: the stages, in order."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY
 from rulekb_ingest.files.opening import open_source
+from rulekb_ingest.model.progress import Progress, silent
 from rulekb_ingest.model.reading import Reading
 from rulekb_ingest.pipeline import read_source
 
@@ -23,9 +23,7 @@ from .project.written_pages import read_pages
 from .settling.edition import settle
 
 
-def assemble(
-    project: Project, progress: Callable[[str], None] = lambda step: None, for_comparing: bool = False
-) -> Compendium:
+def assemble(project: Project, progress: Progress = silent, for_comparing: bool = False) -> Compendium:
     """With `for_comparing`, the result serves for diffs and histories only, and is quicker to make."""
     corrections = read_corrections(project)
     readings = read_sources(project, progress)
@@ -36,7 +34,7 @@ def assemble(
     rules = {edition: result.rules for edition, result in settled.items()}
 
     progress("linking")
-    references, stale_links = link_rules(settled, project, pages, corrections)
+    references, stale_links = link_rules(settled, project, pages, corrections, for_comparing)
 
     progress("pairing editions")
     stated = stated_lineage(rules, corrections)
@@ -46,7 +44,7 @@ def assemble(
     return Compendium(project, provenance, references, lineage, progress)
 
 
-def assemble_at(project: Project, ref: str, progress: Callable[[str], None]) -> Compendium:
+def assemble_at(project: Project, ref: str, progress: Progress) -> Compendium:
     """The project at a commit of its own repository. Its files are gone afterwards, so it has no revisions."""
     with at_commit(project, ref) as then:
         editions = tuple(replace(table, revision=()) for table in then.settings.edition)

@@ -57,11 +57,19 @@ def each(rule, between, escape=str):
     return lambda rules: "".join(rule.format(name, between.join(map(escape, texts))) for name, texts in rules)
 
 
+def as_numbered(rules):
+    lines = []
+    for number, (name, texts) in enumerate(rules, 1):
+        lines += [f"{number}. {name}", *(f"{number}.{index}. {text}" for index, text in enumerate(texts, 1))]
+    return "\n\n".join(lines)
+
+
 # Each turns (name, paragraphs) pairs into a file of its format.
 WRITERS = {
     "page-dump": each("{}\n\n{}\n\n", "\n\n"),
     "paragraphs": each("{}: {}\n\n", "\n"),
     "tagged": each("{}\n\nIt is a rule.\n\n{}\nmodel core\n\n", "\n\n"),
+    "numbered": as_numbered,
     "markdown": each("## {}\n\n{}\n\n", "\n\n"),
     "wikitext": lambda rules: "=RULES= " + each(";{}: {} ", " :")(rules),
     "html": lambda rules: "<html>" + each("<h2>{}</h2><p>{}", "<p>", html.escape)(rules),
@@ -81,7 +89,7 @@ WORDS = st.lists(
     min_size=2,
     max_size=15,
 )
-PARAGRAPHS = st.lists(WORDS.map(lambda words: f"A model {' '.join(words)} now."), min_size=1, max_size=3)
+PARAGRAPH = WORDS.map(lambda words: f"A model {' '.join(words)} now.")
 RULES = [("Brace", ["A model digs in.", "A model waits 2 turns."]), ("Glide", ["A model falls.", "A model lands."])]
 
 
@@ -93,7 +101,8 @@ def rules_in(found):
 @settings(max_examples=60)
 @given(names=NAMES, data=st.data())
 def test_each_rules_words_come_out_in_that_rule(format, names, data):
-    rules = [(name, data.draw(PARAGRAPHS)) for name in names]
+    fewest = 2 if format == "numbered" else 1  # two numbered paragraphs do not make a book
+    rules = [(name, data.draw(st.lists(PARAGRAPH, min_size=fewest, max_size=3))) for name in names]
     found = reading(WRITERS[format](rules))
     assert (found.format, rules_in(found)) == (format, rules)
 

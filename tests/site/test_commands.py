@@ -58,6 +58,8 @@ def test_nothing_has_changed_since_a_fresh_export(run):
     assert json.loads(run("diff", "-p", "example", "--since", "now.json", "--format", "json").stdout) == {
         "changes": [],
         "sweeping": [],
+        "renumbered": [],
+        "followed": [],
     }
 
 

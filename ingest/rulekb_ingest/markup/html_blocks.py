@@ -6,13 +6,13 @@ lxml gives no offsets, so each stretch of text is swapped for its number before 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from rulekb_ingest.cutting.lines import Line
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
-from rulekb_ingest.model.blocks import ListBlock, Paragraph, Table, passages
+from rulekb_ingest.model.blocks import Counting, ListBlock, Paragraph, Table, passages
 from rulekb_ingest.model.document import MARKUP, TERM_LEVEL, Dropped, Heading, Part, as_block
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Style, Text, styled
@@ -183,7 +183,8 @@ class _Walker:
         kept = tuple(blocks for item in items if (blocks := tuple(map(as_block, item))))
         start = str(element.get("start") or "")
         first = (int(start) if start.isdecimal() and len(start) < 9 else 1) if element.name == "ol" else None
-        return [ListBlock(kept, first)] if kept else []
+        counting: Counting = next((kind for kind in get_args(Counting) if kind == element.get("type")), "1")
+        return [ListBlock(kept, first, counting)] if kept else []
 
     def _table(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[Part]:
         rows = [row.find_all(("td", "th"), recursive=False) for row in element.find_all("tr")]

@@ -16,6 +16,7 @@ MARKDOWN_SIGN = re.compile(
 # A few marked-up lines in a long plain text are chance: markup shows at least once in this many characters.
 _MARKUP_SPACING = 8000
 _OPENING_LENGTH = 20_000
+_SAMPLE = 60_000  # of a long file, this much is looked at from its start, and as much from its middle
 
 
 def opening_of(source: Source) -> str:
@@ -25,6 +26,7 @@ def opening_of(source: Source) -> str:
 @lru_cache(maxsize=1)
 def prevailing_sign(content: str) -> re.Pattern[str] | None:
     """Wikitext's or Markdown's, whichever the text shows more often. None for plain text."""
+    content = content if len(content) < 2 * _SAMPLE else content[:_SAMPLE] + content[len(content) // 2 :][:_SAMPLE]
     counts = {sign: sum(1 for _ in sign.finditer(content)) for sign in (MARKDOWN_SIGN, WIKITEXT_SIGN)}
     commonest = max(counts, key=counts.__getitem__)
     is_frequent = counts[commonest] * _MARKUP_SPACING >= len(content)

@@ -17,6 +17,7 @@ HIDDEN = "hidden on the page"
 DATA = "data other than rules"
 NUMBERING = "numbering"
 CONTENTS = "contents list"
+PAGE_NUMBER = "page number"
 UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
 TERM_LEVEL = 7  # a definition list's terms rank below every heading
 

@@ -28,6 +28,8 @@ _CELL_BREAK = "\u2028"
 # Stands in for the stars of "2*D6*2", which would become emphasis.
 _STAR = "\u2060"
 _MULTIPLICATION = re.compile(r"(?<=\d)\*(?=\w)|(?<=\w)\*(?=\d)")
+# Converters put the spaces of a bold passage inside its stars, where Markdown then shows the stars.
+_LOOSE_BOLD = re.compile(r"(?<![*\\])\*\*(?P<before> *)(?P<words>[^*\n]*?)(?P<after> *)\*\*(?!\*)")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?|>")
 _HEADING_ATTRIBUTES = re.compile(r"\{:? ?#[\w-]+[^{}]*\}$")
@@ -63,6 +65,7 @@ def read(request: Request) -> Document:
         start = front.end()
     # The parser would read a cell that spans lines as several rows.
     repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
+    repaired = _LOOSE_BOLD.sub(_tightened, repaired)
     repaired = _MULTIPLICATION.sub(_STAR, repaired)
     repaired = _SIGNED_LINE.sub(lambda sign: _SIGNS[sign[0]], repaired)
     walker = _Walker(source, " " * start + repaired, start, document.dropped, request.vocabulary)
@@ -71,6 +74,14 @@ def read(request: Request) -> Document:
     limits.check_nesting(source.name, max((token.level for token in tokens), default=0))
     document.parts += walker.parts(iter(tokens))
     return document
+
+
+def _tightened(bold: re.Match[str]) -> str:
+    """As long as it was, and with its words where they were."""
+    if not bold["words"]:
+        return " " * len(bold[0]) if bold["before"] else bold[0]
+    is_arithmetic = bold["before"] and bold["after"]
+    return bold[0] if is_arithmetic else f"{bold['before']}**{bold['words']}**{bold['after']}"
 
 
 class _Walker:

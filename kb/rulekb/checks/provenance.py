@@ -12,6 +12,10 @@ from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.reading import Reading
 
 
+def _no_states(edition: str) -> list[State]:
+    return []
+
+
 @dataclass(frozen=True)
 class Provenance:
     editions: dict[str, Settled]
@@ -19,7 +23,7 @@ class Provenance:
     corrections: list[Correction]
     stale: list[Finding]  # of links and lineage; each edition has its own too
     unrelated: set[tuple[str, str]]  # the pairs of rules that the corrections keep apart
-    states: Callable[[str], list[State]] = lambda edition: []  # of an edition, from its earliest to today's
+    states: Callable[[str], list[State]] = _no_states  # of an edition, from its earliest to today's
 
     @property
     def readings(self) -> list[Reading]:

@@ -1,34 +1,17 @@
 """Writes the JSON export."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from rulekb.graph.rules import RuleGraph
+from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.blocks import Table, plain_text, walk
 
 FORMAT = 1
-_REFERENCE_KEYS = ("from", "to", "section", "value", "text", "name", "broken", "field", "optional", "number", "clause")
 
 
 def export_json(kb: RuleGraph) -> dict[str, Any]:
-    distinct = dict.fromkeys(
-        # A name is listed once for a rule, and a number each time that it is cited.
-        (
-            r.source,
-            r.target,
-            r.section,
-            r.value,
-            r.text,
-            r.name,
-            r.broken,
-            r.field,
-            r.is_optional,
-            r.number,
-            r.clause,
-            r.number and r,
-        )
-        for r in kb.references
-    )
     return {
         "format": FORMAT,
         "title": kb.project.title,
@@ -36,7 +19,7 @@ def export_json(kb: RuleGraph) -> dict[str, Any]:
             {"id": edition.id, "title": edition.title, "complete": edition.complete} for edition in kb.editions
         ],
         "rules": [rule_json(rule) for rule in kb.rules],
-        "references": [dict(zip(_REFERENCE_KEYS, row[:-1], strict=True)) for row in distinct],
+        "references": _references_json(kb.references),
         "lineage": [
             {
                 "old": link.old,
@@ -49,6 +32,27 @@ def export_json(kb: RuleGraph) -> dict[str, Any]:
             for link in kb.lineage
         ],
     }
+
+
+def _references_json(references: Iterable[Reference]) -> list[dict[str, Any]]:
+    """A name is listed once for a rule, and a number each time that it is cited."""
+    rows: dict[object, dict[str, Any]] = {}
+    for reference in references:
+        row = {
+            "from": reference.source,
+            "to": reference.target,
+            "section": reference.section,
+            "value": reference.value,
+            "text": reference.text,
+            "name": reference.name,
+            "broken": reference.broken,
+            "field": reference.field,
+            "optional": reference.is_optional,
+            "number": reference.number,
+            "clause": reference.clause,
+        }
+        rows.setdefault(reference if reference.number else tuple(row.values()), row)
+    return list(rows.values())
 
 
 def clause_texts(rule: Rule) -> list[tuple[str, str]]:

@@ -25,7 +25,6 @@ class Dependencies:
         self._references: dict[str, list[Reference]] = defaultdict(list)
         jargon = _jargon(rule_count, references)
         for reference in references:
-            # In a numbered book everything leads to everything, and a rule seldom depends on all of what it cites.
             is_needed = not reference.is_optional and not reference.number
             if is_needed and reference.target != reference.source and reference.target not in jargon:
                 self._references[reference.source].append(reference)

@@ -10,7 +10,7 @@ from rulekb.language.names import fold, split_qualifier
 from rulekb.model.edition import Edition
 from rulekb.model.lineage import Lineage
 from rulekb.model.reference import Reference
-from rulekb.model.rule import Rule
+from rulekb.model.rule import Rule, outside_books
 from rulekb.project.opening import Project
 from rulekb_ingest.model.errors import InputError, did_you_mean
 
@@ -132,7 +132,7 @@ class RuleGraph:
     def dependencies(self, edition: str) -> Dependencies:
         if edition not in self._dependencies:
             rules = self.rules_in(edition)
-            references = [reference for rule in rules if not rule.clauses for reference in self.references_from(rule)]
+            references = [reference for rule in outside_books(rules) for reference in self.references_from(rule)]
             self._dependencies[edition] = Dependencies(len(rules), references)
         return self._dependencies[edition]
 

@@ -1,6 +1,5 @@
 """Reads an edition as it stood at an earlier revision."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,6 +13,7 @@ from rulekb.project.past import at_revision, revisions_of
 from rulekb.project.sources import read_sources
 from rulekb.settling.edition import settle
 from rulekb_ingest.model.errors import InputError, did_you_mean
+from rulekb_ingest.model.progress import Progress
 
 
 def side_of(graph: RuleGraph, edition: str, revision: Revision | None = None) -> Side:
@@ -23,7 +23,7 @@ def side_of(graph: RuleGraph, edition: str, revision: Revision | None = None) ->
 class States:
     """Each is read when it is first asked for. Today's corrections apply wherever they fit."""
 
-    def __init__(self, graph: RuleGraph, edition: str, progress: Callable[[str], None]) -> None:
+    def __init__(self, graph: RuleGraph, edition: str, progress: Progress) -> None:
         self._graph, self._progress = graph, progress
         self.edition = graph.edition(edition)
         self._table = next(table for table in graph.project.edition_tables if table.id == edition)

@@ -20,6 +20,7 @@ _JOINER = re.compile(r"[,;]? (?:and |or |through |to |and/or )?|[–-]")
 _RANGE_END = re.compile(r"(?:–|-(?=[a-z]))(?P<end>[a-z]{1,2}|\d{1,3}[a-z]?)(?![\w]|\.\d)")
 _WHOLE_RANGE_END = re.compile(rf"–({NUMBER})")
 _AS_A_PLACE = re.compile(r"\b(?:in|under|per) $")
+_OPENS_A_CLAUSE = re.compile(r"\.? [A-Z]|\.?$")
 _VERSION = re.compile(r"\b(?:version|v|edition|patch)\.? $", re.IGNORECASE)
 _MEASURE = VocabularyPattern(r"[\"”″%°]| ?(?:@measures|x|×|times)\b", re.IGNORECASE)
 _LOOK_BACK = 16
@@ -91,7 +92,8 @@ class Numbers:
             return False
         if citing and (citing["word"] or citing["sign"]):
             return True
-        if self._measure.match(text, end):
+        is_its_own = not start and _OPENS_A_CLAUSE.match(text, end)  # printed out of order
+        if is_its_own or self._measure.match(text, end):
             return False
         if number.isdigit():
             is_distinct = self._in_hundreds and is_in_hundreds(key)

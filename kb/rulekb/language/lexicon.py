@@ -25,7 +25,7 @@ class Lexicon:
         return bool(self._names)
 
     def spelling(self, name: str) -> str:
-        return self._names[fold(name)]
+        return self._names.get(fold(name), name)
 
     def ends(self, text: str, start: int) -> list[int]:
         """Where the names that start here end, longest first."""

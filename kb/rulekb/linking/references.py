@@ -4,6 +4,7 @@ from rulekb.corrections.kinds import Correction
 from rulekb.language.cited_numbers import Numbers
 from rulekb.model.finding import Finding
 from rulekb.model.reference import Reference
+from rulekb.model.rule import outside_books
 from rulekb.project.opening import Project
 from rulekb.project.written_pages import WrittenPage
 from rulekb.settling.edition import Settled
@@ -23,16 +24,19 @@ def link_rules(
 ) -> tuple[list[Reference], list[Finding]]:
     """The references of rules and of written pages, and the corrections that no longer fit.
 
-    A diff follows clauses by their words and numbers, so `for_comparing` leaves theirs out.
+    A diff follows clauses by their words and numbers, so `for_comparing` leaves out those of numbered books.
     """
     rules = {edition: result.rules for edition, result in settled.items()}
+    wanted = {edition: outside_books(members) if for_comparing else members for edition, members in rules.items()}
+    if for_comparing and not any(wanted.values()):
+        return [], []
     choices = {edition: result.army_lists.index.names_of_choices() for edition, result in settled.items()}
     linker = Linker(rules, project.editions, project.vocabulary, choices)
     numbers = {edition: Numbers(members, project.vocabulary) for edition, members in rules.items()}
     references: list[Reference] = []
     for edition, result in settled.items():
         in_fields = FieldLinker(edition, result, linker, project.vocabulary)
-        for rule in (rule for rule in result.rules if not (for_comparing and rule.clauses)):
+        for rule in wanted[edition]:
             references += in_fields.references(rule)
             by_name = linker.references(rule.id, edition, rule.entries, skipped=in_fields.rule_lists(rule))
             references += with_cited_numbers(rule.id, rule.entries, numbers[edition], by_name)

@@ -1,5 +1,6 @@
 """A rule: what one edition says under one name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -111,3 +112,9 @@ class Rule:
     def text(self) -> str:
         """The rule's own words as plain text, without flavour, summary or sections."""
         return plain_text(self.entry.body)
+
+
+def outside_books(rules: Sequence[Rule]) -> list[Rule]:
+    """In a numbered book everything leads to everything, so what its rules and its glossary cite is no dependency."""
+    books = {rule.entry.place.file for rule in rules if rule.clauses}
+    return [rule for rule in rules if rule.entry.place.file not in books]

@@ -2,11 +2,12 @@
 
 import os
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.progress import Progress, silent
 
 # Inside a git hook, these point at the user's own repository.
 _OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
@@ -19,7 +20,7 @@ class GitError(Exception):
 def git(
     folder: Path,
     *arguments: str,
-    progress: Callable[[str], None] = lambda line: None,
+    progress: Progress = silent,
     variables: Mapping[str, str] | None = None,
 ) -> str:
     inherited = {key: value for key, value in os.environ.items() if key not in _OWN_REPOSITORY}

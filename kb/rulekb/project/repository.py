@@ -1,7 +1,6 @@
 """An edition's git repository, and its copy on this machine. Nothing else in rulekb uses the network."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import platformdirs
 from rulekb.language.names import digest, slug
 from rulekb_ingest.files.writing import write_file, writing
 from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.progress import Progress
 
 from .git import GitError, git
 
@@ -45,7 +45,7 @@ class Repository:
         """Of the commit that was fetched."""
         return (self.folder / ".git" / _FETCHED).read_text("utf-8") or None if self.is_fetched else None
 
-    def fetch(self, progress: Callable[[str], None]) -> str:
+    def fetch(self, progress: Progress) -> str:
         """Brings the copy up to date, and describes its commit. A failure leaves the last copy as it was."""
         with writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +66,7 @@ class Repository:
         write_file(mark, self._git(["log", "-1", "--format=%cs"], progress).encode())
         return self._git(["log", "-1", "--format=%h of %cs"], progress)
 
-    def _git(self, arguments: list[str], progress: Callable[[str], None]) -> str:
+    def _git(self, arguments: list[str], progress: Progress) -> str:
         settings = (part for setting in _SETTINGS for part in ("-c", setting))
         try:
             return git(self.folder, *settings, *arguments, progress=progress)

@@ -2,7 +2,6 @@
 
 import glob
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.opening import open_source
 from rulekb_ingest.model.errors import InputError, did_you_mean
+from rulekb_ingest.model.progress import Progress
 from rulekb_ingest.model.reading import Reading
 from rulekb_ingest.pipeline import read_source
 
@@ -24,7 +24,7 @@ class EditionSources:
     supplements: list[Reading] = field(default_factory=list)
 
 
-def read_sources(project: Project, progress: Callable[[str], None]) -> dict[str, EditionSources]:
+def read_sources(project: Project, progress: Progress) -> dict[str, EditionSources]:
     """Each edition's readings, in the order listed. A file that two globs match is read once."""
     files = _find_files(project)
     found: dict[str, EditionSources] = {}

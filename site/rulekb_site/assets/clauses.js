@@ -1,8 +1,14 @@
 // A tap on a clause's number also copies its address.
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", async (event) => {
   "use strict";
   const SHOW_FOR = 2000;
-  if (!target.matches("a.rk-number") || !(await navigator.clipboard?.writeText(target.href).then(() => true, () => false))) return;
-  rulekb.notices.show("copied", `Copied a link to ${target.textContent}.`);
+  const number = event.target.closest("a.rk-number");
+  if (!number) return;
+  try {
+    await navigator.clipboard.writeText(number.href);
+  } catch {
+    return; // The browser does not allow it. The address bar has the link all the same.
+  }
+  rulekb.notices.show("copied", `Copied a link to ${number.textContent}.`);
   setTimeout(() => rulekb.notices.hide("copied"), SHOW_FOR);
 });

@@ -53,7 +53,7 @@
       for (const former of formerly) keys.push(key(rule, former, "former"));
       for (const [heading, anchor] of sections) keys.push(key(rule, heading, "section", anchor));
       if (inBook) numbers.push({ rule, text: inBook });
-      for (const [text, anchor = text] of clauses) numbers.push({ rule, text, anchor });
+      for (const [clause, anchor = clause] of clauses) numbers.push({ rule, text: clause, anchor });
       return rule;
     });
     const factions = data.factions.map(([edition, title, url], number) => {

@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that --help starts at once.
 """
 
+import atexit
 import gc
 from typing import Any
 
@@ -34,7 +35,8 @@ def main() -> None:
     Start from your files: rulekb init FILE...
     """
     # Loading makes millions of objects and next to no cycles; frequent collections would take a third of the time.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
+    atexit.register(gc.freeze)  # spares the last one, which only frees what the system is about to
 
 
 for _command in (

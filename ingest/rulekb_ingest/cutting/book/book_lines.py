@@ -40,6 +40,8 @@ def _lines_of(part: Part, top: Part, depth: int) -> Iterator[BookLine]:
     elif isinstance(part, ListBlock):
         for index, item in enumerate(part.items):
             lines = [line for block in item for line in _lines_of(block, top, depth + 1)]
+            if not lines and part.first_number is not None:
+                lines = [BookLine(Text(), top, depth=depth + 1)]  # Markdown takes a lone "127." for an empty item
             if lines and lines[0].mark is None:
                 lines[0].mark = "" if part.first_number is None else part.mark(index)
             yield from lines
@@ -92,7 +94,7 @@ def _rebuilt(lines: list[BookLine]) -> Iterator[Part]:
 
 def _list_of(items: list[BookLine]) -> list[Block]:
     def item(line: BookLine) -> tuple[int, int | None, Text]:
-        if line.mark and not line.mark.isdigit():
+        if line.mark and line.text and not line.mark.isdigit():
             return line.depth, None, Text.join([line.text.standing_in(f"{line.mark}."), line.text])
         return line.depth, int(line.mark) if line.mark else None, line.text
 

@@ -18,6 +18,7 @@ from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text, styled
 
 from .book_lines import BookLine, book_lines, parts_of
+from .misplaced import mended
 from .sequence import Numbered, find_numbering
 
 _BACK_MATTER = re.compile(
@@ -40,7 +41,8 @@ class _Rule:
 
 def cut_book(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]] | None:
     """None if the document is no numbered book."""
-    lines = book_lines(document.parts)
+    dropped: list[Dropped] = []
+    lines = mended(book_lines(document.parts), dropped)
     numbering = find_numbering(lines)
     if not numbering:
         return None
@@ -62,7 +64,7 @@ def cut_book(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], l
             found, lines[found.index], between(found.index + 1, following.index if following else end), following
         )
     cutter.add_back_matter(list(parts_of(between(end, len(lines)))))
-    return entries + _told_apart([rule.entry() for rule in cutter.rules]), unused + cutter.dropped
+    return entries + _told_apart([rule.entry() for rule in cutter.rules]), dropped + unused + cutter.dropped
 
 
 def _front_matter(parts: list[Part], has_contents: bool, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]]:
