@@ -18,6 +18,7 @@ DATA = "data other than rules"
 NUMBERING = "numbering"
 CONTENTS = "contents list"
 PAGE_NUMBER = "page number"
+FRONT_MATTER = "front matter"
 UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
 TERM_LEVEL = 7  # a definition list's terms rank below every heading
 
@@ -67,10 +68,20 @@ class Dropped:
 
 
 @dataclass
+class FrontMatter:
+    """What a note says of itself."""
+
+    title: Text | None = None
+    asides: list[Aside] = field(default_factory=list)
+    figures: list[tuple[Text, Text]] = field(default_factory=list)  # each with its label
+
+
+@dataclass
 class Document:
     parts: list[Part] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     level: int | None = None  # the rules' heading level, where the reader knows it
+    front_matter: FrontMatter = field(default_factory=FrontMatter)
     # Data files need no segmenter, and hold more than text.
     entries: list[Entry] = field(default_factory=list)
     catalogue: Catalogue | None = None

@@ -12,6 +12,7 @@ from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup import inline_tags
+from rulekb_ingest.markup.front_matter import read_front_matter
 from rulekb_ingest.markup.pictures import set_apart, stands_for_words
 from rulekb_ingest.markup.signs import MARKDOWN_SIGN, prevailing_sign
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table
@@ -37,7 +38,6 @@ _HEADING_ATTRIBUTES = re.compile(r"\{:? ?#[\w-]+[^{}]*\}$")
 _SIGNS = {"+": "\u200b", "-": "\ufeff"}
 _SIGNED_LINE = re.compile(r"(?<=[^:\n]\n\n)[+-](?= \d+ to [^\W\d_].*+(?!\n\s*[+-] ))")
 _RESTORED = str.maketrans({_CELL_BREAK: "\n", _STAR: "*"} | {stand_in: sign for sign, stand_in in _SIGNS.items()})
-_FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "struck"}
 
 
@@ -60,9 +60,7 @@ def recognises(request: Request) -> bool:
 def read(request: Request) -> Document:
     source, (start, end) = request.source, request.content
     document = request.document_of_content()
-    if front := _FRONT_MATTER.match(source.text, start, end):
-        document.dropped.append(Dropped(start, front.end(), "front matter"))
-        start = front.end()
+    start = read_front_matter(source, start, document)
     # The parser would read a cell that spans lines as several rows.
     repaired = _OPEN_ROW.sub(lambda row: row[0].replace("\n", _CELL_BREAK), source.text[start:end])
     repaired = _LOOSE_BOLD.sub(_tightened, repaired)

@@ -13,7 +13,17 @@ from rulekb_ingest.evidence.english import is_bare
 from rulekb_ingest.evidence.numbers import Key, is_in_hundreds, is_under
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import Block, Clause, Paragraph, passages
-from rulekb_ingest.model.document import CONTENTS, INTRODUCTION, NUMBERING, Document, Dropped, Heading, Part, as_block
+from rulekb_ingest.model.document import (
+    CONTENTS,
+    FRONT_MATTER,
+    INTRODUCTION,
+    NUMBERING,
+    Document,
+    Dropped,
+    Heading,
+    Part,
+    as_block,
+)
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text, styled
 
@@ -73,7 +83,7 @@ def _front_matter(parts: list[Part], has_contents: bool, vocabulary: Vocabulary)
     start = headings[0] if headings and not has_contents else len(parts)
     entries, unused = cut_entries(Document(parts[start:]), None, vocabulary)
     return entries, unused + Dropped.of_all(
-        passages(map(as_block, parts[:start])), "front matter" if has_contents else INTRODUCTION
+        passages(map(as_block, parts[:start])), FRONT_MATTER if has_contents else INTRODUCTION
     )
 
 
