@@ -1,21 +1,42 @@
-"""From a source to its entries: the steps, in order."""
+"""From a file to its entries: the steps, in order."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from .cutting.accounting import account
 from .cutting.book.rules import cut_book
+from .cutting.chapters import cut_chapters
 from .cutting.entries import cut_entries
 from .cutting.glossary import with_glossaries
+from .cutting.namesakes import told_apart
 from .cutting.numbered_headings import without_numbering
 from .cutting.request import Request
 from .cutting.two_part_names import with_two_part_names
 from .evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from .files import limits
+from .files.opening import open_source
+from .files.packed import PackedFile
+from .files.paths import from_disk
 from .model.document import Document, Dropped
 from .model.entry import Entry
+from .model.options import Options
+from .model.progress import Progress, silent
 from .model.reading import Reading
 from .model.source import Source
-from .readers import FORMATS, detect_format
+from .readers import FORMATS, PACKED_FORMATS, detect_format
+
+
+def read_path(
+    path: Path, name: str, options: Options, vocabulary: Vocabulary = DEFAULT_VOCABULARY, progress: Progress = silent
+) -> Reading:
+    """`name` is what pages and findings call the file."""
+    file = PackedFile(path, from_disk(name), options, vocabulary, progress)
+    for format, reader in PACKED_FORMATS.items():
+        if reader.recognises(file):
+            source, document = reader.read(file)
+            return _cut(source, format, document, options.level, vocabulary)
+    source = open_source(path, name, options.encoding)
+    return read_source(source, options.format, options.level, options.columns, vocabulary)
 
 
 def read_source(
@@ -28,7 +49,10 @@ def read_source(
     """`format`, `level` (the rules' heading level) and `columns` override detection."""
     request = Request(source, vocabulary, columns or {})
     format = format or detect_format(request)
-    document = FORMATS[format].read(request)
+    return _cut(source, format, FORMATS[format].read(request), level, vocabulary)
+
+
+def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:
     as_book = None if level or document.level else cut_book(document, vocabulary)
     entries, left_out = as_book or _cut_by_headings(document, level, vocabulary)
     entries += document.entries
@@ -41,6 +65,7 @@ def _cut_by_headings(
     document: Document, level: int | None, vocabulary: Vocabulary
 ) -> tuple[list[Entry], list[Dropped]]:
     headed = with_glossaries(document, vocabulary) if document.parts and not level else document
-    entries, unused = cut_entries(headed, level, vocabulary)
+    by_chapters = document.is_whole_book and not level
+    entries, unused = cut_chapters(headed, vocabulary) if by_chapters else cut_entries(headed, level, vocabulary)
     entries, numbering = without_numbering(with_two_part_names(entries, vocabulary))
-    return entries, headed.dropped[len(document.dropped) :] + unused + numbering
+    return told_apart(entries) if by_chapters else entries, headed.dropped[len(document.dropped) :] + unused + numbering

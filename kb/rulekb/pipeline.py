@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY
-from rulekb_ingest.files.opening import open_source
+from rulekb_ingest.model.options import Options
 from rulekb_ingest.model.progress import Progress, silent
 from rulekb_ingest.model.reading import Reading
-from rulekb_ingest.pipeline import read_source
+from rulekb_ingest.pipeline import read_path
 
 from .checks.provenance import Provenance
 from .compendium import Compendium
@@ -53,5 +53,5 @@ def assemble_at(project: Project, ref: str, progress: Progress) -> Compendium:
 
 def read_file(path: Path, level: int | None = None) -> tuple[Reading, list[Rule]]:
     """One file by itself, with no project and no corrections."""
-    reading = read_source(open_source(path, str(path)), level=level)
+    reading = read_path(path, str(path), Options(level=level))
     return reading, settle("file", EditionSources([reading]), [], DEFAULT_VOCABULARY).rules

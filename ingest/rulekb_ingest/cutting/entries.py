@@ -22,7 +22,7 @@ def cut_entries(document: Document, level: int | None, vocabulary: Vocabulary) -
     """Headings at the rules' level start entries, deeper ones are sections, and higher ones are tags."""
     root = outline(document.parts, vocabulary)
     known_level = level or document.level
-    cutter = _Cutter(known_level or _rule_level(root), is_guessed=not known_level, is_users_choice=bool(level))
+    cutter = _Cutter(known_level or rule_level(root), is_guessed=not known_level, is_users_choice=bool(level))
     cutter.dropped += Dropped.of_all(root.own_passages(), INTRODUCTION)
     for top in root.children:
         cutter.visit(top, (), is_title=len(root.children) == 1 and bool(top.children))
@@ -56,8 +56,7 @@ class _Cutter:
         return bool(topic.children) or is_title or (topic.is_collection and not self.entries)
 
     def _leave_out(self, topic: Topic) -> None:
-        for part in (topic, *topic.descendants()):
-            self.dropped += Dropped.of_all(filter(None, (part.heading, *part.own_passages())), INTRODUCTION)
+        self.dropped += Dropped.of_all(topic.all_passages(), INTRODUCTION)
 
     def _cut_list_of_rules(self, topic: Topic, groups: Groups) -> None:
         if topic.own_passages():
@@ -81,7 +80,7 @@ class _Cutter:
             self.dropped += Dropped.of(topic.heading, INTRODUCTION)
 
 
-def _rule_level(root: Topic) -> int:
+def rule_level(root: Topic) -> int:
     """The highest level that has a fair share of the differently named headings with text of their own."""
     names: dict[int, set[str]] = defaultdict(set)
     topics = root.descendants()

@@ -37,6 +37,11 @@ class Topic:
     def own_passages(self) -> list[Text]:
         return [*(aside.text for aside in self.asides), *passages(self.body)]
 
+    def all_passages(self) -> list[Text]:
+        return [
+            text for topic in (self, *self.descendants()) for text in (topic.heading, *topic.own_passages()) if text
+        ]
+
     @property
     def has_text(self) -> bool:
         return bool(self.own_passages()) or any(topic.heading or topic.own_passages() for topic in self.descendants())

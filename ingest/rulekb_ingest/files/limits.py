@@ -3,15 +3,20 @@
 from rulekb_ingest.model.errors import InputError
 
 FILE_BYTES = 32_000_000  # the largest BattleScribe catalogues are about 10 MB; this holds when unpacked, too
+# A PDF or an office file is mostly pictures, which are never loaded.
+PACKED_BYTES = 1_000_000_000
+XML_BYTES = 64_000_000  # of one part of an office file, unpacked: about 2,000 pages
+PAGES = 2_000
+PAGE_CHARACTERS = 100_000
 NESTING = 100
 RULES = 50_000
 # Lines, rows, tags or values: whatever a reader must build an object for.
 PIECES = 400_000
 
 
-def check_size(name: object, size: int, what: str = "file size") -> None:
-    if size > FILE_BYTES:
-        raise InputError(f"{name}: it is over the {what} limit of {FILE_BYTES // 1_000_000} MB. Split it.")
+def check_size(name: object, size: int, what: str = "file size", limit: int = FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{name}: it is over the {what} limit of {limit // 1_000_000:,} MB. Split it.")
 
 
 def check_nesting(name: str, depth: int) -> None:

@@ -8,14 +8,14 @@ from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.source import Source
 
 from . import limits
-from .archives import unzip
+from .archives import ZIP_SIGN, unzip
 from .decoding import decode, tidy
 from .paths import from_disk
 
 _SIGNATURES = (
-    (b"%PDF-", "a PDF file. Get its text with `pdftotext`, or copy it into a text file"),
-    (b"\xd0\xcf\x11\xe0", "an old Word or Excel file. Save it as plain text, HTML or CSV"),
-    (b"{\\rtf", "a rich-text (RTF) file. Save it as plain text or HTML"),
+    (b"%PDF-", "a PDF file, which can only be read as a source, and not zipped"),
+    (b"\xd0\xcf\x11\xe0", "an old Word or Excel file, or one with a password. Save it as .docx or .xlsx, without one"),
+    (b"{\\rtf", "a rich-text (RTF) file. Save it as Word (.docx)"),
 )
 # No layout needs more, and patterns that skip spaces would take the square of their number.
 _MOST_SPACES = " " * 250
@@ -35,8 +35,10 @@ def open_source(path: Path, name: str, encoding: str | None = None) -> Source:
 
 
 def read_text(path: Path, any_size: bool = False, encoding: str | None = None) -> str:
-    data = _read_bytes(path, any_size)
-    if data.startswith(b"PK\x03\x04"):
+    data = read_bytes(path, -1 if any_size else limits.FILE_BYTES + 1)
+    if not any_size:
+        limits.check_size(path, len(data))
+    if data.startswith(ZIP_SIGN):
         data = unzip(path, data)
     for signature, what in _SIGNATURES:
         if data.startswith(signature):
@@ -51,16 +53,13 @@ def read_text(path: Path, any_size: bool = False, encoding: str | None = None) -
     return _ENDLESS_SPACES.sub(_MOST_SPACES, text) if _MOST_SPACES in text else text
 
 
-def _read_bytes(path: Path, any_size: bool) -> bytes:
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(-1 if any_size else limits.FILE_BYTES + 1)
+            return file.read(most)
     except FileNotFoundError:
         beside = sorted(other.name for other in path.parent.iterdir()) if path.parent.is_dir() else []
         raise InputError(f"{path}: no such file.{did_you_mean(path.name, beside)}") from None
     except OSError as error:
         cause = "it is a folder, not a file" if os.path.isdir(path) else f"it cannot be read ({error.strerror})"  # noqa: PTH112
         raise InputError(f"{path}: {cause}.") from None
-    if not any_size:
-        limits.check_size(path, len(data))
-    return data

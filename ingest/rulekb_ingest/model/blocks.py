@@ -1,6 +1,6 @@
 """The closed set of blocks that stands between every reader and every writer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -23,11 +23,7 @@ class ListBlock:
 
     def mark(self, index: int) -> str:
         """What an item of a numbered list is printed with, without its dot."""
-        number = (self.first_number or 0) + index
-        if self.counting == "1" or number < 1:
-            return str(number)
-        letters = _roman(number) if self.counting in "iI" else _letters(number)
-        return letters.upper() if self.counting.isupper() else letters
+        return counted((self.first_number or 0) + index, self.counting)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,19 +109,26 @@ def plain_text(blocks: Iterable[Block], between: str = "\n\n") -> str:
     return between.join(map(plain, blocks))
 
 
-def nest_items(items: list[tuple[int, int | None, Text]]) -> list[Block]:
+def nest_items(items: list[tuple[int, int | None, Text]], countings: Mapping[Text, Counting] = {}) -> list[Block]:
     """Lists from (depth, number, text) items. A deeper item belongs to the one before it."""
-    lists: list[tuple[int | None, list[tuple[Block, ...]]]] = []
+    lists: list[tuple[int | None, list[tuple[Block, ...]], Counting]] = []
     index = 0
     while index < len(items):
         depth, number, text = items[index]
         end = next((i for i in range(index + 1, len(items)) if items[i][0] <= depth), len(items))
         following = None if not lists or lists[-1][0] is None else lists[-1][0] + len(lists[-1][1])
         if not lists or number != following:
-            lists.append((number, []))
-        lists[-1][1].append((Paragraph(text), *nest_items(items[index + 1 : end])))
+            lists.append((number, [], countings.get(text, "1")))
+        lists[-1][1].append((Paragraph(text), *nest_items(items[index + 1 : end], countings)))
         index = end
-    return [ListBlock(tuple(members), first) for first, members in lists]
+    return [ListBlock(tuple(members), first, counting) for first, members, counting in lists]
+
+
+def counted(number: int, counting: Counting) -> str:
+    if counting == "1" or number < 1:
+        return str(number)
+    letters = _roman(number) if counting in "iI" else _letters(number)
+    return letters.upper() if counting.isupper() else letters
 
 
 def _letters(number: int) -> str:

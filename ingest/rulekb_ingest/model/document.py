@@ -19,6 +19,8 @@ NUMBERING = "numbering"
 CONTENTS = "contents list"
 PAGE_NUMBER = "page number"
 FRONT_MATTER = "front matter"
+RUNNING_HEAD = "running head or footer"
+NO_TEXT = "picture of a page"
 UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
 TERM_LEVEL = 7  # a definition list's terms rank below every heading
 
@@ -81,6 +83,7 @@ class Document:
     parts: list[Part] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     level: int | None = None  # the rules' heading level, where the reader knows it
+    is_whole_book: bool = False  # then all its text is wanted, at whatever depth
     front_matter: FrontMatter = field(default_factory=FrontMatter)
     # Data files need no segmenter, and hold more than text.
     entries: list[Entry] = field(default_factory=list)

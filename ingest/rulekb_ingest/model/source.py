@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, order=True)
@@ -13,9 +14,16 @@ class Place:
     file: str
     line: int
     column: int
+    page: int | None = field(default=None, compare=False)  # in a PDF, where the line is one of its extracted text
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
+
+
+class SourcePage(NamedTuple):
+    start: int
+    number: int  # as printed on it; or else its place in the file
+    is_printed: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,7 @@ class Source:
 
     name: str
     text: str = field(repr=False)
+    pages: tuple[SourcePage, ...] = field(default=(), repr=False)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -31,7 +40,11 @@ class Source:
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)
-        return Place(self.name, line, offset - self._line_starts[line - 1] + 1)
+        page = self.page_at(offset).number if self.pages else None
+        return Place(self.name, line, offset - self._line_starts[line - 1] + 1, page)
+
+    def page_at(self, offset: int) -> SourcePage:
+        return self.pages[bisect_right(self.pages, offset, key=lambda page: page.start) - 1]
 
     def offset(self, line: int, column: int) -> int:
         return self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1

@@ -3,9 +3,11 @@
 from typing import Protocol
 
 from rulekb_ingest.cutting.request import Request
+from rulekb_ingest.files.packed import PackedFile
 from rulekb_ingest.model.document import Document
+from rulekb_ingest.model.source import Source
 
-from . import battlescribe, csv, html, json, markdown, numbered, page_dump, paragraphs, tagged, wikitext
+from . import battlescribe, csv, html, json, markdown, numbered, page_dump, paragraphs, pdf, tagged, wikitext, word
 
 
 class Reader(Protocol):
@@ -13,6 +15,16 @@ class Reader(Protocol):
 
     def read(self, request: Request) -> Document: ...
 
+
+class PackedReader(Protocol):
+    """Of a format that is no plain text. Its source is the text that it extracts."""
+
+    def recognises(self, file: PackedFile) -> bool: ...
+
+    def read(self, file: PackedFile) -> tuple[Source, Document]: ...
+
+
+PACKED_FORMATS: dict[str, PackedReader] = {"pdf": pdf, "word": word}
 
 # A file has the first format that recognises it.
 FORMATS: dict[str, Reader] = {

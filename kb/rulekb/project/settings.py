@@ -15,6 +15,7 @@ from rulekb.model.revision import CURRENT
 from rulekb_ingest.evidence.columns import USUAL_HEADINGS
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files.decoding import is_known_encoding
+from rulekb_ingest.model.options import Options, page_ranges
 from rulekb_ingest.readers import FORMATS
 
 from .toml import Filled, PathTable, RefusedError, Texts, check_choice, check_keys
@@ -35,6 +36,8 @@ class SourceTable(PathTable):
     columns: Mapping[str, Filled] = field(default_factory=dict)
     encoding: Filled | None = None
     kind: Filled | None = None
+    pages: Filled | None = None  # of a PDF: "3, 10-40"
+    symbols: Mapping[str, str] = field(default_factory=dict)  # what the codes of a symbol font stand for
     supplement: bool = False  # it is outside the edition's repository, may be missing, and only fills gaps
 
     def __post_init__(self) -> None:
@@ -44,10 +47,18 @@ class SourceTable(PathTable):
             raise RefusedError('"level" must be a heading level from 1 to 6.')
         if self.encoding and not is_known_encoding(self.encoding):
             raise RefusedError(f'unknown encoding "{self.encoding}". Write one such as "windows-1251" or "shift_jis".')
+        if self.pages and not page_ranges(self.pages):
+            raise RefusedError(f'"pages" must be written like "3, 10-40", not "{self.pages}".')
+
+    @property
+    def options(self) -> Options:
+        pages = page_ranges(self.pages or "") or ()
+        symbols = {code.upper(): words for code, words in self.symbols.items()}
+        return Options(self.format, self.level, self.columns, self.encoding, pages, symbols)
 
     @property
     def overrides_detection(self) -> bool:
-        return bool(self.format or self.level or self.columns or self.encoding or self.kind)
+        return self.options != Options() or bool(self.kind)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.files import limits
-from rulekb_ingest.files.opening import open_source
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.progress import Progress
 from rulekb_ingest.model.reading import Reading
-from rulekb_ingest.pipeline import read_source
+from rulekb_ingest.pipeline import read_path
 
 from .globs import matching_files
 from .opening import Project
@@ -34,11 +33,11 @@ def read_sources(project: Project, progress: Progress) -> dict[str, EditionSourc
         for name, table in _tables_by_file(edition, files).items():
             progress(f"reading {name}")
             shown = f"{edition.id}/{name}" if edition.git and not table.supplement else _shown_name(name, project)
-            source = open_source(project.start_of(edition, table) / name, shown, table.encoding)
-            reading = read_source(source, table.format, table.level, table.columns, project.vocabulary)
+            path = project.start_of(edition, table) / name
+            reading = read_path(path, shown, table.options, project.vocabulary, progress)
             (sources.supplements if table.supplement else sources.main).append(_of_its_kind(reading, table.kind))
             count += len(reading.entries)
-            limits.check_rules(source.name, count)
+            limits.check_rules(reading.source.name, count)
     return found
 
 

@@ -1,13 +1,13 @@
 """Cuts a numbered book: a named heading is a rule, and the numbered paragraphs under it are its clauses."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from rulekb_ingest.cutting.entries import cut_entries
 from rulekb_ingest.cutting.glossary import as_glossary
+from rulekb_ingest.cutting.namesakes import told_apart
 from rulekb_ingest.cutting.run_in_names import run_in_name
 from rulekb_ingest.evidence.english import is_bare
 from rulekb_ingest.evidence.numbers import Key, is_in_hundreds, is_under
@@ -74,7 +74,7 @@ def cut_book(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], l
             found, lines[found.index], between(found.index + 1, following.index if following else end), following
         )
     cutter.add_back_matter(list(parts_of(between(end, len(lines)))))
-    return entries + _told_apart([rule.entry() for rule in cutter.rules]), dropped + unused + cutter.dropped
+    return entries + told_apart([rule.entry() for rule in cutter.rules]), dropped + unused + cutter.dropped
 
 
 def _front_matter(parts: list[Part], has_contents: bool, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]]:
@@ -219,26 +219,3 @@ def _blocks(parts: Iterable[Part]) -> Iterator[Block]:
             yield part
         elif part.text:
             yield Paragraph(styled(part.text, frozenset({"bold"})) if isinstance(part, Heading) else part.text)
-
-
-def _told_apart(entries: list[Entry]) -> list[Entry]:
-    """Many chapters have a "General". A numbered rule keeps the plain name that a glossary's term shares."""
-
-    def name(entry: Entry) -> str:
-        return re.sub(r"\W|(?:ie|e|y)?s?\b", "", str(entry.heading).casefold())
-
-    def chapter(entry: Entry) -> str:
-        return str(entry.groups[-1]) if entry.groups else ""
-
-    everywhere = Counter(map(name, entries))
-    among_numbered = Counter(name(entry) for entry in entries if entry.number)
-    in_chapter = Counter((name(entry), chapter(entry)) for entry in entries)
-
-    def qualifier(entry: Entry) -> str | None:
-        if (among_numbered if entry.number else everywhere)[name(entry)] == 1:
-            return None
-        if in_chapter[name(entry), chapter(entry)] == 1:
-            return chapter(entry) or None
-        return entry.number or str(entry.heading)
-
-    return [replace(entry, qualifier=qualifier(entry)) for entry in entries]

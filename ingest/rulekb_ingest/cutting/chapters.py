@@ -1,0 +1,60 @@
+"""Cuts a whole book, in which the rules stand at different depths in different chapters."""
+
+from collections import Counter
+from dataclasses import replace
+
+from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped
+from rulekb_ingest.model.entry import Entry
+
+from .entries import Groups, entry_of, rule_level
+from .outline import Topic, outline
+
+# A heading that comes this often, such as "Actions", is a part of many rules and no rule itself.
+_STOCK_USES = 3
+# No rule has this many parts with names of their own.
+_HEADINGS_OF_A_CHAPTER = 8
+
+
+def cut_chapters(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]]:
+    root = outline(document.parts, vocabulary)
+    cutter = _Cutter(root)
+    for top in root.children:
+        cutter.visit(top, (), is_title=len(root.children) == 1)
+    return cutter.entries, cutter.dropped
+
+
+class _Cutter:
+    def __init__(self, root: Topic) -> None:
+        self.entries: list[Entry] = []
+        self.dropped = Dropped.of_all(root.own_passages(), INTRODUCTION)
+        self._rule_level = rule_level(root)
+        self._uses = Counter(map(_name, root.descendants()))
+
+    def visit(self, topic: Topic, groups: Groups, is_title: bool = False) -> None:
+        rules = [child for child in topic.children if not self._is_section(child)] if self._is_chapter(topic) else []
+        own = replace(topic, children=[child for child in topic.children if not any(child is rule for rule in rules)])
+        if own.is_about_the_book:
+            self.dropped += Dropped.of_all(own.all_passages(), INTRODUCTION)
+        elif own.has_text:
+            self.entries.append(entry_of(own, groups))
+        elif topic.heading:
+            self.dropped += Dropped.of(topic.heading, "page title" if is_title else "heading without text")
+        for rule in rules:
+            self.visit(rule, (*groups, topic.heading) if topic.heading and not is_title else groups)
+
+    def _is_chapter(self, topic: Topic) -> bool:
+        return topic.level < self._rule_level or topic.lists_rules or self._holds_many(topic)
+
+    def _holds_many(self, topic: Topic) -> bool:
+        return sum(not self._is_stock(part) for part in topic.descendants()) >= _HEADINGS_OF_A_CHAPTER
+
+    def _is_section(self, topic: Topic) -> bool:
+        return topic.is_column or (self._is_stock(topic) and not self._holds_many(topic))
+
+    def _is_stock(self, topic: Topic) -> bool:
+        return self._uses[_name(topic)] >= _STOCK_USES
+
+
+def _name(topic: Topic) -> str:
+    return str(topic.heading).casefold()

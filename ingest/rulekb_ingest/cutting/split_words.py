@@ -1,0 +1,42 @@
+"""Joins lines, and mends the words that were split between them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from rulekb_ingest.model.text import Run, Text
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*(?![\w-])")
+_FIRST_HALF = re.compile(r"([^\W\d_]+)-$")
+_SECOND_HALF = re.compile(r"[^\W\d_]+")
+_SHORTEST_WORD = 3
+_LONGEST_HALF = 40
+
+
+class LineJoiner:
+    """Whether a hyphen belongs to its word is told by how the rest of the text spells it."""
+
+    def __init__(self, text: str) -> None:
+        whole_words = re.sub(r"-\n\w+", "-", text)
+        self._spelt = set(_WORD.findall(whole_words.casefold()))
+
+    def join(self, lines: Iterable[Text]) -> Text:
+        runs: list[Run] = []
+        for line, following in pairwise([*lines, Text()]):
+            if self._is_split(line.plain, following.plain):
+                runs += line.cut(0, len(line.plain) - 1).runs
+            else:
+                runs += line.runs
+                if following and not re.search(r"\S[-–—/]$", line.plain[-2:]):
+                    runs.append(replace(runs[-1], text=" ", start=runs[-1].end, target=None))
+        return Text(tuple(runs))
+
+    def _is_split(self, line: str, following: str) -> bool:
+        first, second = _FIRST_HALF.search(line[-_LONGEST_HALF:]), _SECOND_HALF.match(following)
+        if not first or not second or (second[0][0].isupper() and not first[1].isupper()):
+            return False
+        start, end = first[1].casefold(), second[0].casefold()
+        if start + end in self._spelt or f"{start}-{end}" in self._spelt:
+            return start + end in self._spelt
+        return not all(len(half) >= _SHORTEST_WORD and half in self._spelt for half in (start, end))

@@ -1,0 +1,23 @@
+"""What a project says about one source, in place of what would be detected."""
+
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Options:
+    format: str | None = None
+    level: int | None = None  # the rules' heading level
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    pages: tuple[range, ...] = ()  # of a PDF, counted from 1
+    symbols: Mapping[str, str] = field(default_factory=dict)
+
+
+def page_ranges(written: str) -> tuple[range, ...] | None:
+    """From "3, 10-40, 90-". None if it says something else."""
+    parts = [re.fullmatch(r" *([1-9]\d{0,5}) *(?:([-–]) *([1-9]\d{0,5})?)? *", part) for part in written.split(",")]
+    ranges = tuple(range(int(p[1]), int(p[3] or (sys.maxsize - 1 if p[2] else p[1])) + 1) for p in parts if p)
+    return ranges if len(ranges) == len(parts) and all(ranges) else None

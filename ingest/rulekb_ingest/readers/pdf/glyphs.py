@@ -1,0 +1,146 @@
+"""A page's characters as lines, in the order in which the file draws them. Only this module reads glyphs."""
+
+import ctypes
+import math
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from rulekb_ingest.files.decoding import tidy
+from rulekb_ingest.model.symbols import OFFICE_BULLETS, is_private, symbol
+
+from .layout import Cell, Font, PrintedLine, Span
+
+_ITALIC_NAME = re.compile(r"ital|oblique|-it\b|(?:ti|sl)\d", re.IGNORECASE)
+_SYMBOL_FONT = re.compile(r"dings|dingbat|awesome", re.IGNORECASE)
+_ITALIC_FLAG = 1 << 6
+_LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)  # PDFium's own marks, and the soft hyphen
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_INVISIBLE = (0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF)
+# In font sizes. A ligature is often followed by a space that takes no room.
+_NARROWEST_SPACE = 0.08
+_UNMARKED_SPACE = 0.25
+_WIDEST_SPACE = 0.95
+_SAME_BASELINE = 0.55
+_RAISED = 0.2
+_QUARTER_TURNS = 4
+
+
+class _Glyph(NamedTuple):
+    code: int
+    font: Font
+    turns: int  # quarter turns to the left
+    left: float
+    right: float
+    y: float
+    after_space: bool
+
+
+def page_lines(text_page: Any, page: int, top: float, symbols: Mapping[str, str]) -> list[PrintedLine]:
+    glyphs = list(_glyphs(text_page, top))
+    upright = Counter(glyph.turns for glyph in glyphs).most_common(1)[0][0] if glyphs else 0
+    return [PrintedLine(_cells(row, symbols), _baseline(row), page, row[0].turns != upright) for row in _rows(glyphs)]
+
+
+def _glyphs(text_page: Any, top: float) -> Iterator[_Glyph]:
+    from pypdfium2 import raw
+
+    handle, box = text_page.raw, raw.FS_RECTF()
+    after_space, last_object = False, None
+    for index in range(text_page.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        if code in _INVISIBLE or code > sys.maxunicode or chr(code).isspace():
+            after_space = after_space or code not in _INVISIBLE
+            continue
+        # Asking for the font costs most, and it only changes with the text object.
+        text_object = bytes(raw.FPDFText_GetTextObject(handle, index))
+        if text_object != last_object:
+            (font, turns, y), last_object = _setting(handle, index, top), text_object
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        left, right = _along(box, turns) if turns else (box.left, box.right)
+        yield _Glyph(code, font, turns, left, right, y, after_space)
+        after_space = False
+
+
+def _setting(handle: Any, index: int, top: float) -> tuple[Font, int, float]:
+    """A character's font, direction and baseline."""
+    from pypdfium2 import raw
+
+    name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetFontInfo(handle, index, name, len(name), flags)
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    raw.FPDFText_GetCharOrigin(handle, index, x, y)
+    # InDesign gives every font the size 1, and scales it.
+    size = abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
+    face = name.value.decode(errors="replace").rpartition("+")[2]
+    is_italic = bool(flags.value & _ITALIC_FLAG or _ITALIC_NAME.search(face))
+    font = Font(face, max(round(size, 1), 0.1), raw.FPDFText_GetFontWeight(handle, index), is_italic)
+    turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % _QUARTER_TURNS
+    return font, turns, (top - y.value, x.value, y.value, top - x.value)[turns]
+
+
+def _along(box: Any, turns: int) -> tuple[float, float]:
+    """Where a turned character starts and ends, in its direction of reading."""
+    edges: dict[int, tuple[float, float]] = {
+        1: (box.bottom, box.top),
+        2: (-box.right, -box.left),
+        3: (-box.top, -box.bottom),
+    }
+    return edges[turns]
+
+
+def _rows(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
+    start = 0
+    for index in range(1, len(glyphs)):
+        last, glyph = glyphs[index - 1], glyphs[index]
+        size = max(last.font.size, glyph.font.size)
+        if abs(glyph.y - last.y) > size * _SAME_BASELINE or glyph.left < last.left - size or glyph.turns != last.turns:
+            yield glyphs[start:index]
+            start = index
+    if glyphs:
+        yield glyphs[start:]
+
+
+def _baseline(row: list[_Glyph]) -> float:
+    return max(row[0].y, row[len(row) // 2].y)
+
+
+def _cells(row: list[_Glyph], symbols: Mapping[str, str]) -> list[Cell]:
+    starts = [i for i in range(1, len(row)) if row[i].left - row[i - 1].right > row[i].font.size * _WIDEST_SPACE]
+    baseline = _baseline(row)
+    return [
+        Cell(_spans(row[start:end], baseline, symbols, start == 0), row[start].left, row[end - 1].right)
+        for start, end in pairwise([0, *starts, len(row)])
+    ]
+
+
+def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], opens_line: bool) -> list[Span]:
+    spans: list[Span] = []
+    last = glyphs[0]
+    for (font, y), group in groupby(glyphs, key=lambda glyph: (glyph.font, glyph.y)):
+        is_symbol_font, letters = bool(_SYMBOL_FONT.search(font.name)), []
+        for glyph in group:
+            narrowest = _NARROWEST_SPACE if glyph.after_space else _UNMARKED_SPACE
+            letters.append(" " * (glyph.left - last.right > font.size * narrowest))
+            is_plain = 0x20 < glyph.code < 0x7F and not is_symbol_font
+            is_first = opens_line and glyph is glyphs[0]
+            letters.append(chr(glyph.code) if is_plain else _letter(glyph.code, is_symbol_font, is_first, symbols))
+            last = glyph
+        # PDFium gives a character past the first 65,536 as two halves.
+        words = "".join(letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        spans.append(Span(tidy(words), font, baseline - y > font.size * _RAISED))
+    return spans
+
+
+def _letter(code: int, is_symbol_font: bool, opens_line: bool, symbols: Mapping[str, str]) -> str:
+    if code in _LINE_END_HYPHENS:
+        return "-"
+    if opens_line and code in OFFICE_BULLETS:
+        return "•"
+    is_unknown = is_private(code) or unicodedata.category(chr(code)) == "Cc" or code == 0xFFFD
+    return symbol(code, symbols) if is_unknown or (is_symbol_font and code <= 0xFF) else _LIGATURES.get(code, chr(code))

@@ -1,0 +1,106 @@
+"""Tells which passages are headings, and of what level, from their size, weight and font and from the bookmarks."""
+
+import re
+from typing import NamedTuple
+
+from rulekb_ingest.evidence.english import is_bare, is_name
+from rulekb_ingest.model.symbols import SYMBOL
+
+from .layout import Bookmark, Font, squashed
+from .paragraphs import Passage
+from .tables import LIST_MARK
+
+_LARGER = 1.08
+_MOST_LINES = 3
+# In lines: a heading that is no larger than the text has space above it.
+_SPACE_ABOVE = 1.2
+# In font sizes: the lines of one heading.
+_CLOSE = 1.5
+_LABELLED = re.compile(r"[^:]+: *\S")
+_NUMBERED = re.compile(r"\d+(?:\.\d+)+\.? ")
+_LONGEST_BOOKMARKED = 150
+
+
+class _Look(NamedTuple):
+    """Sorted from the most prominent."""
+
+    size: float
+    weight: int
+    is_in_capitals: bool
+    face: str
+    depth: int  # of its number, negated
+
+
+def with_headings_whole(passages: list[Passage], body: Font) -> list[Passage]:
+    """A heading may be broken over lines anywhere."""
+    joined: list[Passage] = []
+    for passage in passages:
+        if joined and _continues_heading(passage, joined[-1], body):
+            joined[-1].lines += passage.lines
+        else:
+            joined.append(passage)
+    return joined
+
+
+def _continues_heading(passage: Passage, above: Passage, body: Font) -> bool:
+    last, line = above.lines[-1], passage.lines[0]
+    is_close = line.shares_a_column_with(last) and 0 < line.y - last.y < line.size * _CLOSE
+    is_alike = line.font == last.font and line.size >= body.size * _LARGER
+    return is_close and is_alike and is_bare(above.words) and not LIST_MARK.match(line.words)
+
+
+def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark]) -> dict[Passage, int]:
+    marked = _bookmarked(passages, bookmarks)
+    found: dict[Passage, _Look] = {}
+    for index, passage in enumerate(passages):
+        above, below = passages[index - 1] if index else None, passages[index + 1 : index + 2]
+        if passage in marked or _is_heading(passage, above in found, below[0] if below else None, body):
+            found[passage] = _look(passage)
+    # What the bookmarks leave out stands below all that they list.
+    deepest = max(marked.values(), default=0)
+    looks = sorted({look for passage, look in found.items() if passage not in marked}, reverse=True)
+    rank = {look: deepest + position for position, look in enumerate(looks, 1)}
+    return {passage: marked.get(passage) or rank[look] for passage, look in found.items()}
+
+
+def _bookmarked(passages: list[Passage], bookmarks: list[Bookmark]) -> dict[Passage, int]:
+    by_title: dict[tuple[int, str], Passage] = {}
+    short = (passage for passage in passages if len(passage.words) < _LONGEST_BOOKMARKED)
+    for passage in sorted(short, key=lambda passage: -passage.lines[0].size):
+        by_title.setdefault((passage.lines[0].page, _title(passage.words)), passage)
+    found = ((by_title.get((mark.page, _title(mark.title))), mark.level) for mark in bookmarks if _title(mark.title))
+    return {passage: level for passage, level in found if passage}
+
+
+def _title(words: str) -> str:
+    return squashed(words).lstrip("0123456789")
+
+
+def _is_heading(passage: Passage, is_under_heading: bool, below: Passage | None, body: Font) -> bool:
+    first, words = passage.lines[0], passage.words
+    if len(passage.lines) > _MOST_LINES or not _could_be_a_title(words) or first.is_sideways:
+        return False
+    spans = [span for line in passage.lines for cell in line.cells for span in cell.spans]
+    fonts = {span.font for span in spans if any(map(str.isalpha, span.words))}
+    if first.size >= body.size * _LARGER:
+        is_subtitle = first.font.is_italic and not is_name(words)
+        return not is_subtitle and all(font.name != body.name or font.size > body.size for font in fonts)
+    stands_out = all(font.is_bold_beside(body) for font in fonts) or (words.isupper() and first.font.name != body.name)
+    if not stands_out or not below or not is_name(_NUMBERED.sub("", words)) or _LABELLED.match(words):
+        return False
+    is_apart = passage.space_above > _SPACE_ABOVE and (not is_under_heading or passage.space_above > 1.5)
+    return is_apart and first.size >= below.lines[0].size and not words.endswith(":")
+
+
+def _could_be_a_title(words: str) -> bool:
+    words = SYMBOL.sub("", words)
+    has_letters = bool(re.search(r"[^\W\d_]{2}|^[A-Z]$", words))
+    return has_letters and is_bare(words.rstrip(":…").removesuffix("...")) and not words.startswith("•")
+
+
+def _look(passage: Passage) -> _Look:
+    font = passage.lines[0].cells[0].spans[0].font
+    number = _NUMBERED.match(passage.words)
+    depth = number[0].rstrip(". ").count(".") if number else 0
+    font = font if font.size == passage.lines[0].size else passage.lines[0].font
+    return _Look(round(font.size * 2) / 2, font.weight, passage.words.isupper(), font.name, -depth)

@@ -1,0 +1,119 @@
+"""What stands on a page: lines, made of cells, made of spans. Lengths are in points, and `y` grows downwards."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rulekb_ingest.model.text import Text
+
+_BOLD_NAME = re.compile(r"bold|black|heavy|demi|bx(?:ti|sl)?\d|-medi(?!um)", re.IGNORECASE)
+# Weights are relative: one book's body is 340 and its bold 545, another's 300 and 700.
+_BOLD_STEP = 150
+
+
+class Font(NamedTuple):
+    name: str
+    size: float
+    weight: int
+    is_italic: bool
+
+    def is_bold_beside(self, body: "Font") -> bool:
+        if _BOLD_NAME.search(self.name):
+            return not _BOLD_NAME.search(body.name)
+        is_same_face = self.name.partition("-")[0] == body.name.partition("-")[0]
+        return body.weight > 0 and self.weight >= body.weight + _BOLD_STEP and not (is_same_face and self.is_italic)
+
+
+class Span(NamedTuple):
+    words: str
+    font: Font
+    is_raised: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    """A stretch of a line with no wide gap in it."""
+
+    spans: list[Span]
+    left: float
+    right: float
+    text: Text = field(default_factory=Text)  # once the book's text is written out
+
+    @property
+    def words(self) -> str:
+        return "".join([span.words for span in self.spans])
+
+
+@dataclass(eq=False, slots=True)
+class PrintedLine:
+    cells: list[Cell]
+    y: float  # of its baseline
+    page: int
+    is_sideways: bool = False
+    words: str = field(init=False)
+    font: Font = field(init=False)  # that of most of its letters, at the size of its capitals
+
+    def __post_init__(self) -> None:
+        self.words = " ".join([cell.words for cell in self.cells])
+        spans = [span for cell in self.cells for span in cell.spans]
+        self.font = max(spans, key=lambda span: len(span.words)).font
+        opening = spans[0].font
+        has_small_capitals = opening.name == self.font.name and len(spans[0].words) == 1
+        if has_small_capitals and self.font.size < opening.size < 1.5 * self.font.size:
+            self.font = opening
+
+    @property
+    def left(self) -> float:
+        return self.cells[0].left
+
+    @property
+    def right(self) -> float:
+        return self.cells[-1].right
+
+    @property
+    def size(self) -> float:
+        return self.font.size
+
+    @property
+    def text(self) -> Text:
+        return Text.join(cell.text for cell in self.cells)
+
+    def shares_a_column_with(self, other: "PrintedLine") -> bool:
+        return self.page == other.page and self.left < other.right and other.left < self.right
+
+
+@dataclass(eq=False)
+class Sheet:
+    """One page of the file."""
+
+    index: int  # from 0
+    height: float
+    lines: list[PrintedLine]
+    label: str = ""  # the number that the file gives it
+    has_pictures: bool = False
+    left_out: list[tuple[PrintedLine, str]] = field(default_factory=list)  # each with its reason
+    printed_number: int | None = None
+
+    def leave_out(self, reasons: Mapping[PrintedLine, str]) -> None:
+        self.left_out += reasons.items()
+        self.lines = [line for line in self.lines if line not in reasons]
+
+
+class Bookmark(NamedTuple):
+    level: int
+    title: str
+    page: int
+
+
+def body_font(sheets: Iterable[Sheet]) -> Font:
+    letters: Counter[Font] = Counter()
+    for sheet in sheets:
+        for line in sheet.lines:
+            letters[line.font] += len(line.words)
+    return letters.most_common(1)[0][0]
+
+
+def squashed(words: str) -> str:
+    return re.sub(r"[\W_]+", "", words).casefold()

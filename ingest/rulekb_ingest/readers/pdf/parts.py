@@ -1,0 +1,70 @@
+"""A book's lines as headings, paragraphs, lists and tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from rulekb_ingest.cutting.split_words import LineJoiner
+from rulekb_ingest.model.blocks import Block, Paragraph, nest_items
+from rulekb_ingest.model.document import NUMBERING, Dropped, Heading, Part
+from rulekb_ingest.model.text import Text
+
+from .headings import heading_levels, with_headings_whole
+from .layout import Bookmark, Font, PrintedLine
+from .paragraphs import Passage, leadings, passages_of
+from .tables import rebuilt, tables_and_lines
+
+_ITEM = re.compile(r"(?:[•◦▪■□‣●○·∙]|[*–-](?= )|(?P<number>\d{1,3})[.)](?= )) *(?=\S)")
+_CHAPTER_LABEL = re.compile(r"(?:chapter|part) (?:\d+|[ivx]+)", re.IGNORECASE)
+_INDENT_STEP = 0.8  # in font sizes
+
+
+def book_parts(
+    lines: list[PrintedLine], body: Font, bookmarks: list[Bookmark], joiner: LineJoiner, dropped: list[Dropped]
+) -> list[Part]:
+    pieces = list(_passages_and_tables(lines, body, joiner))
+    levels = heading_levels([piece for piece in pieces if isinstance(piece, Passage)], body, bookmarks)
+    parts: list[Part] = []
+    items: list[tuple[PrintedLine, int | None, Text]] = []
+    for piece in pieces:
+        text = joiner.join(line.text for line in piece.lines) if isinstance(piece, Passage) else Text()
+        if isinstance(piece, Passage) and piece not in levels and (mark := _ITEM.match(text.plain)):
+            items.append((piece.lines[0], int(mark["number"]) if mark["number"] else None, text.cut(mark.end())))
+            continue
+        parts += _lists(items)
+        items = []
+        if not isinstance(piece, Passage):
+            parts.append(piece)
+        elif piece not in levels:
+            parts.append(Paragraph(text))
+        elif _CHAPTER_LABEL.fullmatch(text.plain):
+            dropped += Dropped.of(text, NUMBERING)
+        else:
+            parts.append(Heading(levels[piece], _as_title(text)))
+    return parts + _lists(items)
+
+
+def _passages_and_tables(lines: list[PrintedLine], body: Font, joiner: LineJoiner) -> Iterator[Passage | Block]:
+    leading = leadings(lines)
+    for _, group in groupby(tables_and_lines(lines), key=type):
+        alike = list(group)
+        yield from (rebuilt(table, joiner.join) for table in alike if isinstance(table, list))
+        yield from with_headings_whole(passages_of([x for x in alike if isinstance(x, PrintedLine)], leading), body)
+
+
+def _as_title(text: Text) -> Text:
+    title = text.cut(len(text.plain) - len(text.plain.lstrip("■□▪●◆❖ ")), len(text.plain.rstrip(": ")))
+    return Text(tuple(replace(run, styles=frozenset()) for run in title.runs))
+
+
+def _lists(items: list[tuple[PrintedLine, int | None, Text]]) -> list[Block]:
+    """An item is under the one above if it is set further in."""
+    nested: list[tuple[int, int | None, Text]] = []
+    above: list[PrintedLine] = []
+    for line, number, text in items:
+        above = [other for other in above if other.shares_a_column_with(line)]
+        above = [other for other in above if line.left > other.left + line.size * _INDENT_STEP]
+        nested.append((len(above), number, text))
+        above.append(line)
+    return nest_items(nested)

@@ -1,0 +1,113 @@
+"""Finds tables by the gaps that run down through several lines, and rebuilds those whose cells are certain."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from rulekb_ingest.evidence.numbers import NUMBER
+from rulekb_ingest.model.blocks import FusedTable, Table
+from rulekb_ingest.model.symbols import SYMBOL
+from rulekb_ingest.model.text import Text
+
+from .layout import Cell, PrintedLine
+
+LIST_MARK = re.compile(
+    rf"[•◦▪■□‣●○·∙*–-]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|§? ?(?=\d+\.\d){NUMBER}\.?|{SYMBOL.pattern}"
+)
+# In font sizes.
+_FURTHEST_ROW = 3.2
+_SAME_ROW = 0.35
+_LARGER = 1.15
+# Rows stand this much further apart than the lines of one cell, where they have any padding.
+_PADDED = 1.15
+
+Column = tuple[float, float]
+
+
+def tables_and_lines(lines: list[PrintedLine]) -> Iterator[PrintedLine | list[PrintedLine]]:
+    """Each table as a list of its lines."""
+    index = 0
+    while index < len(lines):
+        table = _table_from(lines, index) if _opens_a_table(lines[index]) else []
+        yield table or lines[index]
+        index += len(table) or 1
+
+
+def _opens_a_table(line: PrintedLine) -> bool:
+    return len(line.cells) > 1 and not LIST_MARK.fullmatch(line.cells[0].words)
+
+
+def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
+    first = lines[start]
+    columns, bottom, end = _columns(first.cells), first.y, start + 1
+    for index in range(start + 1, len(lines)):
+        line = lines[index]
+        is_near = line.page == first.page and first.y - line.size < line.y < bottom + line.size * _FURTHEST_ROW
+        wider = _joined([*columns, *_columns(line.cells)])
+        bridges_a_gap = len(line.cells) == 1 and len(wider) < len(columns)
+        if not is_near or bridges_a_gap or line.size > max(first.size, lines[start + 1].size) * _LARGER:
+            break
+        columns = wider if len(wider) >= len(columns) else columns
+        bottom = max(bottom, line.y)
+        # A line that only fills the first column may already be the text below.
+        end = index + 1 if line.right > columns[0][1] or len(line.cells) > 1 else end
+    table = lines[start:end]
+    return table if sum(len(row) > 1 for row, _ in _baselines(table)) > 1 else []
+
+
+def _columns(cells: Iterable[Cell]) -> list[Column]:
+    return _joined([(cell.left, cell.right) for cell in cells])
+
+
+def _joined(stretches: list[Column]) -> list[Column]:
+    columns: list[Column] = []
+    for left, right in sorted(stretches):
+        if columns and left <= columns[-1][1]:
+            columns[-1] = (columns[-1][0], max(columns[-1][1], right))
+        else:
+            columns.append((left, right))
+    return columns
+
+
+def _baselines(lines: list[PrintedLine]) -> list[tuple[list[Cell], float]]:
+    rows: list[tuple[list[Cell], float]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if not rows or line.y - rows[-1][1] > line.size * _SAME_ROW:
+            rows.append(([], line.y))
+        rows[-1][0].extend(line.cells)
+    return [(sorted(cells, key=lambda cell: cell.left), y) for cells, y in rows]
+
+
+def rebuilt(lines: list[PrintedLine], join: Callable[[list[Text]], Text]) -> Table | FusedTable:
+    """It is certain when no cell reaches into another's column. `join` makes one text of a cell's lines."""
+    baselines = _baselines(lines)
+    columns = _columns(cell for cells, _ in baselines for cell in cells)
+    edges = [left for left, _ in columns[1:]]
+    placed = [{bisect_right(edges, cell.left): cell.text for cell in cells} for cells, _ in baselines]
+    pitches = [below - above for (_, above), (_, below) in pairwise(baselines)]
+    shares_a_column = any(len(row) < len(cells) for row, (cells, _) in zip(placed, baselines, strict=True))
+    if shares_a_column:
+        return FusedTable(tuple(Text.join((cell.text for cell in cells), " | ") for cells, _ in baselines))
+    rows: list[list[list[Text]]] = []
+    for row, starts in zip(placed, _row_starts(placed, pitches, lines[-1].size), strict=True):
+        if starts:
+            rows.append([[] for _ in columns])
+        for column, text in row.items():
+            rows[-1][column].append(text)
+    has_header = lines[0].font != lines[-1].font or not any(map(str.isdigit, lines[0].words))
+    return Table(tuple(tuple(map(join, row)) for row in rows), has_header)
+
+
+def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float) -> list[bool]:
+    """By the padding between rows; or, in a table without any, by a first cell that has others beside it."""
+    leading = max(min(pitches), size)
+    by_padding = [pitch > leading * _PADDED for pitch in pitches]
+    by_first_cell = [0 in row and len(row) > 1 and not _all_go_on(row) for row in placed[1:]]
+    has_wrapped_cells = not all(by_first_cell)
+    is_padded = has_wrapped_cells and sum(by_padding) * 2 > sum(by_first_cell)
+    return [True, *(by_padding if is_padded else by_first_cell)]
+
+
+def _all_go_on(row: dict[int, Text]) -> bool:
+    return all(re.match(r"[a-z]{2}", text.plain) for text in row.values())

@@ -1,0 +1,97 @@
+"""Word (.docx), as it reads with every tracked change accepted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from rulekb_ingest.files import limits
+from rulekb_ingest.files.packed import PackedFile
+from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items, passages
+from rulekb_ingest.model.document import Document, Heading, Part, as_block
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.model.text import Run, Text
+
+from .content import Content, WordParagraph, WordTable
+
+_WIDEST_CELL = 63  # as in Word
+
+
+def recognises(file: PackedFile) -> bool:
+    return "word/document.xml" in file.members
+
+
+def read(file: PackedFile) -> tuple[Source, Document]:
+    content = Content(file)
+    source = Source(file.name, content.text)
+    if not source.text.strip():
+        raise InputError(f"{file.path}: this Word file holds no text.")
+    limits.check_pieces(str(file.path), source.text.count("\n"), "paragraphs")
+    parts = _Builder(source, content.headings).parts(content.blocks)
+    return source, Document(parts, content.dropped, is_whole_book=True)
+
+
+@dataclass
+class _Builder:
+    source: Source
+    headings: dict[str, str]
+
+    def parts(self, blocks: list[WordParagraph | WordTable]) -> list[Part]:
+        parts: list[Part] = []
+        for is_list, group in groupby(blocks, key=lambda block: isinstance(block, WordParagraph) and bool(block.mark)):
+            if is_list:
+                parts += self._lists(group)
+            else:
+                parts += (part for block in group for part in self._block(block))
+        return parts
+
+    def _block(self, block: WordParagraph | WordTable) -> list[Part]:
+        if isinstance(block, WordTable):
+            return self._table(block)
+        text = self._text(block)
+        if block.level and text:
+            return [
+                Heading(block.level, Text(tuple(replace(run, styles=run.styles & {"struck"}) for run in text.runs)))
+            ]
+        return [Paragraph(text)] if text else []
+
+    def _lists(self, blocks: Iterable[WordParagraph | WordTable]) -> list[Block]:
+        marked = [(own.mark, self._text(own)) for own in blocks if isinstance(own, WordParagraph) and own.mark]
+        items = [(mark.depth, mark.number, text) for mark, text in marked if text]
+        return nest_items(items, {text: mark.counting for mark, text in marked})
+
+    def _table(self, table: WordTable) -> list[Part]:
+        cells = [[self.parts(cell.content) for cell in row] for row in table.rows]
+        has_headings = any(isinstance(part, Heading) for row in cells[1:] for cell in row for part in cell)
+        if has_headings or max(map(len, cells), default=0) < 2:
+            return [part for row in cells for cell in row for part in cell]  # it only lays out
+        rows: list[tuple[Text, ...]] = []
+        for row, contents in zip(table.rows, cells, strict=True):
+            texts: list[Text] = []
+            for cell, parts in zip(row, contents, strict=True):
+                above = rows[-1][len(texts) : len(texts) + 1] if rows and cell.continues_above and not parts else ()
+                texts.append(above[0] if above else Text.join(passages(map(as_block, parts)), "\n"))
+                texts += [Text()] * (min(cell.width, _WIDEST_CELL) - 1)
+            rows.append(tuple(texts))
+        has_header = table.has_header or not any(
+            character.isdigit() for cell in rows[0][1:] for character in cell.plain
+        )
+        is_bold = all("bold" in run.styles for cell in rows[0] for run in cell.runs)
+        filled = tuple(filter(any, rows))
+        return [Table(filled, any(rows[0]) and (has_header or is_bold))] if filled else []
+
+    def _text(self, paragraph: WordParagraph) -> Text:
+        """Word cuts a paragraph into runs at every edit, so those that look alike are joined again."""
+        runs: list[Run] = []
+        for start, words, styles, bookmark in paragraph.pieces:
+            target = f"#{self.headings[bookmark]}" if bookmark in self.headings and bookmark else None
+            run = Run(words, self.source, start, start + len(words), styles, target)
+            last = runs[-1] if runs else None
+            if (
+                last
+                and (last.end, last.styles, last.target) == (start, styles, target)
+                and "\n" not in (words, last.text)
+            ):
+                run = replace(run, text=runs.pop().text + words, start=last.start)
+            runs.append(run)
+        return Text(tuple(runs)).strip()

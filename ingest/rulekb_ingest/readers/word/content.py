@@ -1,0 +1,205 @@
+"""A Word file's body as paragraphs and tables, written out as one text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from rulekb_ingest.files import limits
+from rulekb_ingest.files.decoding import tidy
+from rulekb_ingest.files.packed import PackedFile
+from rulekb_ingest.model.document import CONTENTS, HIDDEN, Dropped
+from rulekb_ingest.model.symbols import symbol, with_symbols_marked
+from rulekb_ingest.model.text import Style
+
+from .numbering import Mark, Numbering
+from .styles import Styles, is_on, styles_in
+from .xml import Element, attribute, children, part, tag, whole_number
+
+DELETED = "deleted by a tracked change"
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Properties hold no text, and a fallback repeats what stands beside it.
+_SKIPPED = frozenset("pPr rPr sdtPr tblPr trPr tcPr sectPr Fallback delInstrText".split())
+_LINK_FIELD = re.compile(r'(?:\bREF|HYPERLINK \\l) +"?(?P<bookmark>[^"\s]+)')
+_NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes"}
+_NO_STYLE: frozenset[Style] = frozenset()
+
+
+class Piece(NamedTuple):
+    start: int
+    words: str
+    styles: frozenset[Style]
+    bookmark: str | None  # that it links to
+
+
+@dataclass
+class WordParagraph:
+    pieces: list[Piece]
+    level: int | None = None
+    mark: Mark | None = None  # if it is an item of a list
+
+
+class WordCell(NamedTuple):
+    content: list["WordParagraph | WordTable"]
+    width: int
+    continues_above: bool
+
+
+@dataclass
+class WordTable:
+    rows: list[list[WordCell]]
+    has_header: bool
+
+
+@dataclass
+class _Writing:
+    """The paragraph in hand."""
+
+    style: str
+    pieces: list[Piece] = field(default_factory=list)
+    boxes: list[Element] = field(default_factory=list)  # of text, which are read after it
+    reason: str | None = None  # why its words are left out
+    link: str | None = None
+
+
+class Content:
+    def __init__(self, file: PackedFile) -> None:
+        self._file = file
+        self._styles, self._numbering = Styles(part(file, "styles")), Numbering(part(file, "numbering"))
+        self._notes = {
+            (name, attribute(note, "id")): note
+            for name in _NOTES.values()
+            for root in [part(file, name)]
+            for note in (() if root is None else root)
+        }
+        self._written: list[str] = []
+        self._length = 0
+        self._latest_heading = ""
+        self.dropped: list[Dropped] = []
+        self.headings: dict[str, str] = {}  # the one that each bookmark stands in or under
+        self.blocks = list(self._blocks(part(file, "document"), 0))
+
+    @property
+    def text(self) -> str:
+        return "".join(self._written)
+
+    def _blocks(self, parent: Element, depth: int) -> Iterator[WordParagraph | WordTable]:
+        limits.check_nesting(str(self._file.path), depth)
+        for child in parent:
+            name = tag(child)
+            if name == "p":
+                yield from self._paragraph(child, depth)
+            elif name == "tbl":
+                yield self._table(child, depth)
+            elif name not in _SKIPPED:
+                yield from self._blocks(child, depth + 1)
+
+    def _paragraph(self, element: Element, depth: int) -> Iterator[WordParagraph | WordTable]:
+        properties = self._styles.of_paragraph(children(element.find("{*}pPr")))
+        writing = _Writing(attribute(properties.get("pStyle")))
+        if self._styles.name(writing.style).startswith("toc "):
+            writing.reason = CONTENTS
+        level = self._styles.heading_level(properties)
+        is_deleted = not children(properties.get("rPr")).keys().isdisjoint(("del", "moveFrom"))
+        mark = None if is_deleted else self._numbering.next_mark(properties)
+        if mark and mark.label and (level or not mark.is_simple):
+            self._write(f"{mark.label} ", writing)
+            mark = None
+        first_word = len(writing.pieces)
+        self._inline(element, writing, depth)
+        if level:
+            self._latest_heading = "".join(piece.words for piece in writing.pieces[first_word:]).strip()
+        for bookmark in (*element.iter("{*}bookmarkStart"), *_bookmarks_before(element)):
+            self.headings[attribute(bookmark, "name")] = self._latest_heading
+        self._write("\n", _Writing(""))
+        yield WordParagraph(writing.pieces, level, mark)
+        for box in writing.boxes:
+            yield from self._blocks(box, depth + 1)
+
+    def _inline(self, parent: Element, writing: _Writing, depth: int, styles: frozenset[Style] = _NO_STYLE) -> None:
+        limits.check_nesting(str(self._file.path), depth)
+        for child in parent:
+            name = tag(child)
+            if name in ("t", "delText"):
+                self._write(child.text or "", writing, styles)
+            elif name == "r":
+                self._run(child, writing, depth)
+            elif name in _CHARACTERS:
+                self._write(_CHARACTERS[name], writing, styles)
+            elif name == "sym" and re.fullmatch("[0-9A-Fa-f]{2,4}", attribute(child, "char")):
+                self._write(symbol(int(attribute(child, "char"), 16), self._file.options.symbols), writing, styles)
+            elif name in _NOTES:
+                self._note((_NOTES[name], attribute(child, "id")), writing, depth)
+            elif name == "txbxContent":
+                writing.boxes.append(child)
+            elif name == "instrText" or (name == "fldChar" and attribute(child, "fldCharType") == "end"):
+                writing.link = _linked_bookmark(child.text or "")
+            elif name in ("del", "moveFrom"):
+                self._inline(child, replace(writing, reason=DELETED), depth + 1)
+            elif name in ("hyperlink", "fldSimple"):
+                link = attribute(child, "anchor") or _linked_bookmark(attribute(child, "instr"))
+                self._inline(child, replace(writing, link=link), depth + 1)
+            elif name not in _SKIPPED:
+                self._inline(child, writing, depth + 1, styles)
+
+    def _run(self, run: Element, writing: _Writing, depth: int) -> None:
+        properties = self._styles.of_run(children(run.find("{*}rPr")), writing.style)
+        shown = replace(writing, reason=HIDDEN) if is_on(properties, "vanish") else writing
+        self._inline(run, shown, depth + 1, styles_in(properties))
+
+    def _note(self, key: tuple[str, str], writing: _Writing, depth: int) -> None:
+        """A footnote may hold a ruling, so it stays, in brackets. It is told once."""
+        note = self._notes.pop(key, None)
+        if note is None:
+            return
+        self._write(" (", writing)
+        opening = len(writing.pieces)
+        for paragraph in note:
+            self._write(" " * (len(writing.pieces) > opening), writing)
+            self._inline(paragraph, writing, depth + 1)
+        for index, piece in enumerate(writing.pieces[opening:], opening):
+            words = piece.words.lstrip()
+            writing.pieces[index] = piece._replace(start=piece.start + len(piece.words) - len(words), words=words)
+            if words:
+                break
+        self._write(")", writing)
+
+    def _write(self, words: str, writing: _Writing, styles: frozenset[Style] = _NO_STYLE) -> None:
+        words = words if words.isascii() else with_symbols_marked(tidy(words), self._file.options.symbols)
+        if writing.reason:
+            self.dropped.append(Dropped(self._length, self._length + len(words), writing.reason))
+        elif words:
+            writing.pieces.append(Piece(self._length, words, styles, writing.link))
+        self._written.append(words)
+        self._length += len(words)
+
+    def _table(self, element: Element, depth: int) -> WordTable:
+        rows = []
+        for row in _within(element, "tr"):
+            properties = children(row.find("{*}trPr"))
+            skipped = whole_number(attribute(properties.get("gridBefore")), 0)
+            cells = [self._cell(cell, depth) for cell in _within(row, "tc")]
+            rows.append([*[WordCell([], skipped, False)] * bool(skipped), *cells])
+        return WordTable(rows, has_header=element.find("{*}tr/{*}trPr/{*}tblHeader") is not None)
+
+    def _cell(self, cell: Element, depth: int) -> WordCell:
+        properties = children(cell.find("{*}tcPr"))
+        continues_above = "vMerge" in properties and attribute(properties["vMerge"]) != "restart"
+        width = whole_number(attribute(properties.get("gridSpan")), 1)
+        return WordCell(list(self._blocks(cell, depth + 1)), width, continues_above)
+
+
+def _within(parent: Element, name: str) -> Iterator[Element]:
+    """Rows and cells may be wrapped in content controls."""
+    for child in parent:
+        yield from [child] if tag(child) == name else _within(child, name)
+
+
+def _bookmarks_before(paragraph: Element) -> Iterator[Element]:
+    return takewhile(lambda other: tag(other) == "bookmarkStart", paragraph.itersiblings(preceding=True))
+
+
+def _linked_bookmark(instruction: str) -> str | None:
+    found = _LINK_FIELD.search(instruction)
+    return found["bookmark"] if found else None

@@ -1,0 +1,70 @@
+"""Word's automatic numbering. A file holds no numbers, only which list each paragraph is in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rulekb_ingest.model.blocks import Counting, counted
+
+from .styles import Properties
+from .xml import Element, attribute, children, whole_number
+
+_COUNTINGS: dict[str, Counting] = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+_LEVELS = 9
+_ONE_FIGURE = re.compile(r"\(?%\d[.)]?")
+
+
+class Mark(NamedTuple):
+    depth: int
+    number: int | None = None  # None for a bullet
+    counting: Counting = "1"
+    label: str = ""  # as it is printed
+    is_simple: bool = True  # unlike "4.2" and "Rule 3"
+
+
+class Numbering:
+    def __init__(self, root: Element | None) -> None:
+        def levels(parent: Element) -> dict[int, Properties]:
+            return {whole_number(attribute(own, "ilvl"), 0): children(own) for own in parent.iter("{*}lvl")}
+
+        def found(name: str) -> Iterable[Element]:
+            return () if root is None else root.iterfind(f"{{*}}{name}")
+
+        schemes = {attribute(scheme, "abstractNumId"): levels(scheme) for scheme in found("abstractNum")}
+        self._lists: dict[str, tuple[str, dict[int, Properties]]] = {}
+        self._restarts: dict[tuple[str, int], int] = {}
+        for own in found("num"):
+            id_, scheme = attribute(own, "numId"), attribute(own.find("{*}abstractNumId"))
+            self._lists[id_] = scheme, schemes.get(scheme, {}) | levels(own)
+            for start in own.iter("{*}startOverride"):
+                depth = whole_number(attribute(start.getparent(), "ilvl"), 0)
+                self._restarts[id_, depth] = whole_number(attribute(start), 1)
+        # Lists of one scheme go on counting from each other, unless one says that it starts again.
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)
+
+    def next_mark(self, paragraph: Properties) -> Mark | None:
+        own = children(paragraph.get("numPr"))
+        id_, depth = attribute(own.get("numId")), min(whole_number(attribute(own.get("ilvl")), 0), _LEVELS - 1)
+        if id_ not in self._lists:
+            return None
+        scheme, levels = self._lists[id_]
+
+        def setting(level: int, name: str) -> str:
+            return attribute(levels.get(level, {}).get(name))
+
+        def count(level: int) -> int:
+            return self._counts[scheme].get(level, whole_number(setting(level, "start"), 1))
+
+        def counting(level: int) -> Counting:
+            return _COUNTINGS.get(setting(level, "numFmt"), "1")
+
+        number = self._restarts.pop((id_, depth), count(depth) + (depth in self._counts[scheme]))
+        self._counts[scheme] = {level: count(level) for level in range(depth)} | {depth: number}
+        if setting(depth, "numFmt") == "bullet":
+            return Mark(depth)
+        pattern = setting(depth, "lvlText")
+        label = re.sub(r"%([1-9])", lambda at: counted(count(int(at[1]) - 1), counting(int(at[1]) - 1)), pattern)
+        return (
+            Mark(depth, number, counting(depth), label, bool(_ONE_FIGURE.fullmatch(pattern))) if label.strip() else None
+        )
