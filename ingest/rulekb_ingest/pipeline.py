@@ -5,23 +5,25 @@ from pathlib import Path
 
 from .cutting.accounting import account
 from .cutting.book.rules import cut_book
-from .cutting.chapters import cut_chapters
+from .cutting.chapters import cut_chapters, swallows_a_chapter
 from .cutting.entries import cut_entries
 from .cutting.glossary import with_glossaries
 from .cutting.namesakes import told_apart
+from .cutting.notes import cut_note
 from .cutting.numbered_headings import without_numbering
 from .cutting.request import Request
 from .cutting.two_part_names import with_two_part_names
+from .cutting.vault import NOTE_ENDINGS
 from .evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from .files import limits
-from .files.opening import open_source
+from .files.opening import open_source, read_text
 from .files.packed import PackedFile
 from .files.paths import from_disk
 from .model.document import Document, Dropped
 from .model.entry import Entry
-from .model.options import Options
+from .model.options import Options, Vault
 from .model.progress import Progress, silent
-from .model.reading import Reading
+from .model.reading import NOTE, Reading
 from .model.source import Source
 from .readers import FORMATS, PACKED_FORMATS, detect_format
 
@@ -35,6 +37,8 @@ def read_path(
         if reader.recognises(file):
             source, document = reader.read(file)
             return _cut(source, format, document, options.level, vocabulary)
+    if options.vault and path.suffix.lower() in NOTE_ENDINGS and not options.format and not options.level:
+        return _read_note(Source(file.name, read_text(path, encoding=options.encoding)), options.vault, vocabulary)
     source = open_source(path, name, options.encoding)
     return read_source(source, options.format, options.level, options.columns, vocabulary)
 
@@ -52,9 +56,19 @@ def read_source(
     return _cut(source, format, FORMATS[format].read(request), level, vocabulary)
 
 
+def _read_note(source: Source, vault: Vault, vocabulary: Vocabulary) -> Reading:
+    document = FORMATS["markdown"].read(Request(source, vocabulary, has_chrome=False))
+    if cut := cut_note(source, document, vault, vocabulary):
+        return _reading(source, NOTE, document, *cut)
+    return _cut(source, "markdown", document, None, vocabulary)
+
+
 def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:
     as_book = None if level or document.level else cut_book(document, vocabulary)
-    entries, left_out = as_book or _cut_by_headings(document, level, vocabulary)
+    return _reading(source, format, document, *(as_book or _cut_by_headings(document, level, vocabulary)))
+
+
+def _reading(source: Source, format: str, document: Document, entries: list[Entry], left_out: list[Dropped]) -> Reading:
     entries += document.entries
     limits.check_rules(source.name, len(entries))
     dropped = account(source, entries, document.dropped + left_out)
@@ -65,7 +79,9 @@ def _cut_by_headings(
     document: Document, level: int | None, vocabulary: Vocabulary
 ) -> tuple[list[Entry], list[Dropped]]:
     headed = with_glossaries(document, vocabulary) if document.parts and not level else document
-    by_chapters = document.is_whole_book and not level
-    entries, unused = cut_chapters(headed, vocabulary) if by_chapters else cut_entries(headed, level, vocabulary)
+    entries, unused = cut_entries(headed, level, vocabulary)
+    by_chapters = not level and not headed.level and (document.is_whole_book or swallows_a_chapter(entries))
+    if by_chapters:
+        entries, unused = cut_chapters(headed, vocabulary)
     entries, numbering = without_numbering(with_two_part_names(entries, vocabulary))
     return told_apart(entries) if by_chapters else entries, headed.dropped[len(document.dropped) :] + unused + numbering

@@ -150,12 +150,6 @@ class Compendium(RuleGraph):
         """The history of each rule or clause that has this name or number."""
         return timelines(typed, self, list(self.histories.values()))
 
-    def reads(self, path: Path) -> bool:
-        """Whether a file is one of the project's own."""
-        sources = (self.project.locate(reading.source.name) for reading in self.provenance.readings)
-        inputs = (self.project.settings_path, self.project.corrections_path, *sources)
-        return path.is_file() and any(other.exists() and other.samefile(path) for other in inputs)
-
     def _state(self, name: str) -> Side:
         edition, _, revision = name.partition("@")
         return self.histories[self.edition(edition).id].states.named(revision or CURRENT)

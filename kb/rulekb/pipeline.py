@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from rulekb_ingest.cutting.vault import survey
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY
 from rulekb_ingest.model.options import Options
 from rulekb_ingest.model.progress import Progress, silent
@@ -51,7 +52,8 @@ def assemble_at(project: Project, ref: str, progress: Progress) -> Compendium:
         return assemble(replace(then, settings=replace(then.settings, edition=editions)), progress)
 
 
-def read_file(path: Path, level: int | None = None) -> tuple[Reading, list[Rule]]:
-    """One file by itself, with no project and no corrections."""
-    reading = read_path(path, str(path), Options(level=level))
-    return reading, settle("file", EditionSources([reading]), [], DEFAULT_VOCABULARY).rules
+def read_files(paths: list[Path], options: Options, progress: Progress = silent) -> tuple[list[Reading], list[Rule]]:
+    """Some files by themselves, with no project and no corrections. One note is known by those beside it."""
+    vault = survey(paths if len(paths) > 1 or not paths[0].is_file() else sorted(paths[0].parent.iterdir()))
+    readings = [read_path(path, str(path), replace(options, vault=vault), progress=progress) for path in paths]
+    return readings, settle("file", EditionSources(readings), [], DEFAULT_VOCABULARY).rules

@@ -8,6 +8,8 @@ from rulekb_ingest.files.decoding import decode, encoding_of
 from rulekb_ingest.files.opening import open_source
 from rulekb_ingest.files.writing import write_file
 from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.options import Options
+from rulekb_ingest.pipeline import read_path
 
 TEXT = "Résistance\n\nThe warden’s ward – 4+.\n"
 
@@ -47,9 +49,9 @@ def test_a_zipped_file_is_unpacked(tmp_path):
     [
         (b" \n", "empty"),
         (bytes(range(256)), "binary"),
-        (b"%PDF-1.7", "PDF file.*pdftotext"),
+        (b"%PDF-1.7", "PDF is damaged"),
         (b"PK\x03\x04cut off", "damaged"),
-        ({"word/document.xml": "x"}, "Word file"),
+        ({"word/document.xml": "x"}, "Word file is damaged"),
         ({"a.cat": "x", "b.cat": "y"}, "2 files"),
         ({"a.cat": "x" * (limits.FILE_BYTES + 1)}, "unpacked size limit of 32 MB"),
         (b"x" * (limits.FILE_BYTES + 1), "file size limit of 32 MB"),
@@ -60,7 +62,7 @@ def test_an_unusable_file_says_what_it_is(tmp_path, data, cause):
     path = tmp_path / "rules.txt"
     zipped(path, data) if isinstance(data, dict) else path.write_bytes(data)
     with pytest.raises(InputError, match=f"rules.txt: .*{cause}"):
-        open_source(path, "rules.txt")
+        read_path(path, "rules.txt", Options())
 
 
 def test_a_fence_around_the_whole_file_is_taken_off(tmp_path):

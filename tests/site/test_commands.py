@@ -145,7 +145,7 @@ def test_source_text_is_no_terminal_escape_or_ci_command(project, run, command):
     output = run(*command.split()).stdout
     assert "\x1b" not in output
     assert "##[" not in output
-    assert not re.search(r"^\s*::(?!notice )", output, re.MULTILINE)
+    assert not re.search(r"^\s*::(?!notice file=|warning file=)", output, re.MULTILINE)
 
 
 def test_exports(run):

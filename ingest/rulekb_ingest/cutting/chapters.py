@@ -8,20 +8,31 @@ from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped
 from rulekb_ingest.model.entry import Entry
 
 from .entries import Groups, entry_of, rule_level
+from .numbered_headings import without_chapter_numbers
 from .outline import Topic, outline
 
 # A heading that comes this often, such as "Actions", is a part of many rules and no rule itself.
 _STOCK_USES = 3
 # No rule has this many parts with names of their own.
 _HEADINGS_OF_A_CHAPTER = 8
+# In a file that is not known to be a whole book, it takes this many to show that it is one.
+_HEADINGS_OF_A_BOOK = 60
+
+
+def swallows_a_chapter(entries: list[Entry]) -> bool:
+    """Cut at one level, some rule would hold what are clearly many."""
+    return any(
+        len({str(section.heading) for section in entry.prose_sections}) >= _HEADINGS_OF_A_BOOK for entry in entries
+    )
 
 
 def cut_chapters(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]]:
-    root = outline(document.parts, vocabulary)
+    numbers: list[Dropped] = []
+    root = outline(without_chapter_numbers(document.parts, numbers), vocabulary)
     cutter = _Cutter(root)
     for top in root.children:
         cutter.visit(top, (), is_title=len(root.children) == 1)
-    return cutter.entries, cutter.dropped
+    return cutter.entries, cutter.dropped + numbers
 
 
 class _Cutter:
@@ -37,7 +48,7 @@ class _Cutter:
         if own.is_about_the_book:
             self.dropped += Dropped.of_all(own.all_passages(), INTRODUCTION)
         elif own.has_text:
-            self.entries.append(entry_of(own, groups))
+            self.entries.append(replace(entry_of(own, groups), in_whole_book=True))
         elif topic.heading:
             self.dropped += Dropped.of(topic.heading, "page title" if is_title else "heading without text")
         for rule in rules:

@@ -5,11 +5,15 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from rulekb_ingest.model.document import NUMBERING, Dropped
+from rulekb_ingest.model.document import NUMBERING, Dropped, Heading, Part
 from rulekb_ingest.model.entry import Entry, Section
 from rulekb_ingest.model.text import Text
 
 _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]? +(?:[-–—] +)?(?=[^\W\d_])")
+# Only in a whole book is "2 Movement" surely a chapter, and "A.1 Tables" part of an appendix.
+_BOOKS_NUMBER = re.compile(
+    r"(?:(?i:chapter|part|appendix) (?P<labelled>\w{1,5}):|[A-Z](?:\.\d{1,3})+\.?|(?P<bare>\d{1,2}|[A-Z])) +(?=\w)"
+)
 # Headings numbered like a die may be its results, and then the number is part of the rule.
 _DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
 
@@ -64,3 +68,20 @@ def _count_upwards(numbers: list[tuple[int, ...]]) -> bool:
     """Unlike calibres, most are one more than the last, or start a new chapter."""
     steps = sum(b[-1] <= 1 or b == (*a[: len(b) - 1], a[: len(b)][-1] + 1) for a, b in pairwise(numbers))
     return steps * 2 > len(numbers) - 1
+
+
+def without_chapter_numbers(parts: list[Part], dropped: list[Dropped]) -> list[Part]:
+    """A bare figure or letter is a chapter's number if other headings are numbered under it, or those of the last."""
+    titles = [part.text.plain for part in parts if isinstance(part, Heading) and part.text]
+    parents = {found[1] for title in titles if (found := re.match(r"(\w+)\.\d", title))}
+    chapters = parents | {str(int(number) + 1) for number in parents if number.isdecimal()}
+
+    def unnumbered(part: Part) -> Part:
+        if not isinstance(part, Heading) or not part.text or not (match := _BOOKS_NUMBER.match(part.text.plain)):
+            return part
+        if match["bare"] and (match["bare"] not in chapters or not part.text.plain[match.end()].isupper()):
+            return part
+        dropped.extend(Dropped.of(part.text.cut(0, match.end()), NUMBERING))
+        return replace(part, text=part.text.cut(match.end()))
+
+    return list(map(unnumbered, parts))

@@ -8,6 +8,7 @@ from rulekb_ingest.model.entry import RULE
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.text import Text
 
+from .english import is_bare
 from .kinds import is_field_by_itself, is_stat, kind_named
 from .vocabulary import Vocabulary, VocabularyPattern
 
@@ -119,3 +120,9 @@ def kind_of_rows(file: str, header: list[str], chosen: Roles, vocabulary: Vocabu
     labels = (_plain(header[chosen["name"][0]]), _plain(PurePath(file).stem))
     nouns = (noun for label in labels for noun in _BEARER(vocabulary).findall(label) if noun in (label, *label.split()))
     return kind_named(next(nouns, RULE).removesuffix(" name"))
+
+
+def looks_like_a_header(row: Sequence[Text]) -> bool:
+    """For a format that does not say: all in bold, or nothing but short labels."""
+    is_bold = all("bold" in run.styles for cell in row for run in cell.runs if run.text.strip())
+    return any(row) and (is_bold or all(is_bare(cell.plain) and not re.match(r"\W?\d", cell.plain) for cell in row))

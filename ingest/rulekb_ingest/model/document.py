@@ -22,6 +22,8 @@ FRONT_MATTER = "front matter"
 RUNNING_HEAD = "running head or footer"
 NO_TEXT = "picture of a page"
 UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
+NOT_PROSE = (MARKUP, DATA, PAGE_NUMBER, RUNNING_HEAD, NUMBERING)  # too many to list
+
 TERM_LEVEL = 7  # a definition list's terms rank below every heading
 
 

@@ -50,6 +50,8 @@ class Entry:
     is_hidden: bool = False  # the data hides it from every army
     varies: bool = False  # some armies or choices change its fields
     number: str | None = None  # its place in a numbered book
+    is_note: bool = False  # its file holds it alone
+    in_whole_book: bool = False
     qualifier: str | None = None  # its chapter, where its book has another rule of its name
 
     @property

@@ -1,9 +1,16 @@
-"""What a project says about one source, in place of what would be detected."""
+"""What is known of one source from outside it, in place of what would be detected."""
 
 import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Vault(NamedTuple):
+    """A folder that keeps one rule in each note."""
+
+    stock_headings: frozenset[str]  # that many of its notes have, in lower case
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,7 @@ class Options:
     encoding: str | None = None
     pages: tuple[range, ...] = ()  # of a PDF, counted from 1
     symbols: Mapping[str, str] = field(default_factory=dict)
+    vault: Vault | None = None  # that the file is in
 
 
 def page_ranges(written: str) -> tuple[range, ...] | None:

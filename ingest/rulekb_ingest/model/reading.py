@@ -8,6 +8,8 @@ from .entry import Entry
 from .source import Source
 from .text import Text
 
+NOTE = "note"  # the format of a Markdown file that is one rule
+
 
 @dataclass(frozen=True)
 class Reading:

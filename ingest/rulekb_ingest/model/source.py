@@ -20,6 +20,15 @@ class Place:
         return f"{self.file}:{self.line}:{self.column}"
 
 
+def position(place: Place) -> str:
+    """As a person would look for it."""
+    return f"page {place.page}" if place.page else f"line {place.line}"
+
+
+def file_and_position(place: Place) -> str:
+    return f"{place.file}, {position(place)}" if place.page else f"{place.file}:{place.line}"
+
+
 class SourcePage(NamedTuple):
     start: int
     number: int  # as printed on it; or else its place in the file

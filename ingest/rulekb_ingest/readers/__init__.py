@@ -4,6 +4,7 @@ from typing import Protocol
 
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.files.packed import PackedFile
+from rulekb_ingest.markup.unknown_formats import refuse_unknown_format
 from rulekb_ingest.model.document import Document
 from rulekb_ingest.model.source import Source
 
@@ -42,4 +43,5 @@ FORMATS: dict[str, Reader] = {
 
 
 def detect_format(request: Request) -> str:
+    refuse_unknown_format(request.source)
     return next(name for name, reader in FORMATS.items() if reader.recognises(request))

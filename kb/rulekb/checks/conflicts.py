@@ -10,6 +10,7 @@ from rulekb.model.finding import Finding
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.blocks import Block
 from rulekb_ingest.model.entry import Entry, Section
+from rulekb_ingest.model.source import file_and_position
 from rulekb_ingest.model.text import Text
 
 from .placing import finding_at, opening_words
@@ -31,15 +32,13 @@ def _conflict(rule: Rule, first: Entry, other: Entry) -> Finding:
     if differing := next((field for field in other.own_fields() if stats.get(field.name) != str(field.value)), None):
         message = (
             f"{rule.title} is defined again with {differing.name} {differing.value}; "
-            f"it is {stats.get(differing.name, 'not given')} at {first.place.file}:{first.place.line}"
+            f"it is {stats.get(differing.name, 'not given')} at {file_and_position(first.place)}"
         )
         span, about = (0, len(differing.value.plain)), f"{differing.name} {differing.value}"
         return finding_at("conflicting-duplicate", message, rule.id, differing.value, span, about, hint=_HINT)
     texts = [*other.rule_passages(), *other.all_passages()]
     text = next((text for text in texts if cosmetic_key(text.plain) not in own), texts[0])
-    message = (
-        f"{rule.title} is defined again with other words; the first text is at {first.place.file}:{first.place.line}"
-    )
+    message = f"{rule.title} is defined again with other words; the first text is at {file_and_position(first.place)}"
     return finding_at(
         "conflicting-duplicate", message, rule.id, text, opening_words(text), _difference(first, text), hint=_HINT
     )

@@ -1,12 +1,13 @@
 """What a scrape did to a rule: a lost name, a fused table, a list or a figure that is not there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
 from rulekb.graph.rules import RuleGraph
 from rulekb.language.words import PAGE_REFERENCE
 from rulekb.model.finding import Finding
+from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, passages, walk
 from rulekb_ingest.model.entry import Entry
@@ -39,10 +40,10 @@ def check_damage(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
     wiki_files = {reading.source.name for reading in provenance.readings if reading.format == "wikitext"}
     for rule in kb.rules:
         for entry in rule.entries:
-            yield from _damage(rule, entry, wiki_files)
+            yield from _damage(rule, entry, wiki_files, kb.references_from(rule))
 
 
-def _damage(rule: Rule, entry: Entry, wiki_files: set[str]) -> Iterator[Finding]:
+def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence[Reference]) -> Iterator[Finding]:
     bodies = [entry.body, *(section.body for section in entry.sections)]
     blocks = [block for body in bodies for block in walk(body)]
     beside_a_table = {
@@ -63,7 +64,8 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str]) -> Iterator[Finding]
             yield finding_at("fused-table", message, rule.id, header, (0, len(header.plain)), str(header), hint=hint)
     for text in entry.rule_passages():
         for match in PAGE_REFERENCE.finditer(text.plain):
-            yield note("page-reference", "points at a page that is not in the sources", text, match)
+            if not any(link.passage is text and match.start() <= link.start < match.end() for link in references):
+                yield note("page-reference", "points at a page that is not in the sources", text, match)
         for match in _FIGURE.finditer(text.plain):
             if not (text in beside_a_table and (match["kind"] or "").lower() in ("chart", "table")):
                 yield note(

@@ -11,6 +11,7 @@ from .accepted import mark_accepted
 from .army_lists import check_army_lists
 from .conflicts import check_conflicts
 from .damage import check_damage, check_names
+from .misreading import check_misreading
 from .numbers import check_numbers
 from .provenance import Provenance
 from .references import check_references
@@ -31,6 +32,7 @@ CHECKS: tuple[Callable[[RuleGraph, Provenance], Iterable[Finding]], ...] = (
     check_ragged_rows,
     check_dropped_text,
     check_empty_files,
+    check_misreading,
     check_army_lists,
 )
 

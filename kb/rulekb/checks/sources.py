@@ -10,7 +10,7 @@ from rulekb.model.finding import Finding
 from rulekb_ingest.evidence.play import reads_as_a_rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.document import CHROME, HIDDEN, INTRODUCTION, UNREAD
-from rulekb_ingest.model.reading import Reading
+from rulekb_ingest.model.reading import NOTE, Reading
 from rulekb_ingest.model.text import Text
 
 from .placing import finding_at, opening_words
@@ -21,8 +21,8 @@ def check_empty_files(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding
     for settled in provenance.editions.values():
         any_rules = any(reading.entries for reading in settled.readings)
         for reading in settled.readings:
-            # An army-list catalogue may well hold only links.
-            if not reading.entries and not (any_rules and reading.format == "battlescribe"):
+            # An army-list catalogue, or an index of notes, may well hold only links.
+            if not reading.entries and not (any_rules and reading.format in ("battlescribe", NOTE)):
                 message = f"no rule was found in this file, read as {reading.format}"
                 hint, source = "`rulekb read` shows what became of it", reading.source
                 yield Finding("no-rules", "warning", message, source.place(0), name=source.name, hint=hint)

@@ -101,6 +101,7 @@ def rule_json(rule: Rule) -> dict[str, Any]:
             for user in rule.users
         ],
         "sources": [
-            {"file": file, "line": line} for file, line in dict.fromkeys((p.file, p.line) for p in rule.sources)
+            {"file": file, "line": line, **({"page": page} if page else {})}
+            for file, line, page in dict.fromkeys((p.file, p.line, p.page) for p in rule.sources)
         ],
     }

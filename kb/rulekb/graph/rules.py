@@ -132,7 +132,13 @@ class RuleGraph:
     def dependencies(self, edition: str) -> Dependencies:
         if edition not in self._dependencies:
             rules = self.rules_in(edition)
-            references = [reference for rule in outside_books(rules) for reference in self.references_from(rule)]
+            # A whole book has a heading for every topic, so there a name in passing is no dependency.
+            references = [
+                reference
+                for rule in outside_books(rules)
+                for reference in self.references_from(rule)
+                if reference.explicit or not rule.entry.in_whole_book
+            ]
             self._dependencies[edition] = Dependencies(len(rules), references)
         return self._dependencies[edition]
 

@@ -10,7 +10,9 @@ from rulekb.project.written_pages import WrittenPage
 from rulekb.settling.edition import Settled
 
 from .fields import FieldLinker
+from .note_links import NoteLinks
 from .numbers import with_cited_numbers
+from .page_numbers import PrintedPages
 from .resolving import Linker
 from .stated import correct_links
 
@@ -36,10 +38,16 @@ def link_rules(
     references: list[Reference] = []
     for edition, result in settled.items():
         in_fields = FieldLinker(edition, result, linker, project.vocabulary)
+        files = [reading.source.name for reading in result.readings]
+        note_links = NoteLinks(result.rules, files, linker.index(edition), lambda file: project.locate(file).exists())
+        printed_pages = PrintedPages(result.rules)
         for rule in wanted[edition]:
             references += in_fields.references(rule)
             by_name = linker.references(rule.id, edition, rule.entries, skipped=in_fields.rule_lists(rule))
-            references += with_cited_numbers(rule.id, rule.entries, numbers[edition], by_name)
+            references += with_cited_numbers(
+                rule.id, rule.entries, numbers[edition], note_links.added_to(rule, by_name)
+            )
+            references += printed_pages.references(rule)
     for page in pages:
         by_name = linker.references(page.id, page.edition, [page.entry])
         references += with_cited_numbers(page.id, [page.entry], numbers[page.edition], by_name)

@@ -114,7 +114,7 @@ class Linker:
             citation = replace(citation, certain=True)
         if not found and citation.certain:
             # Where another edition has exactly this name, only a mere "Weapons" or "Tests" may be left off.
-            found = index.find_shortened(citation.name, only_known_nouns=elsewhere is not None)
+            found = index.find_shortened(citation.name, only_known_nouns=elsewhere is not None, citing=citing)
             found = found or index.find_with_stats(citation.name) or index.find_by_prefix(citation.name)
             found = found or index.find_within(citation.name, self._sorts_of_rule)
         if not found and not (citation.certain and self._is_missing(citation.name, edition, citing)):
@@ -208,7 +208,7 @@ def _source_links(passage: Text, index: NameIndex) -> Iterator[Citation]:
     """A wiki or Markdown link, if its address or its words name a rule."""
     position = 0
     for run in passage.runs:
-        if run.target and "://" not in run.target:
+        if run.target and "://" not in run.target and not run.target.startswith("[["):
             address = re.sub(r"\.\w+$", "", re.split("[#/]", run.target)[-1]).replace("_", " ")
             for name in (address, run.text):
                 if name.strip() and index.find(name):

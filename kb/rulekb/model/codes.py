@@ -78,6 +78,36 @@ CODES = {
         "Some words of a source are in no rule, for no known reason.",
         "Check the file's format with `rulekb read FILE`. A [[keep]] in corrections.toml publishes the words.",
     ),
+    "leftover-markup": Code(
+        "warning",
+        "A rule shows markup that its reader does not know.",
+        "Set the source's format in rulekb.toml, or mend the markup in the source or with a [[wording]].",
+    ),
+    "unknown-symbol": Code(
+        "warning",
+        "A PDF or Word file does not say what a glyph stands for.",
+        "Look at the page, and give the glyph's meaning in the source's symbols in rulekb.toml.",
+    ),
+    "mostly-dropped": Code(
+        "warning",
+        "Most of a file's text is in no rule.",
+        "See `rulekb read FILE --format html`. Set the source's level or format in rulekb.toml.",
+    ),
+    "nothing-named": Code(
+        "warning",
+        "No entry of a file has a name.",
+        "Set the source's format in rulekb.toml, or give each rule a heading.",
+    ),
+    "oversized-rule": Code(
+        "warning",
+        "One rule holds most of a long file.",
+        "Set the source's level in rulekb.toml to that of the rules' headings.",
+    ),
+    "page-without-text": Code(
+        "note",
+        "A page of a PDF is only a picture.",
+        "If it holds rules, give the PDF a text layer, as OCRmyPDF does.",
+    ),
     "unused-acceptance": Code(
         "warning",
         "An accepted finding no longer occurs.",

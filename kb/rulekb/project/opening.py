@@ -1,5 +1,6 @@
 """Finds a project, and works out what its settings come to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.errors import InputError, did_you_mean
 
+from .folders import files_named
 from .globs import matching_files
 from .repository import Repository
 from .settings import EditionTable, Settings, SourceTable
@@ -113,6 +115,13 @@ class Project:
         own = [*(page.path for page in self.settings.pages), *filter(None, [self.settings.previous])]
         return [*sources, *((self.folder, path) for path in own)]
 
+    def files(self) -> Iterator[Path]:
+        """Every file that it reads. The globs are matched afresh."""
+        for project in (self, *self.lenders()):
+            yield from (project.settings_path, project.corrections_path)
+        for folder, pattern in self.globs:
+            yield from (folder / name for name in matching_files(pattern, folder))
+
 
 def bundled_games() -> list[str]:
     return sorted(path.parent.name for path in GAMES.glob("*/rulekb.toml"))
@@ -130,10 +139,13 @@ def open_project(where: str | Path, sources: str | Path | None = None) -> Projec
 
 
 def loose_project(files: dict[str, Path], complete: bool = False) -> Project:
-    """A project with one file an edition, and nothing on disk but those files."""
+    """A project with one file or folder an edition, and nothing on disk but those."""
+
+    def sources(path: Path) -> tuple[SourceTable, ...]:
+        return tuple(SourceTable(Filled(str(file))) for file in files_named(path))
+
     editions = [
-        EditionTable(Filled(id_), str(file), (SourceTable(Filled(str(file))),), complete, badge=file.name)
-        for id_, file in files.items()
+        EditionTable(Filled(id_), str(file), sources(file), complete, badge=file.name) for id_, file in files.items()
     ]
     return Project(Path(), Path(), Settings(edition=tuple(editions)), has_corrections=False)
 

@@ -38,6 +38,7 @@ class SourceTable(PathTable):
     kind: Filled | None = None
     pages: Filled | None = None  # of a PDF: "3, 10-40"
     symbols: Mapping[str, str] = field(default_factory=dict)  # what the codes of a symbol font stand for
+    exclude: Texts = ()  # globs of files that `path` matches and that are no sources
     supplement: bool = False  # it is outside the edition's repository, may be missing, and only fills gaps
 
     def __post_init__(self) -> None:

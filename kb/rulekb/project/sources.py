@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rulekb_ingest.cutting.vault import survey
 from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.files import limits
 from rulekb_ingest.model.errors import InputError, did_you_mean
@@ -30,11 +31,13 @@ def read_sources(project: Project, progress: Progress) -> dict[str, EditionSourc
     count = 0
     for edition in project.edition_tables:
         sources = found[edition.id] = EditionSources()
-        for name, table in _tables_by_file(edition, files).items():
+        tables = _tables_by_file(edition, files)
+        vault = survey(project.start_of(edition, table) / name for name, table in tables.items())
+        for name, table in tables.items():
             progress(f"reading {name}")
             shown = f"{edition.id}/{name}" if edition.git and not table.supplement else _shown_name(name, project)
             path = project.start_of(edition, table) / name
-            reading = read_path(path, shown, table.options, project.vocabulary, progress)
+            reading = read_path(path, shown, replace(table.options, vault=vault), project.vocabulary, progress)
             (sources.supplements if table.supplement else sources.main).append(_of_its_kind(reading, table.kind))
             count += len(reading.entries)
             limits.check_rules(reading.source.name, count)
@@ -49,8 +52,10 @@ def _find_files(project: Project) -> dict[SourceTable, list[str]]:
             option = f" -p {project.folder.name if project.is_bundled else project.folder}" * (project.folder != Path())
             raise InputError(f'{edition.git}: edition "{edition.id}" is not fetched yet. Run `rulekb fetch{option}`.')
         for table in edition.sources:
-            files[table] = matching_files(table.path, project.start_of(edition, table))
-            missing += [] if files[table] or project.is_past else [(table, project.start_of(edition, table))]
+            start = project.start_of(edition, table)
+            excluded = {name for pattern in table.exclude for name in matching_files(pattern, start)}
+            files[table] = [name for name in matching_files(table.path, start) if name not in excluded]
+            missing += [] if files[table] or project.is_past else [(table, start)]
     if missing:
         raise InputError(_what_is_missing(project, missing))
     return files

@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from rulekb.language.names import slug
+from rulekb_ingest.cutting.vault import survey
+from rulekb_ingest.files.paths import from_disk
 from rulekb_ingest.files.writing import write_file
 from rulekb_ingest.model.errors import InputError, did_you_mean
 
+from .folders import FolderFiles, files_in
 from .opening import GAMES, bundled_games
 from .settings import SITE_FOLDERS
 from .toml import toml_string
@@ -41,31 +44,65 @@ def _refuse_to_overwrite(paths: list[Path]) -> None:
             )
 
 
-def start_project(folder: Path, files: Iterable[Path], summarise: Callable[[Path], str]) -> dict[Path, str]:
-    """Writes rulekb.toml, and returns the line that `summarise` gave for each file."""
+def start_project(folder: Path, paths: Iterable[Path], summarise: Callable[[list[Path]], str]) -> list[str]:
+    """Writes rulekb.toml, and says in some lines what it found and how it grouped it."""
     _refuse_to_overwrite([folder / "rulekb.toml"])
-    found = {file: summarise(file) for file in dict.fromkeys(files)}
-    write_file(folder / "rulekb.toml", _settings_text(folder, found).encode(errors="surrogateescape"))
-    return found
-
-
-def _settings_text(folder: Path, found: dict[Path, str]) -> str:
-    """Files in a sub-folder are one edition; any other file is its own."""
-    editions: dict[Path, list[str]] = {}
-    for file, summary in found.items():
-        path = Path(os.path.relpath(file, folder))
-        grouped = len({other.parent for other in found}) > 1 and path.parent.name not in ("", "..")
-        line = f"    {toml_string(glob.escape(path.as_posix()) if '*' in path.name else path.as_posix())},"
-        editions.setdefault(path.parent if grouped else path, []).append(f"{line}  # {summary}\n")
-    ids: list[str] = []
+    groups = _grouped(list(dict.fromkeys(paths)), folder)
     text = _HEAD.format(title=toml_string(re.sub("[-_]", " ", folder.resolve().name).title() or "Rules"))
-    for place, lines in editions.items():
-        id_ = base = slug(place.name if (folder / place).is_dir() else place.stem)[:40].strip("-")
+    said: list[str] = []
+    for id_, members in zip(_edition_ids(groups), groups.values(), strict=True):
+        sources = [source for path in members for source in _sources(path, folder, summarise, said)]
+        text += _EDITION.format(id=toml_string(id_), sources="".join(sources))
+        said.append(f'  The edition "{id_}" is {_described(members)}.')
+    write_file(folder / "rulekb.toml", text.encode(errors="surrogateescape"))
+    return said
+
+
+def _described(members: list[Path]) -> str:
+    if members[0].is_dir():
+        return "this folder, with all its sub-folders"
+    return f"these {len(members):,} files" if len(members) > 1 else "this file"
+
+
+def _grouped(paths: list[Path], folder: Path) -> dict[Path, list[Path]]:
+    """A folder is one edition, and so are notes. Other files are one by their sub-folder, or else each by itself."""
+    files = [path for path in paths if not path.is_dir()]
+    if len(files) == len(paths) > 2 and survey(files):
+        return {Path(os.path.commonpath(path.resolve() for path in paths)): paths}
+    has_several_folders = len({path.parent for path in files}) > 1
+    groups: dict[Path, list[Path]] = {}
+    for path in paths:
+        is_in_sub_folder = Path(os.path.relpath(path, folder)).parent.name not in ("", "..")
+        by_folder = path in files and has_several_folders and is_in_sub_folder
+        groups.setdefault(path.parent if by_folder else path, []).append(path)
+    return groups
+
+
+def _edition_ids(places: Iterable[Path]) -> list[str]:
+    ids: list[str] = []
+    for place in places:
+        id_ = base = slug(place.resolve().name if place.is_dir() else place.stem)[:40].strip("-")
         while id_ in ids or id_ in SITE_FOLDERS:
             id_ = f"{base}-{len(ids) + 1}" if id_ == base else f"{id_}b"
         ids.append(id_)
-        text += _EDITION.format(id=toml_string(id_), sources="".join(lines))
-    return text
+    return ids
+
+
+def _sources(path: Path, folder: Path, summarise: Callable[[list[Path]], str], said: list[str]) -> list[str]:
+    """The lines of rulekb.toml for one file or folder."""
+
+    def spelt(target: Path, pattern: str = "") -> str:
+        name = Path(os.path.relpath(target, folder)).as_posix()
+        return toml_string(Path(glob.escape(name) if pattern or "*" in name else name, pattern).as_posix())
+
+    found = files_in(path) if path.is_dir() else FolderFiles([""], [path], [])
+    summary = summarise(found.files)
+    said.append(f"{from_disk(str(path))}: {summary}")
+    said += (f"  Left out: {from_disk(str(file))}" for file in found.left_out)
+    excluded = ", ".join(map(spelt, found.left_out))
+    sources = [spelt(path, pattern) for pattern in found.globs]
+    sources = [f"{{ path = {source}, exclude = [{excluded}] }}" for source in sources] if excluded else sources
+    return [f"    {source},  # {summary}\n" for source in sources]
 
 
 def copy_game(game: str, folder: Path) -> list[Path]:

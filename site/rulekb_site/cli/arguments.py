@@ -1,6 +1,6 @@
 """The options that commands share, and what their arguments stand for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -58,10 +58,15 @@ def load_files(files: dict[str, Path], complete: bool = False) -> "Compendium":
 
 
 def _sparing_inputs(kb: "Compendium") -> "Compendium":
-    output = click.get_current_context().params.get("output")
-    if output and kb.reads(output):
-        raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
+    spare(kb.project.files())
     return kb
+
+
+def spare(inputs: Iterable[Path]) -> None:
+    """No command writes over a file that it reads."""
+    output = click.get_current_context().params.get("output")
+    if output and output.is_file() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
 
 
 def suggestion_filters(command: Command) -> Command:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from . import console
-from .arguments import format_option, load_earlier, load_files, load_project, output_option, project_options
+from .arguments import format_option, load_earlier, load_files, load_project, output_option, project_options, spare
 
 
 @click.command()
@@ -28,7 +28,7 @@ def diff(
     format: str,
     output: Path | None,
 ) -> None:
-    """Show what changed between two editions or two files. An earlier revision is EDITION@REVISION."""
+    """Show what changed between two editions, two files or two folders. An earlier revision is EDITION@REVISION."""
 
     from rulekb_site.reports.diff_json import diff_json
     from rulekb_site.reports.diff_markdown import COMMENT_LIMIT, diff_markdown
@@ -39,6 +39,7 @@ def diff(
         raise click.UsageError("--complete is for two files. In a project, set complete = true in rulekb.toml.")
     if since:
         kb, names = load_project(project, sources, for_comparing=True), arguments
+        spare([Path(since)])
         is_export = Path(since).is_file() or since.lower().endswith(".json")
         diffs = kb.diff_since(Path(since)) if is_export else kb.diff_from(load_earlier(kb, since), since)
     elif len(arguments) < 2:
@@ -68,7 +69,7 @@ def diff(
 
 def _are_files(*names: str) -> bool:
     """Beside a project, the names are its editions unless both are files."""
-    exist = [Path(name).is_file() for name in names]
-    return all(exist) or (
+    exist = [Path(name).exists() for name in names]
+    return all(Path(name).is_file() for name in names) or (
         not Path("rulekb.toml").exists() and (any(exist) or all(Path(name).suffix[1:].isalpha() for name in names))
     )

@@ -9,7 +9,7 @@ from .arguments import PATH
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=PATH, metavar="FILE...")
+@click.argument("files", nargs=-1, type=PATH, metavar="FILE|FOLDER...")
 @click.option(
     "--from", "game", metavar="GAME", help="Copy a bundled game for editing: example, heresy, heresy-complete."
 )
@@ -23,25 +23,24 @@ from .arguments import PATH
     help="The new project's folder (default: this one).",
 )
 def init(files: tuple[Path, ...], game: str | None, folder: Path) -> None:
-    """Write a commented rulekb.toml for some files."""
-    from rulekb.pipeline import read_file
+    """Write a commented rulekb.toml for some files or folders."""
+    from rulekb.pipeline import read_files
     from rulekb.project.starting import copy_game, start_project
-    from rulekb_ingest.files.paths import from_disk
+    from rulekb_ingest.model.options import Options
     from rulekb_site.reports.file_contents import reading_summary
 
-    def summarise(file: Path) -> str:
-        return reading_summary(*read_file(file))
+    def summarise(paths: list[Path]) -> str:
+        return reading_summary(*read_files(paths, Options(), console.progress))
 
     if bool(files) == bool(game):
-        raise click.UsageError("Name your rule files, or pass --from GAME.")
+        raise click.UsageError("Name your rule files or folders, or pass --from GAME.")
     options = "" if folder == Path() else f" -p {folder}"
     if game:
         written = copy_game(game, folder)
         lines = [f"Wrote {path}" for path in written]
         options += "" if any(path.suffix != ".toml" for path in written) else " --sources DIR"
     else:
-        found = start_project(folder, files, summarise)
-        lines = [f"{from_disk(str(file))}: {summary}" for file, summary in found.items()]
+        lines = start_project(folder, files, summarise)
         lines += [
             "",
             f"Wrote {folder / 'rulekb.toml'}. Check its editions: oldest first, each with all its files.",

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-from rulekb.project.globs import matching_files
 from rulekb.project.opening import Project
 
 Snapshot = dict[Path, tuple[int, int, int]]
@@ -11,11 +10,8 @@ Snapshot = dict[Path, tuple[int, int, int]]
 
 def snapshot(project: Project) -> Snapshot:
     """The globs are matched afresh each time, so a new file and a replaced folder count too."""
-    paths = [project.settings_path, project.corrections_path]
-    for folder, pattern in project.globs:
-        paths += (folder / name for name in matching_files(pattern, folder))
     found = {}
-    for path in paths:
+    for path in project.files():
         with suppress(OSError):
             status = path.stat()
             found[path] = status.st_mtime_ns, status.st_size, status.st_ino

@@ -14,6 +14,7 @@ from rulekb.model.diff import Change
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule, User
 from rulekb_ingest.model.entry import UNIT
+from rulekb_ingest.model.source import position
 from rulekb_site.writers import labels
 from rulekb_site.writers.html import RuleText
 from rulekb_site.writers.labels import blurb, points_of
@@ -52,7 +53,7 @@ class RulePages:
         bearers, citing = self._bearers_and_citing(rule)
         citing.sort(key=lambda other: other.edition != rule.edition)
         counterparts = [(other, link, self._changes[link.old, link.new]) for other, link in kb.counterparts(rule)]
-        position = self._order[rule.edition]
+        own_order = self._order[rule.edition]
         sure = [other for other, link, _ in counterparts if not link.debatable]
         picture = (
             None
@@ -61,8 +62,8 @@ class RulePages:
                 rule,
                 citing,
                 [kb.rule(first.target) for first, *_ in cited.values() if first.target],
-                [other for other in sure if self._order[other.edition] < position],
-                [other for other in sure if self._order[other.edition] > position],
+                [other for other in sure if self._order[other.edition] < own_order],
+                [other for other in sure if self._order[other.edition] > own_order],
             )
         )
         runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
@@ -86,7 +87,7 @@ class RulePages:
             modes=self._modes(rule),
             has_marks=any("marked" in run.styles for run in runs),
             corrected=list(dict.fromkeys((run.was, run.text.strip()) for run in runs if run.was)),
-            sources=list(dict.fromkeys((place.file, place.line) for place in rule.sources)),
+            sources=list(dict.fromkeys((place.file, position(place)) for place in rule.sources)),
         )
         title = f"{labels.numbered_title(rule)} · {kb.edition(rule.edition).badge}"
         return Page(rule.url, title, body, "rules", rule.edition, blurb(rule))

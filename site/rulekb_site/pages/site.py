@@ -8,7 +8,7 @@ from jinja2 import Environment
 from rulekb.compendium import Compendium
 from rulekb.model.codes import CODES
 from rulekb.model.diff import Diff
-from rulekb_ingest.model.document import DATA, MARKUP
+from rulekb_ingest.model.document import NOT_PROSE
 from rulekb_ingest.model.errors import InputError
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
@@ -80,6 +80,6 @@ def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[
     yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
     groups = {code: [finding for finding in kb.findings if finding.code == code] for code in CODES}
     health = env.get_template("health.jinja").render(
-        kb=kb, provenance=kb.provenance, groups=groups, codes=CODES, not_prose=(MARKUP, DATA)
+        kb=kb, provenance=kb.provenance, groups=groups, codes=CODES, not_prose=NOT_PROSE
     )
     yield Page(addresses.HEALTH, "Source health", health, "health")

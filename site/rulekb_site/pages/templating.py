@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 from rulekb.compendium import Compendium
 from rulekb.language.names import slug
 from rulekb.model.edition import Edition
+from rulekb_ingest.model.source import position
 from rulekb_site.writers import addresses, changes, labels, renumbering
 from rulekb_site.writers.html import colour_classes
 from rulekb_site.writers.terminal import visible
@@ -65,6 +66,7 @@ def _compiled_templates() -> jinja2.Environment:
     env.filters |= {
         "plural": labels.plural,
         "slug": slug,
+        "position": position,
         "printable": visible,
         "slugs": lambda names: " ".join(map(slug, names)),
         "url": jinja2.pass_context(lambda context, path: context["root"] + path),

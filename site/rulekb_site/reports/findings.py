@@ -39,7 +39,7 @@ def findings_text(findings: Sequence[Finding], project: Project, pen: Pen) -> It
         for finding, following in zip(group, [*group[1:], None], strict=True):
             label = pen(f"{finding.severity}[{finding.code}]", "bold", _COLOURS[finding.severity])
             place = f"{path_from_here(finding, project)}:{finding.place.line}:{finding.place.column}"
-            yield f"{pen(place, 'bold')}: {label}: {pen(finding.message)}"
+            yield f"{pen(place, 'bold')}: {label}: {pen(_with_page(finding))}"
             before, at, after = (visible(part.replace("\t", " ")) for part in finding.excerpt)
             if at:
                 yield f"    | {before}{pen(at, 'bold')}{after}"
@@ -65,7 +65,11 @@ def findings_json(findings: Sequence[Finding]) -> dict[str, Any]:
 
 
 def _full_message(finding: Finding) -> str:
-    return f"{finding.message}: {finding.hint}" if finding.hint else finding.message
+    return f"{_with_page(finding)}: {finding.hint}" if finding.hint else _with_page(finding)
+
+
+def _with_page(finding: Finding) -> str:
+    return f"on page {finding.place.page}, {finding.message}" if finding.place.page else finding.message
 
 
 def github_annotations(findings: Sequence[Finding], project: Project) -> Iterator[str]:

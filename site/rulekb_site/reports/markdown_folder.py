@@ -10,6 +10,7 @@ from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.source import position
 from rulekb_ingest.model.text import Text
 from rulekb_site.writers import labels
 from rulekb_site.writers.addresses import clause_fragment, counted_anchors, fragment
@@ -78,7 +79,7 @@ class _RulePage:
         )
         yield from self._entry(rule.entry, anchors=True)
         for conflict in rule.conflicts:
-            yield f"## Conflicting text from {escaped(conflict.place.file)}, line {conflict.place.line}"
+            yield f"## Conflicting text from {escaped(conflict.place.file)}, {position(conflict.place)}"
             yield from self._entry(conflict, anchors=False)
         if rule.prices:
             yield "## Options"
@@ -98,7 +99,7 @@ class _RulePage:
             yield "## Cited by"
             yield "\n".join(f"- {_link(other)}" for other in citing)
         yield wrapped(
-            escaped("Source: " + "; ".join(dict.fromkeys(f"{p.file}, line {p.line}" for p in rule.sources))), "small"
+            escaped("Source: " + "; ".join(dict.fromkeys(f"{p.file}, {position(p)}" for p in rule.sources))), "small"
         )
 
     def _entry(self, entry: Entry, anchors: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.numbers import is_under, number_key
 from rulekb_ingest.model.blocks import plain_text
+from rulekb_ingest.model.source import file_and_position
 from rulekb_site.writers import labels
 from rulekb_site.writers.terminal import Pen
 
@@ -60,7 +61,7 @@ def rule_body(rule: Rule, pen: Pen) -> Iterator[str]:
     yield from pen.wrap(rule.entry.whole_text(flavour=False), "  ")
     for conflict in rule.conflicts:
         yield ""
-        yield pen(f"  The sources also give this other text, at {conflict.place.file}:{conflict.place.line}:", "yellow")
+        yield pen(f"  The sources also give this other text, at {file_and_position(conflict.place)}:", "yellow")
         yield from pen.wrap(conflict.whole_text(), "  ")
     yield ""
     facts: dict[str, list[str]] = {
@@ -77,7 +78,7 @@ def rule_body(rule: Rule, pen: Pen) -> Iterator[str]:
         ],
         "Book": list(rule.books),
         "Used by": [user.name + (f" ({user.value})" if user.value else "") for user in rule.users],
-        "Source": list(dict.fromkeys(f"{place.file}:{place.line}" for place in rule.sources)),
+        "Source": list(dict.fromkeys(map(file_and_position, rule.sources))),
     }
     yield from _facts(facts, pen)
 

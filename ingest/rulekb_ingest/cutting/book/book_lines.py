@@ -36,7 +36,7 @@ def book_lines(parts: Iterable[Part]) -> list[BookLine]:
 
 def _lines_of(part: Part, top: Part, depth: int) -> Iterator[BookLine]:
     if isinstance(part, Paragraph):
-        yield from (BookLine(text, top, gap=gap, depth=depth) for gap, text in _at_line_ends(part.text))
+        yield from (BookLine(text, top, gap=gap, depth=depth) for gap, text in at_line_ends(part.text))
     elif isinstance(part, ListBlock):
         for index, item in enumerate(part.items):
             lines = [line for block in item for line in _lines_of(block, top, depth + 1)]
@@ -55,7 +55,7 @@ def _is_number_and_text(row: Sequence[Text]) -> bool:
     return len(row) == 2 and row[0].plain[:1].isdigit() and "." in row[0].plain
 
 
-def _at_line_ends(text: Text) -> Iterator[tuple[str | None, Text]]:
+def at_line_ends(text: Text) -> Iterator[tuple[str | None, Text]]:
     """A reader that joins two lines puts a space between them that stands nowhere in the source."""
     gap, start = None, 0
     for index, run in enumerate(text.runs):

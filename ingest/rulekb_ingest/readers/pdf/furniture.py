@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from string import digits
 
 from rulekb_ingest.evidence.english import is_bare
 from rulekb_ingest.model.document import CONTENTS, PAGE_NUMBER, RUNNING_HEAD
+from rulekb_ingest.model.symbols import SYMBOL
 
 from .layout import Font, PrintedLine, Sheet, squashed
 
@@ -17,6 +19,7 @@ _APART = 1.9
 # A place in the margin is the furniture's if this share of the pages have a recurring line there.
 _SHARE_OF_PAGES = 0.2
 _LARGER_THAN_BODY = 1.15
+_ICON_SIZE = 1.5
 _FIGURE = re.compile(r"(?<![\w.])\d{1,4}(?!\w|\.\d)")
 _ONLY_A_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,4})?\W*", re.IGNORECASE)
 _CONTENTS_LINE = re.compile(r"(?P<title>.*?[^\W\d].*?)(?P<leader>(?: ?[.·…]){4,})? ?(?<!\d)\d{1,4}")
@@ -43,12 +46,21 @@ def leave_out_furniture(sheets: list[Sheet], body: Font) -> None:
         is_small = line.size <= body.size * _LARGER_THAN_BODY
         if _ONLY_A_NUMBER.fullmatch(line.words) and (is_small or line in recurring):
             return PAGE_NUMBER
+        is_only_footer = len(sheets) == 1 and line.size < body.size and line.y > sheets[0].height / 2
+        if is_only_footer and line.words.endswith(f" {line.page + 1}"):
+            return RUNNING_HEAD
         is_alike = line in recurring or (is_small and (_place(line), line.font) in looks)
         return RUNNING_HEAD if _place(line) in places and is_alike else None
 
     for sheet, lines in margins.items():
         sheet.leave_out({line: why for line in lines if (why := reason(line))})
+        sheet.leave_out({line: "picture" for line in sheet.lines if _is_an_icon(line, body)})
     _number_the_pages(sheets, offsets)
+
+
+def _is_an_icon(line: PrintedLine, body: Font) -> bool:
+    """A large glyph by itself, such as a sign beside a box of advice."""
+    return line.size > body.size * _ICON_SIZE and bool(SYMBOL.fullmatch(line.words))
 
 
 def _place(line: PrintedLine) -> int:
@@ -116,6 +128,7 @@ def _number_the_pages(sheets: list[Sheet], offsets: Counter[_Offset]) -> None:
 def leave_out_contents(sheets: list[Sheet]) -> None:
     """Lines that end in a page number, after dots or after words that are a line of their own elsewhere."""
     titles = {squashed(line.words) for sheet in sheets for line in sheet.lines}
+    unnumbered = {title.lstrip(digits) for title in titles}
 
     def is_listed(line: PrintedLine) -> bool:
         could_be = line.words[-1:].isdigit() and len(line.words) < _LONGEST_CONTENTS_LINE
@@ -126,6 +139,8 @@ def leave_out_contents(sheets: list[Sheet]) -> None:
         listed = [index for index, line in enumerate(sheet.lines) if is_listed(line)]
         stretch = sheet.lines[listed[0] : listed[-1] + 1] if listed else []
         # A price list has dots too, but its names are not the book's headings.
-        named = sum(squashed(line.words.rstrip("0123456789")) in titles for line in stretch)
+        named = sum(squashed(line.words).strip(digits) in unnumbered for line in stretch)
         if len(listed) >= _FEWEST_IN_CONTENTS and len(listed) * 2 > len(stretch) and named * 3 > len(listed):
-            sheet.leave_out({line: CONTENTS for line in stretch if is_listed(line) or is_bare(line.words)})
+            above = sheet.lines[max(listed[0] - 2, 0) : listed[0]]
+            titled = above if any(squashed(line.words).endswith("contents") for line in above) else []
+            sheet.leave_out({line: CONTENTS for line in titled + stretch if is_listed(line) or is_bare(line.words)})

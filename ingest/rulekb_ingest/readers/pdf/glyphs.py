@@ -20,6 +20,7 @@ _SYMBOL_FONT = re.compile(r"dings|dingbat|awesome", re.IGNORECASE)
 _ITALIC_FLAG = 1 << 6
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)  # PDFium's own marks, and the soft hyphen
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_TIED = ("ff", "fi", "fl", "ft", "fj", "st", "Th", "tt", "ti")
 _INVISIBLE = (0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF)
 # In font sizes. A ligature is often followed by a space that takes no room.
 _NARROWEST_SPACE = 0.08
@@ -123,10 +124,10 @@ def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], op
     spans: list[Span] = []
     last = glyphs[0]
     for (font, y), group in groupby(glyphs, key=lambda glyph: (glyph.font, glyph.y)):
-        is_symbol_font, letters = bool(_SYMBOL_FONT.search(font.name)), []
+        is_symbol_font = bool(_SYMBOL_FONT.search(font.name))
+        letters: list[str] = []
         for glyph in group:
-            narrowest = _NARROWEST_SPACE if glyph.after_space else _UNMARKED_SPACE
-            letters.append(" " * (glyph.left - last.right > font.size * narrowest))
+            letters.append(" " * (glyph is not last and _has_space_before(glyph, last, letters)))
             is_plain = 0x20 < glyph.code < 0x7F and not is_symbol_font
             is_first = opens_line and glyph is glyphs[0]
             letters.append(chr(glyph.code) if is_plain else _letter(glyph.code, is_symbol_font, is_first, symbols))
@@ -135,6 +136,13 @@ def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], op
         words = "".join(letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         spans.append(Span(tidy(words), font, baseline - y > font.size * _RAISED))
     return spans
+
+
+def _has_space_before(glyph: _Glyph, last: _Glyph, letters: list[str]) -> bool:
+    gap = (glyph.left - last.right) / glyph.font.size
+    if not glyph.after_space:
+        return gap > _UNMARKED_SPACE
+    return gap > _NARROWEST_SPACE or not (chr(glyph.code).islower() and "".join(letters[-4:]).endswith(_TIED))
 
 
 def _letter(code: int, is_symbol_font: bool, opens_line: bool, symbols: Mapping[str, str]) -> str:

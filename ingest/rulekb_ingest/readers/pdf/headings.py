@@ -17,7 +17,7 @@ _SPACE_ABOVE = 1.2
 # In font sizes: the lines of one heading.
 _CLOSE = 1.5
 _LABELLED = re.compile(r"[^:]+: *\S")
-_NUMBERED = re.compile(r"\d+(?:\.\d+)+\.? ")
+_NUMBERED = re.compile(r"(?:\d+|[A-Z])(?:\.\d+)+\.? ")
 _LONGEST_BOOKMARKED = 150
 
 
@@ -80,6 +80,8 @@ def _is_heading(passage: Passage, is_under_heading: bool, below: Passage | None,
     first, words = passage.lines[0], passage.words
     if len(passage.lines) > _MOST_LINES or not _could_be_a_title(words) or first.is_sideways:
         return False
+    if first.font.is_typewriter and not body.is_typewriter:
+        return False
     spans = [span for line in passage.lines for cell in line.cells for span in cell.spans]
     fonts = {span.font for span in spans if any(map(str.isalpha, span.words))}
     if first.size >= body.size * _LARGER:
@@ -103,4 +105,4 @@ def _look(passage: Passage) -> _Look:
     number = _NUMBERED.match(passage.words)
     depth = number[0].rstrip(". ").count(".") if number else 0
     font = font if font.size == passage.lines[0].size else passage.lines[0].font
-    return _Look(round(font.size * 2) / 2, font.weight, passage.words.isupper(), font.name, -depth)
+    return _Look(round(font.size * 2) / 2, font.weight, bool(number) or passage.words.isupper(), font.name, -depth)

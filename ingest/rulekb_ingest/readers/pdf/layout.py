@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rulekb_ingest.model.text import Text
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|bx(?:ti|sl)?\d|-medi(?!um)", re.IGNORECASE)
+_TYPEWRITER_NAME = re.compile(r"courier|consolas|mono(?!type)|tt\d", re.IGNORECASE)
 # Weights are relative: one book's body is 340 and its bold 545, another's 300 and 700.
 _BOLD_STEP = 150
 
@@ -19,11 +20,14 @@ class Font(NamedTuple):
     weight: int
     is_italic: bool
 
+    @property
+    def is_typewriter(self) -> bool:
+        return bool(_TYPEWRITER_NAME.search(self.name))
+
     def is_bold_beside(self, body: "Font") -> bool:
         if _BOLD_NAME.search(self.name):
             return not _BOLD_NAME.search(body.name)
-        is_same_face = self.name.partition("-")[0] == body.name.partition("-")[0]
-        return body.weight > 0 and self.weight >= body.weight + _BOLD_STEP and not (is_same_face and self.is_italic)
+        return body.weight > 0 and self.weight >= body.weight + _BOLD_STEP and not self.is_italic
 
 
 class Span(NamedTuple):

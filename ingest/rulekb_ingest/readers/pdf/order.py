@@ -14,6 +14,7 @@ from .layout import Cell, PrintedLine
 # In font sizes.
 _FURTHEST_BELOW = 6
 _SLIGHTLY_ABOVE = 0.5
+_NEXT_LINE = 1.5
 _FEWEST_WORDS_OF_PROSE = 4
 _FEWEST_ROWS_OF_COLUMNS = 3
 # Sorting takes the square of their number. A page with more is a map or a form.
@@ -73,7 +74,9 @@ def _comes_next(line: PrintedLine, story: list[PrintedLine]) -> bool:
     if is_below and any(map(line.shares_a_column_with, recent)):
         return True
     is_to_the_right = line.left >= last.right
-    is_next_cell = any(abs(line.y - earlier.y) < 1 for earlier in recent) and len(story) > len(recent) // 2
+    if is_to_the_right and abs(line.y - last.y) < line.size * _NEXT_LINE:
+        return True
+    is_next_cell = any(abs(line.y - earlier.y) < 1 for earlier in recent)
     return is_to_the_right and (line.words[0].islower() or (is_next_cell and _in_a_table(line, recent)))
 
 
@@ -98,6 +101,8 @@ def _sorted(stories: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
     def precedes(a: _Box, b: _Box) -> bool:
         if a.is_in_line_with(b):
             return a.top < b.top
+        if b.bottom < a.top:
+            return False  # it may top the next column, or end a band of columns above
         spanning = (box for box in by_height if b.top < box.top < a.top)
         return a.left < b.left and not any(box.is_in_line_with(a) and box.is_in_line_with(b) for box in spanning)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from statistics import median
 
-from rulekb_ingest.evidence.english import SMALL_WORDS, is_bare
+from rulekb_ingest.evidence.english import SMALL_WORDS, is_bare, is_name
 from rulekb_ingest.model.symbols import SYMBOL
 
 from .layout import PrintedLine
@@ -71,12 +71,13 @@ def _goes_on(passage: Passage, line: PrintedLine, pitch: float, right_edge: floa
     is_unfinished = not _ENDS_A_SENTENCE.search(above.words)
     if abs(line.size - above.size) > above.size * _SAME_SIZE or _opens_an_item(line, is_unfinished):
         return False
-    if is_unfinished and line.words[0].islower():
+    if is_unfinished and line.words.lstrip('([“"')[:1].islower():
         return pitch < 2 or pitch == math.inf
     if _FURTHER_APART < pitch < math.inf or _opens_with_a_label(line, above, is_unfinished):
         return False
     had_room = above.right + len(line.words.partition(" ")[0] + "  ") * line.size * _LETTER_WIDTH < right_edge
     if is_unfinished:
+        had_room = had_room or (pitch == math.inf and is_name(above.words))
         return _is_cut_short(above) or (not had_room and not _changes_face(above, line))
     is_indented = line.left > above.left + line.size * _INDENT and len(passage.lines) > 1
     is_outdented = line.left < above.left - line.size / 2 and len(passage.lines) > 1

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from rulekb_ingest.cutting.split_words import LineJoiner
-from rulekb_ingest.model.blocks import Block, Paragraph, nest_items
-from rulekb_ingest.model.document import NUMBERING, Dropped, Heading, Part
+from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
+from rulekb_ingest.model.document import RUNNING_HEAD, Dropped, Heading, Part
 from rulekb_ingest.model.text import Text
 
 from .headings import heading_levels, with_headings_whole
@@ -16,7 +17,7 @@ from .paragraphs import Passage, leadings, passages_of
 from .tables import rebuilt, tables_and_lines
 
 _ITEM = re.compile(r"(?:[•◦▪■□‣●○·∙]|[*–-](?= )|(?P<number>\d{1,3})[.)](?= )) *(?=\S)")
-_CHAPTER_LABEL = re.compile(r"(?:chapter|part) (?:\d+|[ivx]+)", re.IGNORECASE)
+_LABEL = re.compile(r"(?:chapter|part|step|appendix) (?:\d+|[ivx]+|[a-z]|one|two|three|four|five)", re.IGNORECASE)
 _INDENT_STEP = 0.8  # in font sizes
 
 
@@ -34,15 +35,37 @@ def book_parts(
             continue
         parts += _lists(items)
         items = []
-        if not isinstance(piece, Passage):
-            parts.append(piece)
-        elif piece not in levels:
-            parts.append(Paragraph(text))
-        elif _CHAPTER_LABEL.fullmatch(text.plain):
-            dropped += Dropped.of(text, NUMBERING)
+        if isinstance(piece, Passage):
+            _add(parts, Heading(levels[piece], _as_title(text)) if piece in levels else Paragraph(text), dropped)
         else:
-            parts.append(Heading(levels[piece], _as_title(text)))
+            _add(parts, piece, dropped)
     return parts + _lists(items)
+
+
+def _add(parts: list[Part], part: Part, dropped: list[Dropped]) -> None:
+    """A heading or a table may have been printed in two pieces."""
+    above = parts[-1] if parts else None
+    if isinstance(above, Heading) and above.text and (title := _title_under_label(above.text, part)):
+        parts[-1] = Heading(above.level, Text.join([above.text, title], ": "))
+    elif isinstance(above, Table) and isinstance(part, Table) and _goes_on(part, above):
+        dropped += Dropped.of_all(part.rows[0] if part.has_header else (), RUNNING_HEAD)
+        parts[-1] = replace(above, rows=above.rows + part.rows[part.has_header :])
+    else:
+        parts.append(part)
+
+
+def _title_under_label(label: Text, below: Part) -> Text | None:
+    """The "Choose a Class" that stands under "Step 1"."""
+    if not _LABEL.fullmatch(label.plain) or not isinstance(below, Heading | Paragraph) or not below.text:
+        return None
+    title = below.text.cut(0, len(below.text.plain.rstrip(".")))
+    is_bold = all("bold" in run.styles for run in title.runs)
+    return _as_title(title) if isinstance(below, Heading) or (is_bold and is_name(title.plain)) else None
+
+
+def _goes_on(table: Table, above: Table) -> bool:
+    has_its_header = list(map(str, table.rows[0])) == list(map(str, above.rows[0]))
+    return len(table.rows[0]) == len(above.rows[0]) and (has_its_header or not table.has_header)
 
 
 def _passages_and_tables(lines: list[PrintedLine], body: Font, joiner: LineJoiner) -> Iterator[Passage | Block]:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
+from rulekb_ingest.evidence.columns import looks_like_a_header
 from rulekb_ingest.evidence.numbers import NUMBER
 from rulekb_ingest.model.blocks import FusedTable, Table
 from rulekb_ingest.model.symbols import SYMBOL
@@ -13,11 +14,13 @@ from rulekb_ingest.model.text import Text
 from .layout import Cell, PrintedLine
 
 LIST_MARK = re.compile(
-    rf"[•◦▪■□‣●○·∙*–-]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|§? ?(?=\d+\.\d){NUMBER}\.?|{SYMBOL.pattern}"
+    r"[•◦▪■□‣●○·∙*–-]"
+    rf"|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|§? ?(?=\d+\.\d|\d+-\d+[.-]){NUMBER}\.?|{SYMBOL.pattern}"
 )
 # In font sizes.
 _FURTHEST_ROW = 3.2
 _SAME_ROW = 0.35
+_WRAPPED = 1.3
 _LARGER = 1.15
 # Rows stand this much further apart than the lines of one cell, where they have any padding.
 _PADDED = 1.15
@@ -27,15 +30,29 @@ Column = tuple[float, float]
 
 def tables_and_lines(lines: list[PrintedLine]) -> Iterator[PrintedLine | list[PrintedLine]]:
     """Each table as a list of its lines."""
-    index = 0
+    index = done = 0
     while index < len(lines):
         table = _table_from(lines, index) if _opens_a_table(lines[index]) else []
-        yield table or lines[index]
+        if table:
+            start = index
+            while start > done and _is_of_the_first_row(lines[start - 1], table[0]):
+                start -= 1
+            yield from lines[done:start]
+            yield lines[start:index] + table
+            done = index + len(table)
         index += len(table) or 1
+    yield from lines[done:]
+
+
+def _is_of_the_first_row(line: PrintedLine, first: PrintedLine) -> bool:
+    """A row's wrapped cells come a line at a time, until one shares its line with the next cell."""
+    is_level = line.page == first.page and abs(line.y - first.y) < line.size * _WRAPPED
+    return is_level and line.right < first.cells[1].left and (line.font == first.font or line.right < first.left)
 
 
 def _opens_a_table(line: PrintedLine) -> bool:
-    return len(line.cells) > 1 and not LIST_MARK.fullmatch(line.cells[0].words)
+    """Text in a typewriter face is spaced out by hand, and stays as it was typed."""
+    return len(line.cells) > 1 and not LIST_MARK.fullmatch(line.cells[0].words) and not line.font.is_typewriter
 
 
 def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
@@ -43,7 +60,9 @@ def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
     columns, bottom, end = _columns(first.cells), first.y, start + 1
     for index in range(start + 1, len(lines)):
         line = lines[index]
-        is_near = line.page == first.page and first.y - line.size < line.y < bottom + line.size * _FURTHEST_ROW
+        is_near = (
+            line.page == first.page and first.y - line.size * _WRAPPED < line.y < bottom + line.size * _FURTHEST_ROW
+        )
         wider = _joined([*columns, *_columns(line.cells)])
         bridges_a_gap = len(line.cells) == 1 and len(wider) < len(columns)
         if not is_near or bridges_a_gap or line.size > max(first.size, lines[start + 1].size) * _LARGER:
@@ -95,8 +114,8 @@ def rebuilt(lines: list[PrintedLine], join: Callable[[list[Text]], Text]) -> Tab
             rows.append([[] for _ in columns])
         for column, text in row.items():
             rows[-1][column].append(text)
-    has_header = lines[0].font != lines[-1].font or not any(map(str.isdigit, lines[0].words))
-    return Table(tuple(tuple(map(join, row)) for row in rows), has_header)
+    cells = tuple(tuple(map(join, row)) for row in rows)
+    return Table(cells, has_header=len(cells) > 1 and looks_like_a_header(cells[0]))
 
 
 def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float) -> list[bool]:

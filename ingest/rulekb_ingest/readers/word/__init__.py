@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from rulekb_ingest.evidence.columns import looks_like_a_header
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.packed import PackedFile
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items, passages
@@ -73,12 +74,8 @@ class _Builder:
                 texts.append(above[0] if above else Text.join(passages(map(as_block, parts)), "\n"))
                 texts += [Text()] * (min(cell.width, _WIDEST_CELL) - 1)
             rows.append(tuple(texts))
-        has_header = table.has_header or not any(
-            character.isdigit() for cell in rows[0][1:] for character in cell.plain
-        )
-        is_bold = all("bold" in run.styles for cell in rows[0] for run in cell.runs)
         filled = tuple(filter(any, rows))
-        return [Table(filled, any(rows[0]) and (has_header or is_bold))] if filled else []
+        return [Table(filled, table.has_header or looks_like_a_header(rows[0]))] if filled else []
 
     def _text(self, paragraph: WordParagraph) -> Text:
         """Word cuts a paragraph into runs at every edit, so those that look alike are joined again."""

@@ -1,0 +1,43 @@
+"""Tells a folder with a note for each rule from a folder of chapters, by a look at its files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from rulekb_ingest.files.opening import read_text
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.options import Vault
+
+NOTE_ENDINGS = (".md", ".markdown")
+_SAMPLE = 60  # files
+_HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:[-*|] *)?\**[A-Z][^:|.\n]{1,40}(?::\**|\.\*\*| *\|)\s.{20}", re.MULTILINE)
+_USUAL_SECTIONS = frozenset("example examples note notes description effect effects faq errata clarifications".split())
+_LONGEST_UNTITLED_NOTE = 6000
+
+
+def survey(paths: Iterable[Path]) -> Vault | None:
+    """None unless half of the Markdown files have no headings besides a title and those that many files share."""
+    notes = [path for path in paths if path.suffix.lower() in NOTE_ENDINGS]
+    if len(notes) < 2:
+        return None
+    texts = [_text_of(path) for path in notes[:: len(notes) // _SAMPLE + 1]]
+    headings = [[heading.casefold() for heading in _HEADING.findall(text)] for text in texts]
+    uses = Counter(heading for own in headings for heading in set(own[1:] if len(notes) < 4 else own))
+    stock = _USUAL_SECTIONS | {heading for heading, count in uses.items() if count > max(1, len(texts) // 20)}
+
+    def is_one_rule(text: str, own: list[str]) -> bool:
+        if own:
+            return stock.issuperset(own[1:])
+        return len(text) < _LONGEST_UNTITLED_NOTE and len(_DEFINITION.findall(text.rpartition("\n---\n")[2])) < 2
+
+    return Vault(stock) if sum(map(is_one_rule, texts, headings)) * 2 >= len(texts) else None
+
+
+def _text_of(path: Path) -> str:
+    """A file that cannot be read is reported when its turn comes."""
+    try:
+        return read_text(path)
+    except InputError:
+        return ""

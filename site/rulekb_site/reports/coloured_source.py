@@ -1,0 +1,54 @@
+"""A source as one HTML file, with each part coloured by what it became."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rulekb_ingest.model.document import NOT_PROSE, UNREAD
+from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.reading import Reading
+from rulekb_site.pages.assets import stylesheet
+from rulekb_site.pages.templating import environment
+
+
+class Stretch(NamedTuple):
+    words: str
+    role: str  # a CSS class
+    label: str  # of its tooltip
+
+
+def coloured_sources(readings: Sequence[Reading]) -> str:
+    files = [(reading, list(_stretches(reading))) for reading in readings]
+    template = environment(()).get_template("coloured_source.jinja")
+    return template.render(files=files, css=stylesheet(("coloured-source",)))
+
+
+def _stretches(reading: Reading) -> Iterator[Stretch]:
+    text = reading.source.text
+    kept = [claim for index, entry in enumerate(reading.entries) for claim in _claims(entry, index)]
+    dropped = [
+        (piece.start, piece.end, _role_of(piece.reason), f"Left out: {piece.reason}") for piece in reading.dropped
+    ]
+    end = 0
+    for (role, label), group in groupby(sorted(kept + dropped), key=lambda claim: claim[2:]):
+        claims = list(group)
+        start, last = max(claims[0][0], end), max(end, *(claim[1] for claim in claims))
+        yield from (Stretch(text[end:start], "", ""), Stretch(text[start:last], role, label))
+        end = last
+    yield Stretch(text[end:], "", "")
+
+
+def _claims(entry: Entry, index: int) -> Iterator[tuple[int, int, str, str]]:
+    """Neighbours take turns in two shades, so that it shows where one rule ends."""
+    name = str(entry.heading or "an unnamed rule")
+    roles = dict.fromkeys(entry.all_passages(), ("aside", f"Flavour, a tag or an alias of {name}"))
+    roles |= dict.fromkeys(entry.groups, ("chapter", "A chapter"))
+    roles |= dict.fromkeys(entry.rule_passages(), (f"text-{index % 2}", f"Text of {name}"))
+    roles |= dict.fromkeys((section.heading for section in entry.sections), ("section", f"A section of {name}"))
+    roles |= dict.fromkeys((field.value for field in entry.fields), ("field", f"A field of {name}"))
+    roles |= dict.fromkeys(filter(None, [entry.heading]), ("name", "A rule’s name"))
+    return ((run.start, run.end, *role) for text, role in roles.items() for run in text.runs if run.end > run.start)
+
+
+def _role_of(reason: str) -> str:
+    return "unread" if reason == UNREAD else "markup" if reason in NOT_PROSE else "dropped"

@@ -1,0 +1,117 @@
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import PageBreak, Paragraph, Table
+
+from rulekb_ingest.files import limits
+from rulekb_ingest.model.blocks import FusedTable, ListBlock
+from rulekb_ingest.model.document import RUNNING_HEAD
+from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.options import Options, page_ranges
+from rulekb_ingest.pipeline import read_path
+from support import assert_accounted_for, dropped, texts
+from typesetting import BODY, BOLD_HEADING, HEADING, example_rules, story, write_pdf
+
+
+def read(path, **options):
+    found = read_path(path, path.name, Options(**options))
+    assert_accounted_for(found)
+    return found
+
+
+def drawn(path, *lines):
+    """Each line is (x, y from the top, words) or has a font and a size as well."""
+    canvas = Canvas(str(path))
+    for x, y, words, *font in lines:
+        canvas.setFont(*(font or ("Times-Roman", 10)))
+        canvas.drawString(x, 700 - y, words)
+    canvas.save()
+    return read(path)
+
+
+def title(x, y, words):
+    return x, y, words, "Helvetica-Bold", 14
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+@pytest.mark.parametrize("heading", [HEADING, BOLD_HEADING], ids=["larger", "only bold"])
+def test_every_rule_comes_out_whole_across_columns_and_pages(tmp_path, columns, heading):
+    found = read(write_pdf(tmp_path / "a.pdf", story(example_rules(), heading), columns))
+    in_words = lambda rules: {name: text.split() for name, text in rules.items()}  # noqa: E731
+    assert in_words(texts(found)) == in_words(example_rules())
+    assert len(found.source.pages) > 1
+    assert "".join(dropped(found, RUNNING_HEAD)).count("Ashfall Rulebook") == len(found.source.pages)
+
+
+def test_a_rule_has_its_printed_page_and_pages_can_be_chosen(tmp_path):
+    pages = [[*story({name: "It holds its ground."}), PageBreak()] for name in ("Anchor", "Brace", "Cleave")]
+    path = write_pdf(tmp_path / "a.pdf", [part for page in pages for part in page], first_page=40)
+    assert [entry.place.page for entry in read(path).entries] == [40, 41, 42]
+    chosen = read(path, pages=page_ranges("2-"))
+    assert [(str(entry.heading), entry.place.page) for entry in chosen.entries] == [("Brace", 41), ("Cleave", 42)]
+
+
+def test_columns_that_are_drawn_row_by_row_and_a_title_that_is_drawn_last(tmp_path):
+    left = [
+        "A model that did not move",
+        "in this round gains one",
+        "more point of its armour",
+        "until the round is over.",
+    ]
+    right = ["A model may glide down", "from any ledge that is", "no higher than the six", "paces that it can walk."]
+    rows = [line for i in range(4) for line in ((50, 40 + 12 * i, left[i]), (250, 40 + 12 * i, right[i]))]
+    found = drawn(tmp_path / "a.pdf", *rows, title(250, 20, "Glide"), title(50, 20, "Brace"))
+    assert texts(found) == {"Brace": " ".join(left), "Glide": " ".join(right)}
+
+
+def test_a_split_word_is_mended_and_a_real_hyphen_is_kept(tmp_path):
+    lines = ["Each re-roll of a die wears the ar-", "mour down, and a second re-", "roll breaks it."]
+    found = drawn(tmp_path / "a.pdf", title(50, 0, "Wear"), *((50, 20 + 12 * i, line) for i, line in enumerate(lines)))
+    assert texts(found) == {"Wear": "Each re-roll of a die wears the armour down, and a second re-roll breaks it."}
+
+
+def test_lists_tables_and_run_in_names(tmp_path):
+    rows = [
+        ["Roll", "Result"],
+        ["1-2", Paragraph("The gun bursts, and its crew is lost with it.", BODY)],
+        ["3-6", "A jam."],
+    ]
+    items = [Paragraph(words, BODY, bulletText="•") for words in ("Remove the crew.", "Place a wreck.")]
+    parts = [*story({"Misfire": "Roll a die."}), Table(rows, [50, 120]), *story({"Wreck": "Do both:"}), *items]
+    misfire, wreck = read(write_pdf(tmp_path / "a.pdf", parts)).entries
+    assert [list(map(str, row)) for row in misfire.body[1].rows] == [
+        ["Roll", "Result"],
+        ["1-2", "The gun bursts, and its crew is lost with it."],
+        ["3-6", "A jam."],
+    ]
+    assert isinstance(wreck.body[1], ListBlock)
+    assert len(wreck.body[1].items) == 2
+    glossary = [Paragraph(f"<b>{name}.</b> A model holds its ground.", BODY) for name in ("Anchor", "Brace")]
+    assert list(texts(read(write_pdf(tmp_path / "b.pdf", glossary)))) == ["Anchor", "Brace"]
+
+
+def test_a_table_whose_cells_reach_into_each_other_is_not_guessed(tmp_path):
+    cells = [(50, 40, "Gun"), (120, 40, "Range"), (170, 40, "Shots"), (50, 52, "Net"), (120, 52, "Special, see below")]
+    (entry,) = drawn(
+        tmp_path / "a.pdf", title(50, 0, "Guns"), (50, 20, "These are all the guns of the game."), *cells
+    ).entries
+    assert isinstance(entry.body[1], FusedTable)
+
+
+def test_a_private_glyph_is_shown_by_its_code_until_the_project_says_what_it_is(tmp_path):
+    path = write_pdf(tmp_path / "a.pdf", story({"Sting": "It deals # harm."}))
+    as_symbol = b"/Encoding<</Differences[35/uniE541]>>"
+    path.write_bytes(path.read_bytes().replace(b"/Encoding /WinAnsiEncoding", as_symbol))
+    assert texts(read(path)) == {"Sting": "It deals [symbol E541] harm."}
+    assert texts(read(path, symbols={"E541": "d6"})) == {"Sting": "It deals d6 harm."}
+
+
+def test_a_scan_a_locked_file_and_one_past_the_limit_say_so(tmp_path, monkeypatch):
+    canvas = Canvas(str(tmp_path / "scan.pdf"))
+    canvas.rect(10, 10, 100, 100)
+    canvas.save()
+    write_pdf(tmp_path / "locked.pdf", story({"Brace": "It holds."}), encrypt="secret")
+    write_pdf(tmp_path / "long.pdf", story(example_rules()))
+    monkeypatch.setattr(limits, "PAGES", 1)
+    for name, cause in {"scan": "no text", "locked": "password", "long": "limit of 1 pages"}.items():
+        with pytest.raises(InputError, match=f"{name}.pdf: .*{cause}"):
+            read(tmp_path / f"{name}.pdf")

@@ -1,0 +1,85 @@
+"""Folders with a note for each rule."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import rulekb
+
+NOTES = {
+    "stances/Brace.md": "---\naliases: [Dig In]\ntags:\n  - stance\ncost: 2\ncreated: 2025-01-01\n---\nIt holds.\n",
+    "stances/keen-eye.md": "It ignores cover.\n",
+    "deeds/x1.md": "---\ntitle: Volley\n---\nIt fires twice.\n\n## Example\n\nA bow fires 2 shots.\n",
+    "deeds/Trip.md": "# Trip\n\n> **Range:** 5 feet  \n> **Cost:** 1\n\nIt falls [prone](../Conditions.md#Prone).\n",
+    "deeds/Shove.md": "# Shove\n\nA prone foe slides 1 pace.\n\n## Limits\n\nOnce a round.\n",
+    "deeds/index.md": "# Deeds\n\n- [Trip](Trip.md)\n- [Shove](Shove.md)\n",
+    "Conditions.md": "# Conditions\n\n## Prone\n\nIt lies flat.\n\n## Rattled\n\nIt shakes.\n",
+    "README.md": "# My vault\n\nOpen it in an editor.\n",
+}
+
+
+@pytest.fixture
+def vault(run):
+    def write(**more):
+        for name, text in (NOTES | {f"{stem}.md": text for stem, text in more.items()}).items():
+            Path("vault", name).parent.mkdir(parents=True, exist_ok=True)
+            Path("vault", name).write_text(text, encoding="utf-8")
+        return run("init", "vault").stdout
+
+    return write
+
+
+def test_a_folder_is_one_edition_with_a_rule_for_each_note(vault):
+    said = vault()
+    assert 'The edition "vault" is this folder, with all its sub-folders.' in said
+    assert "Left out: vault/README.md" in said
+    kb = rulekb.load()
+    rules = {rule.name: rule for rule in kb.rules}
+    assert set(rules) == {"Brace", "Keen Eye", "Volley", "Trip", "Shove", "Prone", "Rattled"}
+    assert (rules["Brace"].aliases, rules["Brace"].tags, rules["Brace"].fields) == (
+        ("Dig In",),
+        ("stance",),
+        (("cost", "2"),),
+    )
+    assert rules["Trip"].fields == (("Range", "5 feet"), ("Cost", "1"))
+    assert rules["Shove"].sections == (("Limits", "Once a round."),)
+    assert kb.check() == ()
+
+
+def test_a_term_that_is_linked_in_lower_case_is_linked_elsewhere_too(vault):
+    vault()
+    assert {reference.source for reference in rulekb.load().references_to("vault/prone")} == {
+        "vault/trip",
+        "vault/shove",
+    }
+
+
+def test_links_are_references_and_a_dangling_one_is_a_finding(vault):
+    vault(
+        Guard="It may [[Brace|dig in]], [[keen-eye]], [[Conditions#Rattled]], "
+        "[shoot](deeds/x1.md), [[Lost]] or [go](gone.md).\n"
+    )
+    kb = rulekb.load()
+    assert [reference.target for reference in kb.references_from("vault/guard") if reference.target] == [
+        *("vault/brace", "vault/keen-eye", "vault/rattled", "vault/volley")
+    ]
+    assert [(finding.code, finding.name) for finding in kb.check()] == [
+        ("broken-reference", n) for n in ("Lost", "gone")
+    ]
+
+
+def test_one_note_is_read_as_in_its_folder(vault, run):
+    vault()
+    assert [
+        rule["name"] for rule in json.loads(run("read", "vault/deeds/Shove.md", "--format", "json").stdout)["rules"]
+    ] == ["Shove"]
+
+
+def test_a_folder_of_chapters_is_not_taken_for_notes(run):
+    Path("book").mkdir()
+    for chapter, names in {"Moving": ("Dash", "Climb"), "Shooting": ("Volley", "Aim")}.items():
+        rules = "".join(f"## {name}\n\nA model may {name.lower()} twice.\n\n" for name in names)
+        Path(f"book/{chapter}.md").write_text(f"# {chapter}\n\nRead this first.\n\n{rules}")
+    run("init", "book")
+    assert {rule.name for rule in rulekb.load().rules} == {"Dash", "Climb", "Volley", "Aim"}
