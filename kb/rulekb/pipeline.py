@@ -21,7 +21,7 @@ from .project.opening import Project
 from .project.past import at_commit
 from .project.sources import EditionSources, read_sources
 from .project.written_pages import read_pages
-from .settling.edition import settle
+from .settling.edition import settle, settle_edition
 
 
 def assemble(project: Project, progress: Progress = silent, for_comparing: bool = False) -> Compendium:
@@ -31,7 +31,7 @@ def assemble(project: Project, progress: Progress = silent, for_comparing: bool 
     pages = read_pages(project)
 
     progress("naming and merging")
-    settled = {edition: settle(edition, found, corrections, project.vocabulary) for edition, found in readings.items()}
+    settled = {edition: settle_edition(edition, found, corrections, project) for edition, found in readings.items()}
     rules = {edition: result.rules for edition, result in settled.items()}
 
     progress("linking")

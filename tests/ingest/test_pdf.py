@@ -98,11 +98,11 @@ def test_a_table_whose_cells_reach_into_each_other_is_not_guessed(tmp_path):
 
 
 def test_a_private_glyph_is_shown_by_its_code_until_the_project_says_what_it_is(tmp_path):
-    path = write_pdf(tmp_path / "a.pdf", story({"Sting": "It deals # harm."}))
+    path = write_pdf(tmp_path / "a.pdf", story({"Sting": "It deals # harm to every model that it touches."}))
     as_symbol = b"/Encoding<</Differences[35/uniE541]>>"
     path.write_bytes(path.read_bytes().replace(b"/Encoding /WinAnsiEncoding", as_symbol))
-    assert texts(read(path)) == {"Sting": "It deals [symbol E541] harm."}
-    assert texts(read(path, symbols={"E541": "d6"})) == {"Sting": "It deals d6 harm."}
+    assert texts(read(path)) == {"Sting": "It deals [symbol E541] harm to every model that it touches."}
+    assert texts(read(path, symbols={"E541": "d6"})) == {"Sting": "It deals d6 harm to every model that it touches."}
 
 
 def test_a_scan_a_locked_file_and_one_past_the_limit_say_so(tmp_path, monkeypatch):

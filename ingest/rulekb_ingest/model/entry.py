@@ -1,7 +1,7 @@
 """An entry is what one place in one source says."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from .blocks import Block, Clause, map_passages, passages, plain_text
@@ -53,6 +53,7 @@ class Entry:
     is_note: bool = False  # its file holds it alone
     in_whole_book: bool = False
     qualifier: str | None = None  # its chapter, where its book has another rule of its name
+    _passages: tuple[Text, ...] | None = field(init=False, repr=False, compare=False, default=None)
 
     @property
     def clauses(self) -> list[Clause]:
@@ -72,22 +73,21 @@ class Entry:
     def own_fields(self) -> list[Field]:
         """Those that no section repeats."""
         repeated = {str(section.heading) for section in self.sections if section.is_field}
-        return [field for field in self.fields if field.name not in repeated]
+        return [own for own in self.fields if own.name not in repeated]
 
     def rule_passages(self) -> Iterator[Text]:
         """What bears on play: no heading, flavour or tag."""
-        if self.summary:
-            yield self.summary
-        yield from passages(self.body)
-        for section in self.sections:
-            yield from passages(section.body)
+        if self._passages is None:
+            blocks = [*self.body, *(block for section in self.sections for block in section.body)]
+            object.__setattr__(self, "_passages", (*filter(None, [self.summary]), *passages(blocks)))
+        return iter(self._passages or ())
 
     def all_passages(self) -> Iterator[Text]:
         yield from filter(
             None,
             (self.heading, self.flavour, *self.tags, *self.aliases, *self.groups, *(s.heading for s in self.sections)),
         )
-        yield from (field.value for field in self.own_fields())
+        yield from (own.value for own in self.own_fields())
         yield from self.rule_passages()
 
     def running_text(self) -> str:
@@ -96,7 +96,7 @@ class Entry:
 
     def whole_text(self, flavour: bool = True) -> str:
         lead = [str(text) for text in (self.flavour if flavour else None, self.summary) if text]
-        stats = "\n".join(f"{field.name}: {field.value}" for field in self.own_fields())
+        stats = "\n".join(f"{own.name}: {own.value}" for own in self.own_fields())
         sections = [part for section in self.sections for part in (str(section.heading), plain_text(section.body))]
         return "\n\n".join(filter(None, [*lead, stats, plain_text(self.body), *sections]))
 
@@ -111,5 +111,5 @@ class Entry:
             sections=tuple(
                 replace(s, heading=change(s.heading), body=map_passages(s.body, change)) for s in self.sections
             ),
-            fields=tuple(replace(field, value=change(field.value)) for field in self.fields),
+            fields=tuple(replace(own, value=change(own.value)) for own in self.fields),
         )

@@ -1,5 +1,6 @@
 """A decoded file, and places in it."""
 
+import hashlib
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
@@ -46,6 +47,10 @@ class Source:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)

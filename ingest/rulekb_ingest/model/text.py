@@ -45,6 +45,7 @@ class Text:
     runs: tuple[Run, ...] = ()
     plain: str = field(init=False)
     _ends: tuple[int, ...] = field(init=False, repr=False)  # where each run ends in `plain`
+    _shown: str | None = field(init=False, repr=False, default=None)
 
     def __post_init__(self) -> None:
         if len(self.runs) == 1:  # as nearly all are
@@ -82,7 +83,10 @@ class Text:
 
     def __str__(self) -> str:
         """As plain text, in which struck words must still look struck."""
-        return " ".join("".join([f"~~{r.text}~~" if "struck" in r.styles else r.unfused for r in self.runs]).split())
+        if self._shown is None:
+            pieces = [f"~~{run.text}~~" if "struck" in run.styles else run.unfused for run in self.runs]
+            object.__setattr__(self, "_shown", " ".join("".join(pieces).split()))
+        return self._shown or ""
 
     @property
     def in_force(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
 from rulekb.graph.rules import RuleGraph
-from rulekb.language.words import PAGE_REFERENCE
+from rulekb.language.words import page_references
 from rulekb.model.finding import Finding
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
@@ -63,7 +63,7 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
             message = f"{rule.title} has a table whose cells ran together; it is shown as it stands"
             yield finding_at("fused-table", message, rule.id, header, (0, len(header.plain)), str(header), hint=hint)
     for text in entry.rule_passages():
-        for match in PAGE_REFERENCE.finditer(text.plain):
+        for match in page_references(text.plain):
             if not any(link.passage is text and match.start() <= link.start < match.end() for link in references):
                 yield note("page-reference", "points at a page that is not in the sources", text, match)
         for match in _FIGURE.finditer(text.plain):

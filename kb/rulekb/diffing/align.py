@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -45,27 +47,40 @@ class Match:
     crosses_sections: bool = False  # it left a section that both texts have, for another that both have
 
 
-class _Judge:
+class _Spelling(NamedTuple):
     """Words become single characters, which rapidfuzz compares fastest. All numbers count as one word."""
 
-    def __init__(self, words_of: Callable[[Sentence], list[str]]) -> None:
-        self._words_of = words_of
-        self._codes: dict[str, str] = {}
-        self._spelt: dict[Sentence, tuple[str, str]] = {}
+    in_order: str
+    bag: str  # the content words, sorted
+    terms: frozenset[str]  # those without the numbers
 
-    def spell(self, sentence: Sentence) -> tuple[str, str]:
-        """Its words in order, and its content words as a sorted bag."""
+
+_FIGURE = "0"
+_CODES: dict[str, str] = {}
+
+
+@lru_cache(maxsize=1 << 16)
+def _code(word: str) -> str:
+    return _CODES.setdefault(stem(word), chr(0x10000 + len(_CODES) % 0xFFFFF)) if word.isalpha() else _FIGURE
+
+
+@lru_cache(maxsize=1 << 16)
+def _spelling(line: str) -> _Spelling:
+    kept = [word for word in line.split() if word[0].isalnum() or len(word) > 1 or word == "#"]
+    codes = list(map(_code, kept))
+    bag = sorted([_code(word) for word in kept if word not in GLUE] or codes)
+    return _Spelling("".join(codes), "".join(bag), frozenset(bag) - {_FIGURE})
+
+
+class _Judge:
+    def __init__(self, line_of: Callable[[Sentence], str]) -> None:
+        self._line_of = line_of
+        self._spelt: dict[Sentence, _Spelling] = {}
+
+    def spell(self, sentence: Sentence) -> _Spelling:
         if sentence not in self._spelt:
-            kept = [word for word in self._words_of(sentence) if word[0].isalnum() or len(word) > 1 or word == "#"]
-            codes = [self._codes.get(word) or self._code(word) for word in kept]
-            bag = sorted([code for word, code in zip(kept, codes, strict=True) if word not in GLUE])
-            self._spelt[sentence] = "".join(codes), "".join(bag or sorted(codes))
+            self._spelt[sentence] = _spelling(self._line_of(sentence))
         return self._spelt[sentence]
-
-    def _code(self, word: str) -> str:
-        root = stem(word) + "~" if word.isalpha() else "0~"
-        self._codes[word] = self._codes.setdefault(root, chr(0x10000 + len(self._codes) % 0xFFFFF))
-        return self._codes[word]
 
     def likeness(self, old: Sentence, new: Sentence) -> float:
         if not old.may_meet(new):
@@ -78,18 +93,17 @@ class _Judge:
     def _by_words(self, old: Sentence, new: Sentence) -> float:
         if old.key == new.key:
             return 1.0
-        (order_a, bag_a), (order_b, bag_b) = self.spell(old), self.spell(new)
+        (order_a, bag_a, terms_a), (order_b, bag_b, terms_b) = self.spell(old), self.spell(new)
         # Figures alone make no match: "Initiative +3 (13)" did not come from "Challenge 10 (5,900)".
-        terms_a, terms_b = (set(bag) - {self._codes.get("0~")} for bag in (bag_a, bag_b))
-        if (terms_a or terms_b) and not terms_a & terms_b:
+        if (terms_a or terms_b) and terms_a.isdisjoint(terms_b):
             return 0.0
         in_order, as_bags = Indel.normalized_similarity(order_a, order_b), Indel.normalized_similarity(bag_a, bag_b)
         return _ORDER_WEIGHT * in_order + _BAG_WEIGHT * as_bags
 
 
-def align(old: list[Sentence], new: list[Sentence], words_of: Callable[[Sentence], list[str]]) -> list[Match]:
+def align(old: list[Sentence], new: list[Sentence], line_of: Callable[[Sentence], str]) -> list[Match]:
     """In the new text's order, with each lost sentence after the one that it followed."""
-    judge = _Judge(words_of)
+    judge = _Judge(line_of)
     sections = _pair_sections(old, new, judge)
     partner = _pair(old, new, sections, judge)
     stayed = _in_order(partner)
@@ -126,13 +140,13 @@ def _pair(old: list[Sentence], new: list[Sentence], sections: dict[int, int], ju
     partner |= {i: pins[own.subject] for i, own in enumerate(old) if own.is_pinned and own.subject in pins}
     taken = set(partner.values())
     left, right = [i for i in range(len(old)) if i not in partner], [j for j in range(len(new)) if j not in taken]
-    bags = [judge.spell(new[j])[1] for j in right]
+    bags = [judge.spell(new[j]).bag for j in right]
     scored = []
     for position, i in enumerate(left):
         first = max(position * len(right) // len(left) - _REACH, 0)
         choices = bags[first : first + 2 * _REACH]
         near = process.extract(
-            judge.spell(old[i])[1],
+            judge.spell(old[i]).bag,
             choices,
             scorer=Indel.normalized_similarity,
             limit=None,
@@ -193,7 +207,7 @@ def _pair_sections(old: list[Sentence], new: list[Sentence], judge: _Judge) -> d
 
 def _in_order(partner: dict[int, int]) -> set[int]:
     positions = list(partner)
-    return {positions[index] for index in longest_sorted([f"{j:09}" for j in partner.values()])}
+    return {positions[index] for index in longest_sorted(list(partner.values()))}
 
 
 def _pair_in_place(

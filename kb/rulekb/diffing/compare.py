@@ -14,6 +14,7 @@ from .describing import Context, Describer
 from .fields import FieldNames, compare_fields, compare_prices
 from .headings import heading_values
 from .texts import Texts, outlines_of
+from .wording import wording
 
 _BY_WEIGHT = ("unchanged", "cosmetic", "edited", "rewritten")
 
@@ -67,16 +68,18 @@ def _without_fields(entry: Entry) -> Entry:
 def compare_texts(
     old: Entry, new: Entry, context: Context, cited: Cited | None = None, always_align: bool = False
 ) -> TextChange:
-    before, after, cited = old.whole_text(), new.whole_text(), cited or Cited()
-    if not always_align and without_line_ends(before) == without_line_ends(after):
+    before, after, names = old.whole_text(), new.whole_text(), cited or Cited()
+    if not always_align and (before == after or without_line_ends(before) == without_line_ends(after)):
         return TextChange("unchanged" if before == after else "cosmetic")
-    is_made = (old, new) in context.texts
-    texts = (
-        context.texts.pop((old, new))
-        if is_made
-        else Texts.of(outlines_of(old, new, context.vocabulary), context.sweeps)
+    return context.memory.recall(
+        lambda: ("comparison", wording(old), wording(new), context.key, repr(names), always_align),
+        lambda: _aligned_change(old, new, context, names, always_align),
     )
-    texts.spell_alike(cited.spellings)
+
+
+def _aligned_change(old: Entry, new: Entry, context: Context, cited: Cited, always_align: bool) -> TextChange:
+    texts = context.texts.get((old, new)) or Texts.of(outlines_of(old, new, context.vocabulary), context.sweeps.renames)
+    texts = texts.spelt_alike(cited.spellings)
     if not always_align and texts.mean_the_same():
         return TextChange("cosmetic")
     return Describer(texts, context, cited.lost, cited.gained).describe()

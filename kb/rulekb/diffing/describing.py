@@ -1,13 +1,15 @@
 """Turns two aligned texts into rows to show and values to lead with."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from rulekb.language.lists import is_nothing
 from rulekb.language.names import fold
 from rulekb.language.words import cosmetic_key, words
 from rulekb.model.diff import Phrase, Row, Status, TextChange, Value
+from rulekb.model.memory import Memory
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import Entry
 
@@ -39,7 +41,14 @@ class Context:
     vocabulary: Vocabulary
     sweeps: Sweeps = field(default_factory=Sweeps)
     jargon: frozenset[str] = frozenset()
-    texts: dict[tuple[Entry, Entry], Texts] = field(default_factory=dict)  # made on the way, each for one use
+    texts: dict[tuple[Entry, Entry], Texts] = field(default_factory=dict)  # those that were made on the way
+    memory: Memory = field(default_factory=Memory)
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for two that describe any pair alike."""
+        sweeps = self.sweeps
+        return self.vocabulary, self.jargon, *map(frozenset, (sweeps.swaps, sweeps.renames.items(), sweeps.lone_names))
 
 
 class Describer:

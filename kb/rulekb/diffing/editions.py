@@ -8,26 +8,20 @@ from rulekb.graph.dependencies import Dependencies
 from rulekb.language.names import NAME_WORD, fold, fold_word, sort_key
 from rulekb.language.nouns import without_bearer
 from rulekb.lineage.within_edition import Pairing
-from rulekb.model.diff import STANDS, Change, Diff, Indirect, Status, Sweep
+from rulekb.model.diff import STANDS, Change, Diff, Indirect, Status
 from rulekb.model.edition import Edition
 from rulekb.model.revision import Revision
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
 from rulekb_ingest.evidence.numbers import number_key
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.model.entry import Entry
 
 from .books import BookDiff
-from .compare import Cited, compare, texts_of
+from .compare import Cited, compare
 from .conflicts import with_conflicts
 from .describing import Context
 from .fields import FieldNames
-from .points import jargon_of
-from .sweep_finding import SweepFinder
-from .sweeps import Sweeps
-from .texts import Texts, outlines_of
-
-_LARGEST_SURVEY = 1000
+from .survey import survey_pairs
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,7 @@ def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) 
     field_names = FieldNames(old.rules, new.rules, project.settings.same_fields)
     books = BookDiff(old.rules, new.rules, ((a, b) for a, b, _ in pairs), project.vocabulary)
     in_words: list[Pairing] = [(*books.without_clauses(a, b), link) for a, b, link in pairs]
-    context, sweeping = _survey(in_words, project.vocabulary)
+    context, sweeping = survey_pairs(in_words, project.vocabulary, project.memory)
     compared = (compare(a, b, link, context, _cited(a, old, b, new, context), field_names) for a, b, link in in_words)
     changes = [replace(change, old=a, new=b) for change, (a, b, _) in zip(compared, pairs, strict=True)]
     if old.edition is new.edition:
@@ -55,33 +49,6 @@ def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) 
     changes = sorted(_with_indirect(list(map(books.with_clauses, changes)), old), key=_order)
     revisions = (old.revision, new.revision) if old.revision and new.revision else None
     return Diff(old.edition, new.edition, tuple(changes), tuple(sweeping), books.renumbered, books.followed, revisions)
-
-
-def _survey(pairs: list[Pairing], vocabulary: Vocabulary) -> tuple[Context, list[Sweep]]:
-    """Of very many pairs, an even sample is read, and the counts are scaled up."""
-    # A rule that was split or merged would count several times.
-    once = {old: new for new, old in {new: old for old, new, _ in pairs}.items()}
-    differing: list[tuple[Entry, Entry]] = []
-    standing: list[Entry] = []
-    for rules in once.items():
-        old, new = texts_of(*rules)
-        if old.running_text() == new.running_text():
-            standing.append(new)
-        else:
-            differing.append((old, new))
-    step = len(differing) // _LARGEST_SURVEY + 1
-    outlines = {pair: outlines_of(*pair, vocabulary) for pair in differing[::step]}
-    texts = {pair: Texts.of(own, Sweeps()) for pair, own in outlines.items()}
-    finder = SweepFinder((entry.whole_text() for entry in standing[::step] if texts), len(texts))
-    finder.find_names(texts.values())
-    if finder.sweeps.renames:
-        texts = {pair: Texts.of(own, finder.sweeps) for pair, own in outlines.items()}
-    finder.find_wordings(list(texts.values()))
-    jargon = jargon_of(side for pair in texts.values() for side in (pair.old, pair.new))
-    table = sorted(finder.table, key=lambda sweep: (-sweep.rules, sweep.old or "", sweep.new or ""))
-    return Context(vocabulary, finder.sweeps, jargon, texts), [
-        replace(sweep, rules=sweep.rules * step) for sweep in table
-    ]
 
 
 def _cited(old: Rule, old_side: Side, new: Rule, new_side: Side, context: Context) -> Cited:

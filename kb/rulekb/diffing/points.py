@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from itertools import product
+from collections.abc import Container, Sequence
+from functools import lru_cache
+from itertools import chain, product
 
 from rulekb.language.citations import FUNCTION_WORDS
 from rulekb.language.similarity import GLUE, stem
@@ -26,8 +27,13 @@ EMPTY_WORDS = (
 Vector = dict[str, float]
 
 
-def content_stems(sentence: Sentence) -> set[str]:
-    return {stem(word) for word, _, _ in sentence.words if word[0].isalnum() and word not in EMPTY_WORDS}
+def content_stems(sentence: Sentence) -> frozenset[str]:
+    return _stems_in(sentence.key)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stems_in(key: str) -> frozenset[str]:
+    return frozenset([stem(word) for word in key.split() if word[0].isalnum() and word not in EMPTY_WORDS])
 
 
 def points_of(matches: Sequence[Match], jargon: Container[str]) -> list[list[list[Sentence]]]:
@@ -55,10 +61,9 @@ def shown(point: list[list[Sentence]], jargon: Container[str]) -> Point:
     return Point(old, new)
 
 
-def jargon_of(texts: Iterable[Sequence[Sentence]]) -> frozenset[str]:
+def jargon_of(stems: Sequence[set[str]]) -> frozenset[str]:
     """The stems that a third of an edition's texts have. A few texts cannot show that."""
-    stems = [{own for sentence in text for own in content_stems(sentence)} for text in texts]
-    counts = Counter(own for text in stems for own in text)
+    counts = Counter(chain.from_iterable(stems))
     return frozenset(own for own, count in counts.items() if count >= max(len(stems) / 3, 6))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -38,10 +38,10 @@ class Sentence:
     starts_paragraph: bool = False
     examples: tuple[tuple[int, int], ...] = ()  # the ranges that only illustrate
     subject: Subject | None = None
+    key: str = field(init=False)
 
-    @property
-    def key(self) -> str:
-        return " ".join([word for word, _, _ in self.words])
+    def __post_init__(self) -> None:
+        self.key = " ".join([word for word, _, _ in self.words])
 
     @property
     def is_heading(self) -> bool:
@@ -99,7 +99,7 @@ def chunks_of(blocks: Iterable[Block], all_worked: bool = False, depth: int = 0,
 
 
 def is_worked_example(text: str) -> bool:
-    return bool(_WORKED_PARAGRAPH.search(text))
+    return ("xample" in text or "XAMPLE" in text or "shown." in text) and bool(_WORKED_PARAGRAPH.search(text))
 
 
 def sentences_in(text: str, section: int, is_worked: bool = False, mark: str = "") -> Iterator[Sentence]:

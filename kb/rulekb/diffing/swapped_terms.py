@@ -1,8 +1,8 @@
 """Terms that an edition swapped even where it rewrote the sentences around them: "Hit roll" for "Hit Test"."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from rulekb.model.diff import Sweep
 
@@ -16,50 +16,63 @@ _REPLACED = 0.6
 _USUAL = 0.7
 
 
+def word_pairs_in(sentences: Iterable[Sentence]) -> list[WordPair]:
+    return list(dict.fromkeys(term for sentence in sentences for term, _ in _word_pairs(sentence)))
+
+
+def _word_pairs(sentence: Sentence) -> Iterator[tuple[WordPair, int]]:
+    """Each with the position of its first word."""
+    roots = [word.removesuffix("s") if _is_content(word) else None for word, _, _ in sentence.words]
+    return (((a, b), index) for index, (a, b) in enumerate(pairwise(roots)) if a is not None and b is not None)
+
+
 class Terms:
-    """The pairs of words in one edition's texts that are written with a capital somewhere."""
+    """The pairs of words in one edition's texts. `word_pairs` are those of each text."""
 
-    def __init__(self, texts: Iterable[Sequence[Sentence]]) -> None:
-        self.bearers: dict[WordPair, set[int]] = defaultdict(set)
-        self._spellings: dict[WordPair, Counter[tuple[str, str]]] = defaultdict(Counter)
-        for number, sentences in enumerate(texts):
-            for sentence in sentences:
-                self._add(sentence, number)
+    def __init__(self, texts: Sequence[Sequence[Sentence]], word_pairs: Iterable[list[WordPair]]) -> None:
+        self._texts, self._word_pairs = texts, list(word_pairs)
+        self.counts = Counter(chain.from_iterable(self._word_pairs))
 
-    def spelling(self, term: WordPair) -> str:
-        """With the capitalised word that usually leads it: "To Hit roll"."""
-        found = self._spellings[term]
-        leads = Counter(lead for lead, _ in found.elements())
-        lead, count = leads.most_common(1)[0]
-        words = min((words for _, words in found), key=lambda words: (len(words), words.islower()))
-        return f"{lead} {words}".strip() if count >= found.total() * _USUAL else words
+    def bearers(self, terms: Iterable[WordPair]) -> dict[WordPair, set[int]]:
+        found: dict[WordPair, set[int]] = {term: set() for term in terms}
+        for number, own in enumerate(self._word_pairs):
+            for term in found.keys() & own:
+                found[term].add(number)
+        return found
 
-    def is_capitalised(self, term: WordPair) -> bool:
-        return any(words[0].isupper() for _, words in self._spellings[term])
-
-    def _add(self, sentence: Sentence, number: int) -> None:
-        for index, (first, second) in enumerate(pairwise(sentence.words)):
-            if _is_content(first[0]) and _is_content(second[0]):
-                term = first[0].removesuffix("s"), second[0].removesuffix("s")
+    def spellings(self, term: WordPair, bearers: set[int]) -> Counter[tuple[str, str]]:
+        """As it is written, each with the capitalised word before it."""
+        found: Counter[tuple[str, str]] = Counter()
+        for sentence in (own for number in sorted(bearers) for own in self._texts[number] if term[1] in own.key):
+            for index in (index for other, index in _word_pairs(sentence) if other == term):
                 lead = sentence.text[slice(*sentence.words[index - 1][1:])] if index > 1 else ""
-                self.bearers[term].add(number)
-                self._spellings[term][lead * lead.istitle(), sentence.text[first[1] : second[2]]] += 1
+                found[
+                    lead * lead.istitle(), sentence.text[sentence.words[index][1] : sentence.words[index + 1][2]]
+                ] += 1
+        return found
+
+
+def _usual(spellings: Counter[tuple[str, str]]) -> str:
+    """With the capitalised word that usually leads it: "To Hit roll"."""
+    lead, count = Counter(lead for lead, _ in spellings.elements()).most_common(1)[0]
+    words = min((words for _, words in spellings), key=lambda words: (len(words), words.islower()))
+    return f"{lead} {words}".strip() if count >= spellings.total() * _USUAL else words
 
 
 def swapped_terms(old: Terms, new: Terms, fewest: float) -> Iterator[tuple[WordPair, WordPair, Sweep]]:
-    """One went and the other came, in the same rules, and they keep their first word."""
-    gone, fresh = _only_in(old, new, fewest), _only_in(new, old, fewest)
-    for term in filter(old.is_capitalised, gone):
-        had = old.bearers[term]
-        heirs = Counter({other: len(had & new.bearers[other]) for other in fresh if other[0] == term[0]})
+    """One with a capital went and the other came, in the same rules, and they keep their first word."""
+    gone, fresh = old.bearers(_only_in(old, new, fewest)), new.bearers(_only_in(new, old, fewest))
+    for term, had in gone.items():
+        heirs = Counter({other: len(had & has) for other, has in fresh.items() if other[0] == term[0]})
         (best, count), (_, runner_up) = [*heirs.most_common(2), (term, 0), (term, 0)][:2]
         if count > runner_up and count >= len(had) * _REPLACED:
-            yield term, best, Sweep(old.spelling(term), new.spelling(best), count)
+            spellings = old.spellings(term, had)
+            if any(words[0].isupper() for _, words in spellings):
+                yield term, best, Sweep(_usual(spellings), _usual(new.spellings(best, fresh[best])), count)
 
 
 def _only_in(own: Terms, other: Terms, fewest: float) -> list[WordPair]:
-    common = (term for term, bearers in own.bearers.items() if len(bearers) >= fewest)
-    return [term for term in common if len(other.bearers.get(term, ())) <= len(own.bearers[term]) * _LEFT_OVER]
+    return [term for term, count in own.counts.items() if count >= fewest and other.counts[term] <= count * _LEFT_OVER]
 
 
 def _is_content(word: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -48,12 +48,10 @@ class Sweeps:
         """A sentence without a counterpart is a stock one."""
         return bool(self.swaps) and lone_swap(sentence, is_old) in self.swaps
 
-    def in_new_terms(self, sentence: Sentence) -> list[str]:
+    def in_new_terms(self, sentence: Sentence) -> str:
         """Its words with every sweeping change made, so that an old sentence reads like its new self."""
-        line = f" {masked(sentence)} "
-        if self._pattern:
-            line = self._pattern.sub(lambda found: self._replacements[found[0]], line)
-        return line.split()
+        line = masked(sentence)
+        return self._pattern.sub(lambda found: self._replacements[found[0]], line) if self._pattern else line
 
     @cached_property
     def _replacements(self) -> dict[str, str]:
@@ -62,12 +60,17 @@ class Sweeps:
     @cached_property
     def _pattern(self) -> re.Pattern[str] | None:
         longest_first = sorted(self._replacements, key=len, reverse=True)
-        return re.compile(f"(?<= )(?:{'|'.join(map(re.escape, longest_first))})(?= )") if longest_first else None
+        return re.compile(f"(?<![^ ])(?:{'|'.join(map(re.escape, longest_first))})(?![^ ])") if longest_first else None
 
 
 def masked(sentence: Sentence, positions: range | None = None) -> str:
-    found = sentence.words if positions is None else sentence.words[positions.start : positions.stop]
-    return " ".join([word if word.isalpha() or not figure_in(word) else FIGURE for word, _, _ in found])
+    found = _masks(sentence.key)
+    return " ".join(found if positions is None else found[positions.start : positions.stop])
+
+
+@lru_cache(maxsize=1 << 16)
+def _masks(key: str) -> list[str]:
+    return [word if word.isalpha() or not figure_in(word) else FIGURE for word in key.split(" ")]
 
 
 def lone_swap(sentence: Sentence, is_old: bool) -> Swap:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rulekb.language.words import key_of, words
@@ -15,7 +15,7 @@ from .namesakes import pair_pieces
 from .outline import Piece, outline
 from .run_ins import LONGEST_FIELD
 from .sentences import Sentence, Subject
-from .sweeps import Sweeps
+from .sweeps import Sweeps, masked
 
 Outlines = tuple[list[Piece], list[Piece]]
 
@@ -33,9 +33,9 @@ class Texts:
     _as_written: list[Match] = field(default_factory=list)
 
     @classmethod
-    def of(cls, outlines: Outlines, sweeps: Sweeps) -> "Texts":
+    def of(cls, outlines: Outlines, renames: dict[str, str]) -> "Texts":
         before, after = outlines
-        partners = pair_pieces(before, after, sweeps.renames)
+        partners = pair_pieces(before, after, renames)
         subjects = {
             piece: Subject(_title(piece, side)) for side in (before, after) for piece in side if piece.role != "prose"
         }
@@ -52,18 +52,19 @@ class Texts:
         return before == after
 
     def aligned(self, sweeps: Sweeps) -> list[Match]:
-        if sweeps.swaps:
-            return align(self.old, self.new, sweeps.in_new_terms)
-        self._as_written = self._as_written or align(self.old, self.new, sweeps.in_new_terms)
+        in_new_terms = {own: sweeps.in_new_terms(own) for own in (*self.old, *self.new)} if sweeps.swaps else {}
+        if any(line != masked(sentence) for sentence, line in in_new_terms.items()):
+            return align(self.old, self.new, lambda own: in_new_terms.get(own) or sweeps.in_new_terms(own))
+        self._as_written = self._as_written or align(self.old, self.new, masked)
         return self._as_written
 
-    def spell_alike(self, spellings: Mapping[str, str]) -> None:
-        """Makes one word of each of these names, so that two spellings of a name are the same word."""
-        for written, folded in spellings.items():
-            for sentence in (*self.old, *self.new):
-                if written in sentence.text:
-                    _fuse(sentence, written, folded)
-                    self._as_written = []
+    def spelt_alike(self, spellings: Mapping[str, str]) -> "Texts":
+        """With one word for each of these names, so that two spellings of a name are the same word."""
+        if not spellings:
+            return self
+        fused = {sentence: _fused(sentence, spellings) for sentence in (*self.old, *self.new)}
+        pieces = {fused[sentence]: piece for sentence, piece in self.pieces.items()}
+        return Texts([fused[own] for own in self.old], [fused[own] for own in self.new], pieces)
 
     def _sentences(self, piece: Piece, subject: Subject | None, is_whole: bool) -> Iterator[Sentence]:
         if piece.role == "prose":
@@ -94,8 +95,11 @@ def _is_whole(piece: Piece, partner: Piece) -> bool:
     return "field" in (piece.role, partner.role) and is_one_line
 
 
-def _fuse(sentence: Sentence, written: str, folded: str) -> None:
-    for found in re.finditer(rf"(?<!\w){re.escape(written)}(?!\w)", sentence.text):
-        before = [word for word in sentence.words if word[2] <= found.start()]
-        after = [word for word in sentence.words if word[1] >= found.end()]
-        sentence.words = [*before, (folded, *found.span()), *after]
+def _fused(sentence: Sentence, spellings: Mapping[str, str]) -> Sentence:
+    own = sentence.words
+    for written in filter(sentence.text.__contains__, spellings):
+        for found in re.finditer(rf"(?<!\w){re.escape(written)}(?!\w)", sentence.text):
+            before = [word for word in own if word[2] <= found.start()]
+            after = [word for word in own if word[1] >= found.end()]
+            own = [*before, (spellings[written], *found.span()), *after]
+    return replace(sentence, words=own)

@@ -11,7 +11,7 @@ from rulekb.linking.references import link_rules
 from rulekb.model.revision import CURRENT, Revision
 from rulekb.project.past import at_revision, revisions_of
 from rulekb.project.sources import read_sources
-from rulekb.settling.edition import settle
+from rulekb.settling.edition import settle_edition
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.progress import Progress
 
@@ -53,6 +53,6 @@ class States:
         edition, table = self.edition.id, self._table.revision[self.revisions.index(revision)]
         with at_revision(self._graph.project, self._table, table) as project:
             sources = read_sources(project, lambda step: self._progress(f"{revision.id}: {step}"))[edition]
-            settled = settle(edition, sources, self._corrections, project.vocabulary)
+            settled = settle_edition(edition, sources, self._corrections, project)
             references, _ = link_rules({edition: settled}, project, [], self._corrections, for_comparing=True)
             return RuleGraph(project, {edition: settled.rules}, references, [])

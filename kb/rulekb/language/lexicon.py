@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from .names import NAME_WORD, fold, fold_word
 
@@ -20,6 +20,9 @@ class Lexicon:
 
     def __contains__(self, name: str) -> bool:
         return fold(name) in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.values())
 
     def __bool__(self) -> bool:
         return bool(self._names)

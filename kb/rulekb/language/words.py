@@ -13,6 +13,7 @@ PAGE_REFERENCE = re.compile(
     r"|\b(?<!\b[Ee]ach )(?<!\b[Pp]er )(?<!\b[Ee]very )(?<!\ba )"
     r"(?:[Pp]ages?|pp?\.|pg\.?) ?(?P<numbers>\d++(?! times\b)(?:[-–]\d+| (?:and|&) \d+(?= ?[).,;]| for\b|$))*)"
 )
+_NAMES_A_PAGE = re.compile(r"[Pp](?:ages?|p?\.|g\.?) ?\d")  # many times quicker
 # A number keeps its sign, its dice and its mark. Quotes around a number are not inches.
 _WORD = re.compile(
     r"(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
@@ -46,12 +47,17 @@ def _folded(word: str) -> str:
     return word
 
 
+@lru_cache(maxsize=1 << 16)
 def words(sentence: str) -> list[Word]:
     """The words, numbers and punctuation that carry meaning: no quotes, page numbers or closing full stop."""
-    if "p" in sentence or "P" in sentence:
+    if _NAMES_A_PAGE.search(sentence):
         sentence = PAGE_REFERENCE.sub(_blank_page_number, sentence)
     found = [(_folded(match[0]), *match.span()) for match in _WORD.finditer(sentence)]
     return found[:-1] if found and found[-1][0] == "." else found
+
+
+def page_references(text: str) -> Iterable[re.Match[str]]:
+    return PAGE_REFERENCE.finditer(text) if _NAMES_A_PAGE.search(text) else ()
 
 
 def _blank_page_number(match: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rulekb.language.names import fold
-from rulekb.language.words import PAGE_REFERENCE
+from rulekb.language.words import page_references
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.sentences import sentence_before
@@ -33,7 +33,7 @@ class PrintedPages:
 
     def references(self, rule: Rule) -> Iterator[Reference]:
         for text in rule.entry.rule_passages() if rule.entry.place.page else ():
-            for cited in PAGE_REFERENCE.finditer(text.plain):
+            for cited in page_references(text.plain):
                 figure = _FIGURE.search(text.plain, cited.start(), cited.end())
                 if figure and not _OF_ANOTHER_BOOK.match(text.plain, cited.end()):
                     yield from self._reference(rule, text, figure)

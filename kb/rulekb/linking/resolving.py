@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from rulekb.language.citations import Citation, announced_items, find_citations
 from rulekb.language.lexicon import Lexicon
 from rulekb.language.names import NAME_WORD, fold, split_qualifier
 from rulekb.model.edition import Edition
+from rulekb.model.memory import Memory, Same
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
@@ -38,11 +39,14 @@ class Linker:
         editions: Iterable[Edition],
         vocabulary: Vocabulary,
         choices: dict[str, set[str]],
+        memory: Memory,
     ) -> None:
         self._choices = choices  # by edition, the folded names of what army lists offer without a text
         self._core_terms = {edition.id: set(map(fold, edition.core_terms)) for edition in editions}
         self._vocabulary = vocabulary
-        self._indexes = {edition: NameIndex(members, vocabulary) for edition, members in rules.items()}
+        known = {edition: _index_and_usage(members, vocabulary, memory) for edition, members in rules.items()}
+        self._indexes = {edition: index for edition, (index, _) in known.items()}
+        self._usage = {edition: usage for edition, (_, usage) in known.items()}
         everything = [rule for members in rules.values() for rule in members]
         self._by_id = {rule.id: rule for rule in everything}
         self._all_names = Lexicon(
@@ -52,21 +56,9 @@ class Linker:
             for name in (rule.name, *rule.aliases, *rule.formerly)
             if name
         )
-        self._usage = {
-            edition: Usage(
-                [text for rule in members for text in rule.entry.rule_passages()],
-                self._indexes[edition].lexicon,
-                {
-                    fold(split_qualifier(rule.name)[0]): rule.sources[0].file
-                    for rule in members
-                    if rule.name and not rule.has_stats
-                },
-                vocabulary,
-            )
-            for edition, members in rules.items()
-        }
+        self._cited_in: dict[str, list[Citation]] = memory.recall(lambda: ("cited", vocabulary, *self._all_names), dict)
         self._citations = {
-            text: find_citations(text.plain, vocabulary, self._all_names)
+            text: self._find_citations(text.plain)
             for rule in everything
             if not rule.clauses
             for entry in rule.entries
@@ -83,6 +75,17 @@ class Linker:
             # Army-list data has every rule that its units have, so there such words are a trait or a plain phrase.
             if not any(rule.homes for rule in rules[edition])
         }
+
+    def outlook(self) -> Hashable:
+        """All that an edition's references depend on in the other editions."""
+
+        def seen_from_outside(rule: Rule) -> Hashable:
+            headings = (section.heading.plain for section in rule.entry.sections)
+            names = rule.id, rule.title, rule.aliases, rule.formerly, *headings
+            return names, rule.kind, rule.has_stats, rule.homes, rule.is_hidden
+
+        foreign = tuple(tuple(names) for names in self._foreign.values())
+        return tuple(map(seen_from_outside, self._by_id.values())), frozenset(self._sorts_of_rule), foreign
 
     def index(self, edition: str) -> NameIndex:
         return self._indexes[edition]
@@ -141,6 +144,11 @@ class Linker:
             or bool(not found and citing and citing.homes and index.has_start_of(citation.name)),
         )
 
+    def _find_citations(self, text: str) -> list[Citation]:
+        if text not in self._cited_in:
+            self._cited_in[text] = find_citations(text, self._vocabulary, self._all_names)
+        return self._cited_in[text]
+
     def _is_called_a_rule(self, passage: Text, citation: Citation) -> bool:
         """A numbered book cites its own rules by number. "The Spite ability" in it may well be a card's."""
         following = passage.plain[citation.end : citation.end + _LONGEST_CITING_PHRASE].casefold()
@@ -185,13 +193,25 @@ class Linker:
         text, index, usage = passage.plain, self._indexes[edition], self._usage[edition]
         yield from _source_links(passage, index)
         cited = self._citations.get(passage)
-        yield from find_citations(text, self._vocabulary, self._all_names) if cited is None else cited
+        yield from self._find_citations(text) if cited is None else cited
         for start, end in find_mentions(passage, index.lexicon, usage):
             yield with_value(text, Citation(start, end, text[start:end], None, certain=False), index)
         if self._foreign.get(edition):
             for start, end in find_mentions(passage, self._foreign[edition], usage):
                 if text[start].isupper() and not re.search(" [a-z]+$", text[start:end]):
                     yield with_value(text, Citation(start, end, text[start:end], None, is_guess=True), index)
+
+
+def _index_and_usage(rules: list[Rule], vocabulary: Vocabulary, memory: Memory) -> tuple[NameIndex, Usage]:
+    def make() -> tuple[NameIndex, Usage]:
+        index = NameIndex(rules, vocabulary)
+        in_words = (rule for rule in rules if not rule.has_stats)
+        homes = {fold(split_qualifier(rule.name)[0]): rule.sources[0].file for rule in in_words if rule.name}
+        return index, Usage(
+            [text for rule in rules for text in rule.entry.rule_passages()], index.lexicon, homes, vocabulary
+        )
+
+    return memory.recall(lambda: ("names", Same(rules)), make)
 
 
 def _is_meant(target: Target, citation: Citation, noun: str) -> bool:

@@ -1,11 +1,12 @@
 """Finds a project, and works out what its settings come to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from rulekb.model.edition import Edition
+from rulekb.model.memory import Memory
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.errors import InputError, did_you_mean
@@ -29,6 +30,7 @@ class Project:
     is_past: bool = False  # then a source that is missing was added later
     only_edition: str | None = None
     home: Path | None = None  # of a copy: the project's own folder, where the paths of repositories start
+    memory: Memory = field(default_factory=Memory, compare=False)
 
     @property
     def title(self) -> str:
@@ -85,7 +87,10 @@ class Project:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return DEFAULT_VOCABULARY.extended(self.settings.vocabulary, self.settings.cites)
+        additions, cites = self.settings.vocabulary, self.settings.cites
+        return self.memory.recall(
+            lambda: ("vocabulary", *additions.items(), cites), lambda: DEFAULT_VOCABULARY.extended(additions, cites)
+        )
 
     @property
     def previous(self) -> Path | None:

@@ -8,7 +8,9 @@ from pathlib import Path
 from rulekb_ingest.cutting.vault import survey
 from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.files import limits
+from rulekb_ingest.files.paths import file_state
 from rulekb_ingest.model.errors import InputError, did_you_mean
+from rulekb_ingest.model.options import Vault
 from rulekb_ingest.model.progress import Progress
 from rulekb_ingest.model.reading import Reading
 from rulekb_ingest.pipeline import read_path
@@ -37,11 +39,21 @@ def read_sources(project: Project, progress: Progress) -> dict[str, EditionSourc
             progress(f"reading {name}")
             shown = f"{edition.id}/{name}" if edition.git and not table.supplement else _shown_name(name, project)
             path = project.start_of(edition, table) / name
-            reading = read_path(path, shown, replace(table.options, vault=vault), project.vocabulary, progress)
-            (sources.supplements if table.supplement else sources.main).append(_of_its_kind(reading, table.kind))
+            reading = _read(path, shown, table, vault, project, progress)
+            (sources.supplements if table.supplement else sources.main).append(reading)
             count += len(reading.entries)
             limits.check_rules(reading.source.name, count)
     return found
+
+
+def _read(
+    path: Path, name: str, table: SourceTable, vault: Vault | None, project: Project, progress: Progress
+) -> Reading:
+    options = replace(table.options, vault=vault)
+    return project.memory.recall(
+        lambda: ("reading", name, file_state(path), repr(table), vault, project.vocabulary),
+        lambda: _of_its_kind(read_path(path, name, options, project.vocabulary, progress), table.kind),
+    )
 
 
 def _find_files(project: Project) -> dict[SourceTable, list[str]]:

@@ -1,12 +1,14 @@
 """One edition's entries become its rules: the steps, in order."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from rulekb.army_lists.joining import ArmyLists
 from rulekb.corrections.kinds import Correction, EntryCorrection, InEdition, KeepCorrection, of_kind
 from rulekb.model.finding import Finding
+from rulekb.model.memory import Same
 from rulekb.model.rule import Rule
+from rulekb.project.opening import Project
 from rulekb.project.sources import EditionSources
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import UNIT, Entry
@@ -29,6 +31,16 @@ class Settled:
     army_lists: ArmyLists
     dropped: list[tuple[Entry, str]]  # what corrections left out, and why
     stale: list[Finding]
+
+
+def settle_edition(edition: str, sources: EditionSources, corrections: list[Correction], project: Project) -> Settled:
+    """As `settle`, unless the project remembers the result."""
+
+    def key() -> Hashable:
+        own = [correction for correction in of_kind(InEdition, corrections) if correction.edition == edition]
+        return "settled", edition, *map(Same, sources.main), None, *map(Same, sources.supplements), repr(own)
+
+    return project.memory.recall(key, lambda: settle(edition, sources, corrections, project.vocabulary))
 
 
 def settle(edition: str, sources: EditionSources, corrections: list[Correction], vocabulary: Vocabulary) -> Settled:

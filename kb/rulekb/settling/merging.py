@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from rulekb.language.lists import is_nothing
 from rulekb.language.names import fold
-from rulekb.language.words import PAGE_REFERENCE, cosmetic_key, sentences, without_line_ends
+from rulekb.language.words import cosmetic_key, page_references, sentences, without_line_ends
 from rulekb_ingest.evidence.sentences import split_sentences
 from rulekb_ingest.model.blocks import Block
 from rulekb_ingest.model.entry import RULE, UNIT, Entry, Section
@@ -191,7 +191,7 @@ def _with_extras(full: Entry, part: Entry) -> Entry:
 def _with_page_references(entry: Entry, repeat: Entry) -> Entry:
     """A "(see page 12)" that only the repeat has is cosmetic, and still worth keeping."""
     for passage in repeat.rule_passages():
-        for match in PAGE_REFERENCE.finditer(passage.plain):
+        for match in page_references(passage.plain):
             lead = passage.plain[: match.start()].split()[-5:]
             if match["numbers"] or not lead:
                 continue

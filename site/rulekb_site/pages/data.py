@@ -3,13 +3,12 @@
 Links in the HTML start with "../", and the scripts put the way to the site's top in its place.
 """
 
-import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any
 
 from rulekb.compendium import Compendium
-from rulekb.language.names import fold
+from rulekb.language.names import digest, fold
 from rulekb.model.diff import Change, Diff, Value
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary, any_of
@@ -23,6 +22,7 @@ from .assets import script, stylesheet
 
 # A preview loads one file of this many rules: about 100 kB.
 RULES_PER_FILE = 120
+_BUILD_ID_LENGTH = 12
 
 
 class ScriptData:
@@ -32,12 +32,20 @@ class ScriptData:
         self._kb, self._text, self._diffs = kb, text, diffs
         self._number = {rule.id: index for index, rule in enumerate(kb.rules)}
         self._edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
-        self._json = {name: json.dumps(data, separators=(",", ":")) for name, data in self._contents()}
-        self.build = hashlib.sha256("".join([script(), stylesheet(), *self._json.values()]).encode()).hexdigest()[:12]
+        self.build = self._build_id()
+
+    def _build_id(self) -> str:
+        """From what the data is made of, so that a page can be written before the data is."""
+        kb = self._kb
+        sources = [reading.source.digest for reading in kb.provenance.readings]
+        said = [repr(correction) for correction in kb.provenance.corrections]
+        made_of = [script(), stylesheet(), repr(kb.project.settings), *self._number, *sources, *said]
+        return digest("\n".join(made_of), _BUILD_ID_LENGTH)
 
     def files(self) -> Iterator[tuple[str, str]]:
-        for name, data in self._json.items():
-            yield f"assets/data/{name}.js", f'rulekb.provide("{name}","{self.build}",{data});\n'
+        for name, data in self._contents():
+            packed = json.dumps(data, separators=(",", ":"))
+            yield f"assets/data/{name}.js", f'rulekb.provide("{name}","{self.build}",{packed});\n'
 
     def _contents(self) -> Iterator[tuple[str, object]]:
         kb = self._kb

@@ -38,13 +38,13 @@ class RulePages:
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
 
     def __iter__(self) -> Iterator[Page]:
-        yield from map(self._rule, self._kb.rules)
+        yield from map(self.page, self._kb.rules)
         for page in self._kb.pages:
             html = self._text.entry(page.entry, outside_links=True)
             body = self._env.get_template("written.jinja").render(title=page.title, html=html)
             yield Page(f"{page.id}.html", page.title, body, edition=page.edition)
 
-    def _rule(self, rule: Rule) -> Page:
+    def page(self, rule: Rule) -> Page:
         kb = self._kb
         cited: dict[object, list[Reference]] = defaultdict(list)
         for reference in kb.references_from(rule):

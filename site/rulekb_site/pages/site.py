@@ -37,6 +37,10 @@ class Site:
         # The pair of editions with most in common is the report that most readers want.
         self._diffs.sort(key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
         self._data = ScriptData(kb, self._text, self._diffs)
+        changes = [change for diff in self._diffs for change in diff.changes]
+        tables, books = StatTables(kb, self._env, self._text), Books(kb.rules)
+        self._index_pages = IndexPages(kb, self._env, self._text, tables, books)
+        self._rule_pages = RulePages(kb, self._env, self._text, tables, books, changes)
         written = [(f"{page.id}.html", page.title) for page in kb.pages]
         self.layout = Layout(kb, self._env, offline, [*written, *extra_links], self._data.build)
 
@@ -57,20 +61,24 @@ class Site:
             yield from packs.finish()
             yield "service-worker.js", packs.service_worker(self._data.build).encode()
 
+    def rule_page(self, path: str) -> bytes | None:
+        """As `files` gives it, without making any other."""
+        rule = self._kb.by_id.get(path.removesuffix(".html")) if path.endswith(".html") else None
+        return "".join(self.layout.wrap(self._rule_pages.page(rule))).encode() if rule else None
+
     def _content(self) -> Iterator[tuple[str, str | bytes | tuple[str, ...]]]:
-        kb, env, text, diffs = self._kb, self._env, self._text, self._diffs
-        changes = [change for diff in diffs for change in diff.changes]
-        tables, books = StatTables(kb, env, text), Books(kb.rules)
-        entries = chain(IndexPages(kb, env, text, tables, books), RulePages(kb, env, text, tables, books, changes))
-        for page in chain(_top_pages(kb, env, diffs), entries, change_pages(kb, env, diffs), history_pages(kb, env)):
+        """What every page needs comes first."""
+        kb, env, diffs = self._kb, self._env, self._diffs
+        yield from asset_files()
+        yield "manifest.webmanifest", manifest(kb.title)
+        yield from self._data.files()
+        changes = change_pages(kb, env, diffs), history_pages(kb, env)
+        for page in chain(_top_pages(kb, env, diffs), self._index_pages, self._rule_pages, *changes):
             yield page.path, self.layout.wrap(page)
         for rule in kb.rules:
             for old_id in rule.old_ids:
                 yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
         yield from feeds(kb, env)
-        yield from self._data.files()
-        yield from asset_files()
-        yield "manifest.webmanifest", manifest(kb.title)
 
 
 def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[Page]:

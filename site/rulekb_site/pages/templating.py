@@ -17,6 +17,7 @@ from rulekb.model.edition import Edition
 from rulekb_ingest.model.source import position
 from rulekb_site.writers import addresses, changes, labels, renumbering
 from rulekb_site.writers.html import colour_classes
+from rulekb_site.writers.phrases import merged, one_side
 from rulekb_site.writers.terminal import visible
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -66,6 +67,8 @@ def _compiled_templates() -> jinja2.Environment:
     env.filters |= {
         "plural": labels.plural,
         "slug": slug,
+        "one_side": one_side,
+        "merged": merged,
         "position": position,
         "printable": visible,
         "slugs": lambda names: " ".join(map(slug, names)),

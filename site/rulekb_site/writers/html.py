@@ -1,5 +1,6 @@
 """Rule text as HTML. Every character from a source passes through `escape` here."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -8,6 +9,7 @@ from markupsafe import Markup, escape
 
 from rulekb.compendium import Compendium
 from rulekb.model.edition import Edition
+from rulekb.model.memory import Same
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.kinds import is_figure
@@ -41,6 +43,7 @@ class RuleText:
         self._references: dict[Text, list[Reference]] = defaultdict(list)
         self._passages: dict[Text, Markup] = {}
         self._clause_notes: Mapping[str, Markup] | None = None
+        self._bodies: dict[Same, str] = {}
         self._links: dict[Rule, Markup] = {}
         for reference in () if root is None else kb.all_references:
             self._references[reference.passage].append(reference)
@@ -68,7 +71,7 @@ class RuleText:
         """Summary, text and sections. Without `anchors`, it may stand beside other entries in one page."""
         parts = [f'<p class="rk-summary">{self._inline(entry.summary, set(), False)}</p>' if entry.summary else ""]
         parts.append(self.fields(entry, anchors) if entry.fields else "")
-        parts.append(self._blocks(entry.body, set(), outside_links))
+        parts.append(self._body(entry.body, outside_links))
         own = section_anchors(entry)
         for section, anchor, counted in zip(entry.sections, own, counted_anchors(entry), strict=True):
             if section.is_field:
@@ -82,7 +85,7 @@ class RuleText:
                 if anchors
                 else f"<{tag}>{title}</{tag}>"
             )
-            body = self._blocks(section.body, set(), outside_links)
+            body = self._body(section.body, outside_links)
             also = f' id="{counted}"' if anchors and counted not in own else ""
             parts.append(f'<section data-section="{anchor}"{also}>{heading}{body}</section>')
         return Markup("".join(parts))
@@ -112,6 +115,14 @@ class RuleText:
     def _blocks(self, blocks: Iterable[Block], linked: set[object], outside: bool) -> str:
         return "".join([self._block(block, linked, outside) for block in blocks])
 
+    def _body(self, blocks: tuple[Block, ...], outside: bool) -> str:
+        """A rule's page and the scripts' data have the same, unless its clauses have notes."""
+        if self._clause_notes is not None and any(isinstance(block, Clause) for block in blocks):
+            return self._blocks(blocks, set(), outside)
+        if Same(blocks) not in self._bodies:
+            self._bodies[Same(blocks)] = self._blocks(blocks, set(), outside)
+        return self._bodies[Same(blocks)]
+
     def _block(self, block: Block, linked: set[object], outside: bool) -> str:
         match block:
             case Paragraph(text):
@@ -137,7 +148,7 @@ class RuleText:
                 caption = "This table’s cells ran together in the source. It is shown as it stands."
                 return f'<figure class="rk-fused"><p>{inner}</p><figcaption>{caption}</figcaption></figure>'
 
-    def _clause(self, number: str, html: str) -> str:
+    def _clause(self, number: str, inner: str) -> str:
         """On its rule's own page, its number is a link to it, and it has its notes."""
         notes = self._clause_notes
         mark = (
@@ -146,7 +157,7 @@ class RuleText:
             else f'<a class="rk-number" href="#{number}">{number}</a> '
         )
         anchor, below = ("", "") if notes is None else (f' id="{number}"', notes.get(number, ""))
-        numbered = f"<p>{mark}{html[3:]}" if html.startswith("<p>") else mark + html
+        numbered = f"<p>{mark}{inner[3:]}" if inner.startswith("<p>") else mark + inner
         kind = (
             "rk-clause rk-clause--inner"
             if is_lettered(number_key(number)) or len(number_key(number)) > _PLAIN_DEPTH
@@ -189,18 +200,24 @@ class RuleText:
 
 
 def _styled(text: Text, start: int, end: int, outside: bool) -> str:
+    if len(text.runs) == 1 and not (text.runs[0].styles or text.runs[0].was or outside):
+        return _escaped(text.plain[start:end])
     return "".join([_run(run, outside) for run in text.cut(start, end).runs])
 
 
+def _escaped(words: str) -> str:
+    return html.escape(words).replace("\n", "<br>")
+
+
 def _run(run: Run, outside: bool) -> str:
-    html = str(escape(run.text)).replace("\n", "<br>")
+    words = _escaped(run.text)
     for style in sorted(run.styles):
-        html = f"<{TAG_OF_STYLE[style]}>{html}</{TAG_OF_STYLE[style]}>"
+        words = f"<{TAG_OF_STYLE[style]}>{words}</{TAG_OF_STYLE[style]}>"
     if run.was:
-        html = f'<ins class="rk-corrected" title="Corrected. The source says: {escape(run.was)}">{html}</ins>'
+        words = f'<ins class="rk-corrected" title="Corrected. The source says: {escape(run.was)}">{words}</ins>'
     if outside and run.target and _SAFE_ADDRESS.fullmatch(run.target):
-        html = f'<a href="{escape(run.target)}">{html}</a>'
-    return html
+        words = f'<a href="{escape(run.target)}">{words}</a>'
+    return words
 
 
 def colour_classes(editions: tuple[Edition, ...]) -> dict[str, str]:

@@ -1,0 +1,76 @@
+"""A site that follows its project's files. A page is made when it is asked for, from all that an edit left standing."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from rulekb.model.memory import Memory
+from rulekb.pipeline import assemble
+from rulekb.project.opening import Project
+from rulekb_ingest.files.paths import file_state
+from rulekb_ingest.model.errors import InputError
+from rulekb_site.pages.site import Site
+
+
+class LiveSite:
+    def __init__(self, open_project: Callable[[], Project]) -> None:
+        self._open_project, self._memory = open_project, Memory(active=True)
+        self._project = open_project()
+        self._lock = threading.Lock()  # requests come on threads of their own
+        self._site: Site | None = None
+        self._made: dict[str, bytes] = {}
+        self._to_make: Iterator[tuple[str, bytes]] = iter(())
+        self._seen = self._snapshot()
+        self.built = ""  # differs for each good build
+        self.error: str | None = None
+
+    def is_stale(self) -> bool:
+        return self._snapshot() != self._seen
+
+    def build(self) -> None:
+        with self._lock:
+            try:
+                self._project = replace(self._open_project(), memory=self._memory)
+            finally:
+                # Even a broken edit has been seen. One that is made during the build has not.
+                self._seen = self._snapshot()
+            kb = assemble(self._project)
+            for history in kb.histories_with_revisions:
+                history.steps  # noqa: B018 - a broken revision must fail here, and not in a request
+            # A service worker would go on showing the build before.
+            self._site = Site(kb, offline=False)
+            self._made, self._to_make = {}, self._site.files()
+            self.built, self.error = str(time.time_ns()), None
+            self._memory.forget_unused()
+
+    def file(self, path: str) -> bytes | None:
+        with self._lock:
+            if self._site and path not in self._made and (page := self._site.rule_page(path)):
+                return page
+            while path not in self._made and self._make_next():
+                pass
+            return self._made.get(path)
+
+    def work_ahead(self, seconds: float) -> bool:
+        """Makes some more files, which also checks their links. False when all are made."""
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            with self._lock:
+                if not self._make_next():
+                    return False
+        return True
+
+    def _make_next(self) -> bool:
+        try:
+            path, content = next(self._to_make, ("", b""))
+        except InputError as error:
+            self.error = str(error)
+            return False
+        if path:
+            self._made[path] = content
+        return bool(path)
+
+    def _snapshot(self) -> dict[Path, object]:
+        return {path: file_state(path) for path in self._project.files()}
