@@ -77,7 +77,7 @@ def content_range(source: Source, vocabulary: Vocabulary) -> tuple[int, int]:
 def content_lines(source: Source, start: int, end: int, dropped: list[Dropped], vocabulary: Vocabulary) -> list[Line]:
     """Plain lines without "Back to top" between them, or "[edit]" after a heading."""
     lines, after_blank = [], False
-    for line in source_lines(source, start, end):
+    for line in source_lines(source, start, end, dropped):
         could_be_strewn = len(line.plain) < _LONGEST_LINK or (
             line.plain.endswith("]") and len(line.plain) < _LONGEST_NOTICE
         )

@@ -7,22 +7,18 @@ from itertools import groupby, takewhile
 
 from rulekb_ingest.evidence.english import SMALL_WORDS
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
+from rulekb_ingest.model.document import PAGE_NUMBER, Dropped
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
 from .fused_tables import fused_table_length, restore_table
+from .wrapping import Joiner, continuations, page_numbers
 
 _BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
 _LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
 # A shorter line was ended on purpose.
 _SHORTEST_BROKEN_LINE = 30
 _FLATTENED_BULLET = "[•◦▪‣●]"
-# A line is full if the next word would take it past this share of the width.
-_FULL_LINE = 0.9
-# In a wrapped file, more than one in this many full lines ends in mid-sentence.
-_JOINS_PER_BROKEN_SENTENCE = 3
-# Editors and mail programs wrap at 60 to 132 columns.
-_WRAP_WIDTHS = range(55, 133)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,41 +38,42 @@ class Line:
         return bool(_BULLET.match(self.plain))
 
 
-def source_lines(source: Source, start: int, end: int) -> list[Line]:
+def source_lines(source: Source, start: int, end: int, dropped: list[Dropped] | None = None) -> list[Line]:
+    """`dropped` gains the page numbers of text that was copied from printed pages."""
     lines, previous = [], -1
     for match in re.compile(r"\S(?:.*\S)?").finditer(source.text, start, end):
         gap = source.text[max(previous, start) : match.start()]
         after_blank = previous < 0 or gap.count("\n") > 1
         lines.append(Line(Text.at(source, *match.span()), after_blank, len(gap.rpartition("\n")[2])))
         previous = match.end()
-    return _unwrap(lines)
+    return _unwrap(lines, [] if dropped is None else dropped)
 
 
 def split_lines(text: Text) -> list[Line]:
     return [Line(piece, after_blank=False) for piece in text.split("\n") if piece]
 
 
-def _unwrap(lines: list[Line]) -> list[Line]:
+def _unwrap(lines: list[Line], dropped: list[Dropped]) -> list[Line]:
     """Rejoin the paragraphs of a file that was wrapped at a fixed width."""
-    width = max((len(line.plain) for line in lines), default=0)
-
-    def overflows(above: Line, line: Line) -> bool:
-        full = len(above.plain) + 1 + len(line.plain.split()[0]) > width * _FULL_LINE
-        return full and not line.after_blank and not line.is_bullet
-
-    joins = [index > 0 and overflows(lines[index - 1], line) for index, line in enumerate(lines)]
-    mid_sentence = sum(
-        join and lines[index - 1].plain[-1].isalpha() and lines[index].plain[0].islower()
-        for index, join in enumerate(joins)
-    )
-    if width not in _WRAP_WIDTHS or mid_sentence * _JOINS_PER_BROKEN_SENTENCE <= sum(joins):
+    numbers = page_numbers([line.plain for line in lines])
+    kept = [_after_page_break(line) if i - 1 in numbers else line for i, line in enumerate(lines) if i not in numbers]
+    plain = [line.plain for line in kept]
+    joins = continuations(plain, [line.after_blank or line.is_bullet for line in kept])
+    if joins is None:
         return lines
+    dropped += Dropped.of_all((lines[index].text for index in numbers), PAGE_NUMBER)
     paragraphs: list[list[Line]] = []
-    for line, join in zip(lines, joins, strict=True):
+    for line, join in zip(kept, joins, strict=True):
         if not join:
             paragraphs.append([])
         paragraphs[-1].append(line)
-    return [replace(group[0], text=Text.join(line.text for line in group)) for group in paragraphs]
+    joiner = Joiner(plain)
+    return [replace(group[0], text=joiner.join([line.text for line in group])) for group in paragraphs]
+
+
+def _after_page_break(line: Line) -> Line:
+    """The blank lines around a page's number end no sentence."""
+    return replace(line, after_blank=False) if line.plain[0].islower() else line
 
 
 def table_ranges(lines: list[Line]) -> dict[int, int]:

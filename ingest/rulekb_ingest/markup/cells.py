@@ -1,5 +1,6 @@
-"""The rows of a data file as entries. Their cells may hold HTML, or styles typed as in Markdown."""
+"""The rows of a data file as entries. Their cells may hold HTML, Markdown, or an app's tags."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,13 +10,21 @@ from rulekb_ingest.cutting.outline import outline
 from rulekb_ingest.cutting.rows import Cells, row_parts
 from rulekb_ingest.evidence.columns import Roles, is_bookkeeping
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.model.blocks import passages
+from rulekb_ingest.model.blocks import Paragraph, passages
 from rulekb_ingest.model.document import DATA, MARKUP, Document, Dropped, Part, as_block
 from rulekb_ingest.model.entry import RULE
 from rulekb_ingest.model.text import Text
 
+from .app_tags import without_app_tags
 from .html_blocks import fragment_parts
+from .markdown import markdown_parts
 from .typed_styles import with_typed_styles
+
+# A table's ruled row, a heading or a quotation. "# of models" and "> 5" are none.
+_MARKDOWN_BLOCK = re.compile(r"^(?:(?=.*\|)[ :|]*+-[ :|-]*+$|#{2,6} \S|# [A-Z]|> [A-Z*\[])", re.MULTILINE)
+_MARKDOWN_INLINE = re.compile(
+    r"\]\([^\s()]*[#/.][^\s()]*[ )]|\[\[[^\W\d]|~~\w|\*\*\*\w|(?<!\w)__?[^\W_][^_\n]*__?(?!\w)"
+)
 
 
 def add_row(
@@ -28,11 +37,13 @@ def add_row(
     kind: str = RULE,
 ) -> None:
     def read_cell(cell: Text) -> Sequence[Part]:
-        parts = fragment_parts(cell, document.dropped, vocabulary)
+        cell = without_app_tags(cell, document.dropped)
+        parts = _marked_up_parts(cell, document.dropped, vocabulary)
         return blocks_in(with_typed_styles(cell)) if parts is None else parts
 
     def read_line(cell: Text) -> Text:
-        parts = fragment_parts(cell, document.dropped, vocabulary)
+        cell = without_app_tags(cell, document.dropped)
+        parts = _marked_up_parts(cell, document.dropped, vocabulary)
         return Text.join(passages(map(as_block, parts))) if parts else cell
 
     ids = _bookkeeping_columns(header, row, roles)
@@ -43,6 +54,18 @@ def add_row(
         entry = replace(entry_of(topic, groups), kind=kind)
         if any(entry.all_passages()):
             document.entries.append(entry)
+
+
+def _marked_up_parts(cell: Text, dropped: list[Dropped], vocabulary: Vocabulary) -> list[Part] | None:
+    """None for plain text, in which Markdown would misread a star or a number that opens a line."""
+    if not _MARKDOWN_BLOCK.search(cell.plain):
+        html = fragment_parts(cell, dropped, vocabulary)
+        if html is not None or not _MARKDOWN_INLINE.search(cell.plain):
+            return html
+    parts: list[Part] = []
+    for part in markdown_parts(cell, dropped, vocabulary, keeps_lines=True):
+        parts += blocks_in(with_typed_styles(part.text)) if isinstance(part, Paragraph) else [part]
+    return parts
 
 
 def _bookkeeping_columns(header: Cells, row: Cells, roles: Roles) -> list[int]:

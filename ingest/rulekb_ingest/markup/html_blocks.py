@@ -4,24 +4,25 @@ lxml gives no offsets, so each stretch of text is swapped for its number before 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from rulekb_ingest.cutting.lines import Line
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
-from rulekb_ingest.model.blocks import Counting, ListBlock, Paragraph, Table, passages
+from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table, passages
 from rulekb_ingest.model.document import MARKUP, TERM_LEVEL, Dropped, Heading, Part, as_block
 from rulekb_ingest.model.source import Source
-from rulekb_ingest.model.text import Style, Text, styled
+from rulekb_ingest.model.text import Style, Text
 
-from . import inline_tags
+from . import css, html_layout, inline_tags
+from .edits import restyled
 from .escapes import unescape, without_entities
 from .html_parts import acts_as_heading, reason_to_skip
 from .merged_cells import Cell, grid
-from .pictures import set_apart, stands_for_words
+from .pictures import description_in, set_apart, stands_for_words
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -39,12 +40,11 @@ _FRAGMENT_TAGS = {
     *_BLOCK_TAGS,
     *inline_tags.STYLE_TAGS,
     *inline_tags.LAYOUT_TAGS,
-    *"a br img table dt sup sub h1 h2 h3 h4 h5 h6".split(),
+    *inline_tags.BREAK_TAGS,
 }
 # In a cell, any other word in angle brackets is text, unless the cell also closes it.
 _NEED_NO_END = frozenset("br BR hr img p li ul ol table tr td th dt dd div".split())
 _ANY_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[a-z][a-z\d]*)(?:[\s/]{_ATTRIBUTES})?>", re.IGNORECASE)
-_PICTURE = re.compile(r"""<img\b[^<>]*?\balt=(["'])(?P<alt>[^<>]*?)\1""", re.IGNORECASE)
 DISGUISED_LEVEL = TERM_LEVEL + 1  # of a folded rule's or a card's title
 _NUMBER = re.compile(r"\[(\d+)\]")
 _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
@@ -55,10 +55,14 @@ def page_parts(source: Source, dropped: list[Dropped], vocabulary: Vocabulary) -
     return _Walker(whole, _PAGE_MARKUP.finditer(source.text), dropped, vocabulary).parts(is_page=True)
 
 
+def embedded_parts(element: Text, dropped: list[Dropped], vocabulary: Vocabulary) -> list[Part]:
+    """A whole element that stands in another markup."""
+    return _Walker(element, _PAGE_MARKUP.finditer(element.plain), dropped, vocabulary).parts(is_page=False)
+
+
 def html_lines(source: Source, start: int, end: int, vocabulary: Vocabulary) -> list[Line]:
     """A stretch of a page that may start and end inside any element, as plain lines."""
-    text = Text.at(source, start, end)
-    parts = _Walker(text, _PAGE_MARKUP.finditer(text.plain), [], vocabulary).parts(is_page=False)
+    parts = embedded_parts(Text.at(source, start, end), [], vocabulary)
     return [Line(passage, after_blank=True) for passage in passages(map(as_block, parts))]
 
 
@@ -84,18 +88,22 @@ class _Walker:
         self._texts: list[Text] = []
         self._skeleton: list[str] = []
         position = 0
+        style_rules: list[str] = []
         for tag in markup:
             self._add_text(text, position, tag.start())
             dropped += Dropped.of(text.cut(*tag.span()), MARKUP)
             self._skeleton.append(
                 "" if re.match("<[!?]|<script|<style|</(?:body|html)", tag[0], re.IGNORECASE) else tag[0]
             )
-            picture = _PICTURE.match(text.plain, *tag.span())
-            if picture and stands_for_words(picture["alt"], text.plain, *tag.span(), vocabulary):
-                self._texts.append(set_apart(text.cut(*picture.span("alt")), text.plain, *tag.span()))
+            if tag[0][: len("<style")].lower() == "<style":
+                style_rules.append(tag[0].partition(">")[2].rpartition("<")[0])
+            span = description_in(text.plain, *tag.span())
+            if span and stands_for_words(text.plain[slice(*span)], text.plain, *tag.span(), vocabulary):
+                self._texts.append(set_apart(text.cut(*span), text.plain, *tag.span()))
                 self._skeleton.append(f"[{len(self._texts) - 1}]")
             position = tag.end()
         self._add_text(text, position, len(text.plain))
+        self._sheet = css.StyleSheet("\n".join(style_rules))
 
     def _add_text(self, text: Text, start: int, end: int) -> None:
         if start < end:
@@ -134,32 +142,55 @@ class _Walker:
         from bs4 import Tag
 
         limits.check_nesting(self._file, depth)
+        styles = self._styles_in(parent, styles)
         for child in parent.children:
-            if not isinstance(child, Tag):
-                for text in self._texts_in(str(child)):
-                    yield styled(without_entities(unescape(text, _SPACING, lambda _: " ")), styles, target)
-            elif reason := reason_to_skip(child, self._is_page, self._words_in):
-                self._dropped += Dropped.of_all(self._texts_in(child.get_text()), reason)
-            elif child.name == "br":
-                yield self._line_end()
-            elif re.fullmatch("h[1-6]|dt", child.name):
-                title = _as_text(self._blocks(child, frozenset(), depth + 1), " ")
-                yield [Heading(TERM_LEVEL if child.name == "dt" else int(child.name[1]), title)] if title else []
-            elif self._is_page and acts_as_heading(child, self._vocabulary):
-                blocks = self._blocks(child, styles, depth + 1)
-                title = _as_text(blocks, " ")
-                names_a_rule = is_name(title.plain) and not title.plain.endswith("?")
-                yield [Heading(DISGUISED_LEVEL, title)] if names_a_rule else blocks
-            elif child.name in ("ul", "ol"):
-                yield self._list(child, styles, depth + 1)
-            elif child.name == "table":
-                yield self._table(child, styles, depth + 1)
-            elif child.name in _BLOCK_TAGS:
-                yield self._blocks(child, styles, depth + 1)
+            if isinstance(child, Tag):
+                yield from self._element(child, styles, target, depth + 1)
             else:
-                style = inline_tags.STYLE_TAGS.get(child.name)
-                address = str(child.get("href") or "") if child.name == "a" else target
-                yield from self._flow(child, styles | {style} if style else styles, address or None, depth + 1)
+                for text in self._texts_in(str(child)):
+                    yield restyled(without_entities(unescape(text, _SPACING, lambda _: " ")), styles, target)
+
+    def _element(
+        self, element: "Tag", styles: frozenset[Style], target: str | None, depth: int
+    ) -> Iterator[Text | list[Part]]:
+        if self._leaves_out(element):
+            return
+        if element.name == "br":
+            yield self._line_end()
+        elif re.fullmatch("h[1-6]|dt", element.name):
+            title = _as_text(self._blocks(element, styles & {"struck"}, depth), " ")
+            yield [Heading(TERM_LEVEL if element.name == "dt" else int(element.name[1]), title)] if title else []
+        elif self._is_page and acts_as_heading(element, self._vocabulary):
+            blocks = self._blocks(element, styles, depth)
+            title = _as_text(blocks, " ")
+            names_a_rule = is_name(title.plain) and not title.plain.endswith("?")
+            yield [Heading(DISGUISED_LEVEL, title)] if names_a_rule else blocks
+        elif element.name in ("ul", "ol"):
+            yield self._list(element, styles, depth)
+        elif element.name == "table":
+            yield self._table(element, styles, depth)
+        elif element.name in _BLOCK_TAGS:
+            yield self._blocks(element, styles, depth)
+        else:
+            address = str(element.get("href") or "") if element.name == "a" else target
+            yield from self._flow(element, styles, address or None, depth)
+
+    def _declared(self, element: "Tag") -> css.Declarations:
+        if not element.attrs:
+            return {}
+        return self._sheet.declared_for(
+            element.name, element.get_attribute_list("class"), str(element.get("style", ""))
+        )
+
+    def _styles_in(self, element: "Tag", outside: frozenset[Style]) -> frozenset[Style]:
+        style = inline_tags.STYLE_TAGS.get(element.name)
+        return css.styles_under(self._declared(element), outside | {style} if style else outside)
+
+    def _leaves_out(self, element: "Tag") -> bool:
+        reason = reason_to_skip(element, self._is_page, self._words_in, self._declared(element))
+        if reason:
+            self._dropped += Dropped.of_all(self._texts_in(element.get_text()), reason)
+        return bool(reason)
 
     def _line_end(self) -> Text:
         if not self._texts:
@@ -176,44 +207,63 @@ class _Walker:
     def _list(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[Part]:
         if element.find(("h1", "h2", "h3", "h4", "dt")):
             return self._blocks(element, styles, depth)  # only layout
-        items = [
-            [Paragraph(piece.strip())] * bool(piece.strip()) if isinstance(piece, Text) else piece
-            for piece in self._flow(element, styles, None, depth)
-        ]
-        kept = tuple(blocks for item in items if (blocks := tuple(map(as_block, item))))
-        start = str(element.get("start") or "")
-        first = (int(start) if start.isdecimal() and len(start) < 9 else 1) if element.name == "ol" else None
-        counting: Counting = next((kind for kind in get_args(Counting) if kind == element.get("type")), "1")
-        return [ListBlock(kept, first, counting)] if kept else []
+        items = [(number, blocks) for number, blocks in self._items(element, styles, depth) if blocks]
+        if element.name == "ol":
+            return [*html_layout.numbered_lists(items, html_layout.counting_of(element, self._declared(element)))]
+        return [ListBlock(tuple(blocks for _, blocks in items))] if items else []
+
+    def _items(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[tuple[int, tuple[Block, ...]]]:
+        """Each with its number. What stands between two items, such as a deeper list, belongs to the first."""
+        from bs4 import Tag
+
+        styles = self._styles_in(element, styles)
+        step = -1 if element.has_attr("reversed") else 1
+        start = html_layout.whole_number(element, "start")
+        number = start if start is not None else len(element.find_all("li", recursive=False)) if step < 0 else 1
+        items: list[tuple[int, tuple[Block, ...]]] = []
+        for child in element.children:
+            if isinstance(child, Tag):
+                pieces = list(self._element(child, styles, None, depth + 1))
+            else:
+                pieces = [without_entities(text) for text in self._texts_in(str(child))]
+            blocks = tuple(block for piece in pieces for block in _as_blocks(piece))
+            if isinstance(child, Tag) and child.name == "li" and pieces:
+                value = html_layout.whole_number(child, "value")
+                items.append((number if value is None else value, blocks))
+            elif blocks and items and getattr(child, "name", None) in (None, "ul", "ol", "p"):
+                items[-1] = (items[-1][0], items[-1][1] + blocks)
+            elif blocks:
+                items.append((number, blocks))
+            number = items[-1][0] + step if items else number
+        return items
 
     def _table(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[Part]:
-        rows = [row.find_all(("td", "th"), recursive=False) for row in element.find_all("tr")]
-        caption = element.find("caption")
-        if _only_lays_out(element, rows, caption):
+        groups, caption = html_layout.row_groups(element), element.find("caption")
+        rows = [row for group in groups for row in group]
+        if html_layout.only_lays_out(element, rows, caption):
             return self._blocks(element, styles, depth)
-        cells: list[list[Cell]] = [
-            [
-                (_as_text(self._blocks(cell, styles, depth + 1), "\n"), cell.get("colspan"), cell.get("rowspan"))
-                for cell in row
-            ]
-            for row in rows
-        ]
-        table = Table(grid(cells), has_header=any(cell.name == "th" for cell in rows[0][-1:]))
+        styles = self._styles_in(element, styles)
+        laid = tuple(row for group in groups for row in grid([self._cells(row, styles, depth) for row in group]))
+        table = Table(laid, has_header=html_layout.is_header(rows[0]))
         return [*(self._blocks(caption, styles, depth) if caption else ()), *[table] * bool(table.rows)]
+
+    def _cells(self, row: html_layout.Row, styles: frozenset[Style], depth: int) -> list[Cell]:
+        holder = row[0].parent
+        if holder and self._leaves_out(holder):
+            return []
+        styles = self._styles_in(holder, styles) if holder else styles
+        return [
+            (_as_text(self._blocks(cell, styles, depth + 1), "\n"), cell.get("colspan"), cell.get("rowspan"))
+            for cell in row
+            if not self._leaves_out(cell)
+        ]
+
+
+def _as_blocks(piece: Text | list[Part]) -> list[Block]:
+    if isinstance(piece, Text):
+        return [Paragraph(piece.strip())] if piece.strip() else []
+    return list(map(as_block, piece))
 
 
 def _as_text(parts: list[Part], between: str) -> Text:
     return Text.join(passages(map(as_block, parts)), between)
-
-
-def _only_lays_out(table: "Tag", rows: Sequence[Sequence["Tag"]], caption: "Tag | None") -> bool:
-    """A table with one column, with headings or tables inside, or with words outside its cells."""
-    cells = [cell for row in rows for cell in row]
-    if not any(cell.get_text() for cell in cells) or max(map(len, rows)) < 2:
-        return True
-    has_stray_words = _without_blanks(table) != "".join(map(_without_blanks, (*filter(None, [caption]), *cells)))
-    return has_stray_words or bool(table.find(("table", "h1", "h2", "h3", "h4")))
-
-
-def _without_blanks(element: "Tag") -> str:
-    return re.sub(r" \[\d+\]", "", element.get_text())

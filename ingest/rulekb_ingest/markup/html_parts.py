@@ -8,6 +8,8 @@ from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.document import CHROME, HIDDEN
 
+from . import css
+
 if TYPE_CHECKING:
     from bs4 import Tag
 
@@ -30,14 +32,16 @@ _CONTROL = re.compile(
 _SHORTEST_CONTENTS = 3
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
 _TEXT_TAGS = ("p", "li", "dd", "td", *_HEADINGS)
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def reason_to_skip(element: "Tag", is_page: bool, words_in: Callable[["Tag"], str]) -> str | None:
+def reason_to_skip(
+    element: "Tag", is_page: bool, words_in: Callable[["Tag"], str], declared: css.Declarations
+) -> str | None:
     attributes = element.attrs
     classes = element.get_attribute_list("class") if attributes else []
     names = [*classes, str(attributes.get("id", ""))] if attributes else []
-    if _named(element, names, _POPUP_NAMES) or (_is_hidden(element, classes) and not _is_folded_away(element, classes)):
+    is_hidden = css.hides(declared) or _is_marked_hidden(element, classes)
+    if _named(element, names, _POPUP_NAMES) or (is_hidden and not _is_folded_away(element, classes)):
         return HIDDEN
     if not is_page:
         return None
@@ -64,10 +68,9 @@ def acts_as_heading(element: "Tag", vocabulary: Vocabulary) -> bool:
     return (is_title or element.name == "summary") and not element.find(("p", "div", *_HEADINGS))
 
 
-def _is_hidden(element: "Tag", classes: list[str]) -> bool:
+def _is_marked_hidden(element: "Tag", classes: list[str]) -> bool:
     attributes = element.attrs
-    marked = "hidden" in attributes or attributes.get("aria-hidden") == "true" or "hidden" in classes
-    return marked or bool(_HIDING_STYLE.search(str(attributes.get("style", ""))))
+    return "hidden" in attributes or attributes.get("aria-hidden") == "true" or "hidden" in classes
 
 
 def _is_folded_away(element: "Tag", classes: list[str]) -> bool:

@@ -13,6 +13,9 @@ from .escapes import unescape
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}"]+')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.")
+_COMMENT = r"//[^\n]*|/\*.*?\*/"
+OPENING_COMMENTS = re.compile(rf"(?:\s*(?:{_COMMENT}))*+\s*", re.DOTALL)
+_STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\]++|\\.)*+"?|(?P<comment>{_COMMENT})|/\*.*', re.DOTALL)
 
 Span = tuple[int, int]
 JsonValue = dict[str, "JsonValue"] | list["JsonValue"] | Span | None
@@ -25,16 +28,30 @@ class JsonTree:
         self.source, self._with_keys = source, with_keys
         self.key_spans: dict[tuple[int, str], Span] = {}
         limits.check_pieces(source.name, source.text.count("{") + source.text.count("["), "objects and lists")
+        self.comments: list[Span] = []
+        data = self._without_comments(source.text)
         try:
-            json.loads(source.text, strict=False, parse_int=str)
+            json.loads(data, strict=False, parse_int=str)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"{source.name}:{error.lineno}:{error.colno}: the JSON is cut off or damaged ({error.msg})."
             ) from None
         except RecursionError:
             limits.check_nesting(source.name, limits.NESTING + 1)
-        self._tokens = _TOKEN.finditer(source.text)
+        self._tokens = _TOKEN.finditer(data)
         self.root = self._value(next(self._tokens), 1)
+
+    def _without_comments(self, text: str) -> str:
+        """JSON has none, but exports and hand-written files do. They become spaces, so that places hold."""
+
+        def blanked(match: re.Match[str]) -> str:
+            if not match["comment"]:
+                return match[0]
+            self.comments.append(match.span())
+            return re.sub(".", " ", match[0])
+
+        may_have_any = "/*" in text or text.count("//") > text.count("://")
+        return _STRING_OR_COMMENT.sub(blanked, text) if may_have_any else text
 
     def _value(self, token: re.Match[str], depth: int) -> JsonValue:
         limits.check_nesting(self.source.name, depth)

@@ -3,10 +3,12 @@
 import re
 from dataclasses import replace
 
+from rulekb_ingest.evidence.english import is_title_case
 from rulekb_ingest.evidence.play import reads_as_a_rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.text import Text
 
+PICTURE = "picture"
 _ICON_NAME = re.compile(r"[^.]{1,40}")  # a full stop makes it a file name or a sentence
 _AMOUNT = re.compile(
     r"^(?!(?:fig|diagram|image|picture|photo|map|example|screenshot)).*?\b[dx]?\d{1,3}(?!\d|st|nd|rd|th)", re.IGNORECASE
@@ -15,16 +17,42 @@ _PICTURE_OR_TAG = re.compile(r"!\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|</?(?:img|a|s
 _SENTENCE_BEGUN = re.compile(r"[\w,:+][^\S\n]*\Z")
 _SENTENCE_GOES_ON = re.compile(r"[^\S\n]*[a-z,.:;)]")
 _NEARBY = 400
+_ILLUSTRATION = re.compile(
+    r"^(?:An?|The) |\b(?:fig\w*|diagram|image|picture|photo|map|logo|icon|art|banner)\d*\b", re.I
+)
+_LONGEST_ICON_NAME = 3  # words
+_BIG_PICTURE = re.compile(r"""(?:width|height)\s*[=:]\s*["']?\d{3}|\d{3} ?px|\| *(?:thumb|frame|left|right)\b""")
+_LINE_EDGE = re.compile(r"\n|</?(?:p|div|li|t[dhr]|h[1-6]|d[dt]|br|figure|figcaption)\b[^<>]*>", re.IGNORECASE)
+_SENTENCE_OR_LABEL = re.compile(r"[^\d\s][.:](?:\W|$)|\d\.$")
+_ALT = re.compile(r"""<img\b[^<>]*?\salt\s*=\s*(["'])(?P<words>[^<>]*?)\1""", re.IGNORECASE)
+_LABELLED = re.compile(r"""<(?:span|i|abbr)\b[^<>]*?\s(?:aria-label|title)=(["'])(?P<words>[^<>]*?)\1""", re.IGNORECASE)
+_CLOSED_AT_ONCE = re.compile(r"\s*</(?:span|i|abbr)>", re.IGNORECASE)
+
+
+def description_in(text: str, start: int, end: int) -> tuple[int, int] | None:
+    """Of the HTML tag `text[start:end]`, if it is a picture, or an empty element that a style sheet draws as one."""
+    described = _ALT.match(text, start, end) or (_CLOSED_AT_ONCE.match(text, end) and _LABELLED.match(text, start, end))
+    return described.span("words") if described else None
 
 
 def stands_for_words(description: str, text: str, start: int, end: int, vocabulary: Vocabulary) -> bool:
-    """The picture is `text[start:end]`. It is an icon with a number or inside a sentence, or its caption is a rule."""
+    """The picture is `text[start:end]`. It is an icon with a number or in a sentence, or its caption is a rule."""
     if not _ICON_NAME.fullmatch(description):
         return " " in description and reads_as_a_rule(description, vocabulary)
     before, after = (
         _PICTURE_OR_TAG.sub("", side) for side in (text[max(start - _NEARBY, 0) : start], text[end : end + _NEARBY])
     )
-    return bool(_AMOUNT.search(description) or (_SENTENCE_BEGUN.search(before) and _SENTENCE_GOES_ON.match(after)))
+    if _AMOUNT.search(description) or (_SENTENCE_BEGUN.search(before) and _SENTENCE_GOES_ON.match(after)):
+        return True
+    line = _LINE_EDGE.split(before)[-1] + _LINE_EDGE.split(after)[0]
+    is_beside_a_sentence = bool(_SENTENCE_OR_LABEL.search(line))
+    return is_beside_a_sentence and _names_a_term(description) and not _BIG_PICTURE.search(text, start, end)
+
+
+def _names_a_term(description: str) -> bool:
+    """A game's terms are capitalised. What an illustration shows is told in a phrase."""
+    is_short = len(description.split()) <= _LONGEST_ICON_NAME
+    return is_short and is_title_case(description) and not _ILLUSTRATION.search(description)
 
 
 def set_apart(description: Text, text: str, start: int, end: int) -> Text:

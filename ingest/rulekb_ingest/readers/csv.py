@@ -12,7 +12,7 @@ from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup.cells import add_row
 from rulekb_ingest.markup.escapes import unescape
-from rulekb_ingest.model.document import INTRODUCTION, MARKUP, Document, Dropped
+from rulekb_ingest.model.document import DATA, INTRODUCTION, MARKUP, Document, Dropped
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
@@ -25,6 +25,9 @@ _LONGEST_HEADING = 60
 # Rows agree if this share of them are as wide as the header.
 _REGULAR_SHARE = 0.8
 _MARKDOWN_TABLE = re.compile(r"^ *\|? *:?-{2,}:? *\||^\| *:?-:? *\|[ :|-]*$", re.MULTILINE)
+_QUOTED_CELL = re.compile(r'(?<=[\t;,])"(?:[^"]++|"")*+"(?=[\t;,\n]|\Z)')
+_FIGURE = re.compile(r"\W?[\d., ]+(?:[^\W\d]{1,6}|\W)?")
+_TOTAL = re.compile(r"(?:grand |sub[- ]?)?totals?(?: \w+)?:?|sum:?", re.IGNORECASE)
 
 
 class _Layout(NamedTuple):
@@ -46,7 +49,7 @@ def recognises(request: Request) -> bool:
     source = request.source
     if request.columns:
         return True
-    if _MARKDOWN_TABLE.search(source.text[:_SAMPLE]):
+    if _has_markdown_table(source):
         return False
     layout = _layout(request)
     if layout.key_columns >= (1 if layout.is_regular else 2):
@@ -81,11 +84,25 @@ def read(request: Request) -> Document:
         elif has_dividers and _is_divider(row[: name_column + 1], filled):
             divider = filled  # a tag for the rows below
             document.dropped += Dropped.of(filled[0], MARKUP)
+        elif _is_total(row):
+            document.dropped += Dropped.of_all(row, DATA)
         else:
             document.ragged_rows += list(filter(None, row[len(header) or 2 :]))[:1]
             add_row(document, header, row, roles, request.vocabulary, divider, kind)
             limits.check_rules(source.name, len(document.entries))
     return document
+
+
+def _has_markdown_table(source: Source) -> bool:
+    """One inside a quoted cell does not count."""
+    sample = source.text[:_SAMPLE]
+    return bool(_MARKDOWN_TABLE.search(sample) and _MARKDOWN_TABLE.search(_QUOTED_CELL.sub("", sample)))
+
+
+def _is_total(row: Cells) -> bool:
+    """A sheet's sum: so labelled, and with nothing but figures beside the label."""
+    label, *others = (cell.plain for cell in row if cell)
+    return bool(_TOTAL.fullmatch(label) and others) and all(map(_FIGURE.fullmatch, others))
 
 
 def _names_are_in_capitals(rows: list[Cells], name_column: int) -> bool:

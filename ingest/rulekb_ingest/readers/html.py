@@ -1,5 +1,6 @@
 """Saved web pages."""
 
+from rulekb_ingest.cutting.bold_headings import with_bold_headings
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.cutting.run_in_names import run_in_name
 from rulekb_ingest.evidence.vocabulary import Vocabulary
@@ -25,7 +26,7 @@ def read(request: Request) -> Document:
     source, document = request.source, Document()
     limits.check_rules(source.name, max(source.text.count(f"<{tag}") for tag in ("h1", "h2", "h3", "dt")))
     parts = page_parts(source, document.dropped, request.vocabulary)
-    document.parts += _without_asides(parts, request.vocabulary)
+    document.parts += with_bold_headings(_without_asides(parts, request.vocabulary), request.vocabulary)
     return document
 
 

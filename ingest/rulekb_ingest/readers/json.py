@@ -13,7 +13,8 @@ from rulekb_ingest.evidence.play import reads_as_a_rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup.cells import add_row
-from rulekb_ingest.markup.json_tree import JsonTree, JsonValue, spans_in
+from rulekb_ingest.markup.json_tree import OPENING_COMMENTS, JsonTree, JsonValue, spans_in
+from rulekb_ingest.markup.nested_entries import EntryWriter, holds_entries
 from rulekb_ingest.markup.signs import opening_of
 from rulekb_ingest.model.document import DATA, INTRODUCTION, Document, Dropped
 from rulekb_ingest.model.errors import InputError
@@ -22,6 +23,7 @@ from rulekb_ingest.model.text import Text
 _JSON = re.compile(r'\[\s*(?:[\[\]{"\d-]|\Z)(?<!\d)|\[[\d\s,.-]*\]\s*\Z|\{\s*(?:["}]|\Z)')
 _WIKI_LINK = re.compile(r"\[\[[^\W\d]")
 _KEYS_SHOWN = 20
+_ENTRIES = "entries"  # where rule browsers keep a text as a tree
 
 Record = dict[str, JsonValue]
 
@@ -33,7 +35,7 @@ class _Batch(NamedTuple):
 
 
 def recognises(request: Request) -> bool:
-    opening = opening_of(request.source)
+    opening = OPENING_COMMENTS.sub("", opening_of(request.source), count=1)
     return bool(_JSON.match(opening)) and not _WIKI_LINK.match(opening)
 
 
@@ -41,6 +43,7 @@ def read(request: Request) -> Document:
     source, document = request.source, Document()
     tree = JsonTree(source, with_keys=True)
     root = tree.root
+    document.dropped += (Dropped(*span, "comment") for span in tree.comments)
     if isinstance(root, dict) and _maps_names_to_texts(root):
         for name, value in root.items():
             add_row(document, [], [tree.key(root, name), tree.text(value)], NAME_AND_TEXT, request.vocabulary)
@@ -56,7 +59,7 @@ def read(request: Request) -> Document:
         _add_batch(document, tree, batch, request)
     in_records = [span for batch in batches for record in batch.records for span in spans_in(record)]
     introductions = [(piece.start, piece.end) for piece in document.dropped if piece.reason == INTRODUCTION]
-    document.dropped += Dropped.around(in_records + introductions, source, DATA)
+    document.dropped += Dropped.around(in_records + introductions + tree.comments, source, DATA)
     return document
 
 
@@ -69,7 +72,10 @@ def _add_batch(document: Document, tree: JsonTree, batch: _Batch, request: Reque
     titles = {key: tree.key(record, key) for record in records for key in record}
     limits.check_pieces(tree.source.name, len(titles) * len(records) // 10, "objects")
     header = list(map(str, titles.values()))
-    rows = [[tree.text(record[key]).strip() if key in record else Text() for key in titles] for record in records]
+    writer = EntryWriter(tree, document.dropped)
+    rows = [[_cell(record, key, writer) for key in titles] for record in records]
+    if any(map(_has_entries, records)) and not usual_columns(header, "text", request.vocabulary):
+        header = ["text" if key == _ENTRIES and "text" not in request.columns else key for key in header]
     has_name_column = "name" in request.columns or usual_columns(header, "name", request.vocabulary)
     if names and not has_name_column:
         header, rows = [*header, "name"], [[*row, name] for row, name in zip(rows, names, strict=True)]
@@ -77,6 +83,16 @@ def _add_batch(document: Document, tree: JsonTree, batch: _Batch, request: Reque
     kind = kind_of_rows(str(groups[-1]) if groups else tree.source.name, header, roles, request.vocabulary)
     for row in filter(any, rows):
         add_row(document, list(titles.values()), row, roles, request.vocabulary, groups, kind)
+
+
+def _has_entries(record: Record) -> bool:
+    return holds_entries(record.get(_ENTRIES))
+
+
+def _cell(record: Record, key: str, writer: EntryWriter) -> Text:
+    value = record.get(key)
+    is_tree = key.startswith(_ENTRIES) and holds_entries(value)
+    return (writer.markdown(value) if is_tree else writer.tree.text(value)).strip()
 
 
 @dataclass
@@ -141,7 +157,7 @@ class _Finder:
         return sum(is_stat(value) and any(map(str.isdigit, value)) for value in values) > 1
 
     def _have_text(self, records: list[Record]) -> bool:
-        return any(usual_columns(list(record), "text", self.vocabulary) for record in records)
+        return any(_has_entries(record) or usual_columns(list(record), "text", self.vocabulary) for record in records)
 
 
 def _records(value: JsonValue) -> list[Record]:

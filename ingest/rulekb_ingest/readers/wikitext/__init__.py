@@ -2,17 +2,21 @@
 
 import re
 
+from rulekb_ingest.cutting.bold_headings import with_bold_headings
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup.signs import WIKITEXT_SIGN, prevailing_sign
-from rulekb_ingest.model.blocks import Paragraph, Table, nest_items
-from rulekb_ingest.model.document import TERM_LEVEL, Document, Heading, Part
+from rulekb_ingest.model.blocks import Paragraph, nest_items
+from rulekb_ingest.model.document import TERM_LEVEL, Document, Dropped, Heading, Part
 from rulekb_ingest.model.text import Text
 
 from .inline import lines_and_tables
 from .line_ends import restore_lines
 
 _HEADING = re.compile(r"(={1,6})\s*(?P<title>.+?)\s*\1\s*")
+_REDIRECT = re.compile(r"\s*#redirect *:? *\[\[[^\[\]]*\]\]", re.IGNORECASE)
+# The parser knows a table only at the start of a line.
+_TABLE_INDENT = re.compile(r"^[: ]+(?=\{\|)", re.MULTILINE)
 
 
 def recognises(request: Request) -> bool:
@@ -23,17 +27,21 @@ def read(request: Request) -> Document:
     source, (start, end) = request.source, request.content
     document = request.document_of_content()
     limits.check_pieces(source.name, sum(source.text.count(f" {marker}") for marker in ";:*#"), "lines")
-    restored = restore_lines(source.text[start:end])
+    if redirect := _REDIRECT.match(source.text, start, end):
+        document.dropped.append(Dropped(*redirect.span(), "redirect"))
+        start = redirect.end()
+    restored = restore_lines(_TABLE_INDENT.sub(lambda indent: "\n" * len(indent[0]), source.text[start:end]))
     limits.check_pieces(source.name, restored.count("\n"), "lines")
     limits.check_rules(source.name, restored.count("\n;") + restored.startswith(";"))
     limits.check_nesting(source.name, max(map(len, re.findall(r"(?m)^[;:*#]++(?=[^\n])", restored)), default=0))
     builder = _Builder(document.parts)
     for piece in lines_and_tables(source, restored, start, document.dropped, request.vocabulary):
-        if isinstance(piece, Table):
-            builder.add(piece)
-        else:
+        if isinstance(piece, Text):
             builder.line(piece.strip())
+        else:
+            builder.add(piece)
     builder.add(None)
+    document.parts = with_bold_headings(document.parts, request.vocabulary)
     return document
 
 

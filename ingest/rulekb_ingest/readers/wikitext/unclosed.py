@@ -5,7 +5,7 @@ import re
 from rulekb_ingest.files import limits
 
 _BRACKET = re.compile(
-    r"<!--|\{\{|\}\}|\[\[|\]\]|^\{\||^\|\}|\[(?=\w+://)|\]|<(?P<closing>/?)(?P<tag>[A-Za-z]+)(?P<rest>[^<>]{0,500}>)?",
+    r"<!--|\{\{|\}\}|\[\[|\]\]|\{\|(?<![^\n ]\{\|)|^ *\|\}|\[(?=\w+://)|\]|<(?P<closing>/?)(?P<tag>[A-Za-z]+[1-6]?)(?P<rest>[^<>]{0,500}>)?",
     re.MULTILINE,
 )
 _CLOSERS = {"}}": "{{", "]]": "[[", "|}": "{|", "]": "["}
@@ -23,7 +23,7 @@ def hide_unclosed(file: str, text: str) -> str:
     last_comment_end = text.rfind("-->")
     for match in _BRACKET.finditer(text):
         tag = (match["tag"] or "").lower()
-        closes = tag if match["closing"] else _CLOSERS.get(match[0])
+        closes = tag if match["closing"] else _CLOSERS.get(match[0].lstrip())
         if match[0] == "<!--" or (tag and not match["rest"]):
             unclosed += [match.start()] * (bool(tag) or match.start() > last_comment_end)
         elif closes and waiting.get(closes):

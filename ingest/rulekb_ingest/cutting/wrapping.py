@@ -1,0 +1,118 @@
+"""Text that was wrapped at a fixed width, by an editor or by a printed page: which lines go on, and how they join."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from rulekb_ingest.evidence.english import is_name, is_title_case
+from rulekb_ingest.model.text import Run, Text
+
+# A printed column holds 30 characters or more. Editors and mail programs wrap at up to 132.
+_WIDTHS = range(30, 133)
+# One line in this many may stick out, as an address or a table's row does.
+_LINES_PER_OUTLIER = 30
+# A line is full if the next word would take it past this share of the width.
+_FULL_LINE = 0.9
+# Printed letters differ in width, so a line that stops in mid-sentence need only reach this share.
+_BROKEN_LINE = 0.6
+# In a wrapped file, more than one in this many full lines ends in mid-sentence.
+_JOINS_PER_BROKEN_SENTENCE = 3
+# Short lines are common in any file, so below this width one broken sentence proves nothing.
+_NARROW = 55
+_SENTENCE_END = re.compile(r"[.!?:][\"'”’)]*$")
+_LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
+_SPLIT_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-$")
+_WORD = re.compile(r"[^\W\d_]+")
+_KEEP_THEIR_HYPHEN = frozenset("non self half well all one two three four six".split())
+_HYPHENATED = re.compile(r"re-(?:roll|e)")
+_PAGE_NUMBER = re.compile(r"(?:[Pp]age |[-–] ?)?(?P<number>[0-9]{1,4})(?: of \d+| ?[-–])?")
+# Numbers closer together than this many lines are more likely results of a die.
+_SHORTEST_PAGE = 15
+
+
+def continuations(lines: Sequence[str], starts_anew: Sequence[bool]) -> list[bool] | None:
+    """Whether each line goes on from the one above. None if the text is not wrapped."""
+    lengths = sorted(map(len, lines), reverse=True)
+    width = lengths[len(lines) // _LINES_PER_OUTLIER] if lines else 0
+    if width not in _WIDTHS:
+        return None
+    joins = [index > 0 and not starts_anew[index] and _goes_on(lines, index, width) for index in range(len(lines))]
+    broken = sum(join and _breaks_a_sentence(lines[index - 1], lines[index]) for index, join in enumerate(joins))
+    is_wrapped = broken * _JOINS_PER_BROKEN_SENTENCE > sum(joins) and (broken > 1 or width >= _NARROW)
+    return joins if is_wrapped else None
+
+
+def _goes_on(lines: Sequence[str], index: int, width: int) -> bool:
+    above, line = lines[index - 1], lines[index]
+    if "\t" in above or "\t" in line or (_SENTENCE_END.search(above) and _heads_a_text(lines, index, width)):
+        return False
+    if _breaks_a_sentence(above, line) and len(above) > width * _BROKEN_LINE:
+        return True
+    return _is_full(above, line, width)
+
+
+def _is_full(above: str, line: str, width: int) -> bool:
+    return len(above) + 1 + len(line.split()[0]) > width * _FULL_LINE
+
+
+def _heads_a_text(lines: Sequence[str], index: int, width: int) -> bool:
+    """A name on a line of its own, or before a colon, starts anew even under a line that happens to be full."""
+    name, colon, _ = lines[index].partition(": ")
+    if colon:
+        return is_name(name) and is_title_case(name)
+    return is_name(name) and index + 1 < len(lines) and not _is_full(name, lines[index + 1], width)
+
+
+def _breaks_a_sentence(above: str, line: str) -> bool:
+    ends_in_a_word = above[-1].isalpha() or above[-1] == "," or bool(_SPLIT_WORD.search(above))
+    return ends_in_a_word and line[0].islower() and not _LETTERED_ITEM.match(line)
+
+
+def page_numbers(lines: Sequence[str]) -> set[int]:
+    """Lone numbers that count up by one, a page apart; or each under its text, down to the file's last line."""
+    chains: dict[int, list[int]] = {}  # by the last number of each
+    for index, line in enumerate(lines):
+        if match := _PAGE_NUMBER.fullmatch(line):
+            number = int(match["number"])
+            longer = [*chains.get(number - 1, ()), index]
+            chains[number] = max(chains.get(number, []), longer, key=len)
+    chain = max(chains.values(), key=len, default=[])
+    if len(chain) < 2:
+        return set()
+    gaps = sorted(below - above for above, below in pairwise(chain))
+    are_a_page_apart = gaps[len(gaps) // 2] >= _SHORTEST_PAGE
+    close_their_pages = chain[-1] == len(lines) - 1 and not any(is_name(lines[index - 1]) for index in chain)
+    return set(chain) if are_a_page_apart or (close_their_pages and gaps[0] > 2) else set()
+
+
+class Joiner:
+    """Joins lines, and mends the words that were split between them as the rest of the text spells them."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+
+    @cached_property
+    def _words(self) -> set[str]:
+        whole = re.sub(r"(?<!\w)\w++-\n\w+", " ", "\n".join(self._lines).casefold())
+        return set(re.findall(r"\w+(?:-\w+)*", whole))
+
+    def join(self, lines: Sequence[Text]) -> Text:
+        runs: list[Run] = []
+        for above, line in pairwise(lines):
+            split, rest = _SPLIT_WORD.search(above.plain), _WORD.match(line.plain)
+            if not split or not rest:
+                runs += Text.join([above, line]).runs[: -len(line.runs)]
+            elif self._keeps_its_hyphen(split[1].casefold(), rest[0]):
+                runs += above.runs
+            else:
+                runs += above.cut(0, len(above.plain) - 1).runs
+        return Text((*runs, *lines[-1].runs))
+
+    def _keeps_its_hyphen(self, first: str, rest: str) -> bool:
+        if first + rest.casefold() in self._words:
+            return False
+        hyphenated = f"{first}-{rest}"
+        if not rest.islower() or hyphenated in self._words or _HYPHENATED.match(hyphenated):
+            return True
+        return first in _KEEP_THEIR_HYPHEN or (len(first) > 2 and first in self._words and rest in self._words)

@@ -1,0 +1,68 @@
+"""Mends what people and converters write, where the parser would read it otherwise than they meant."""
+
+import re
+from bisect import bisect_right
+
+from rulekb_ingest.markup.edits import implied, respelt, substituted
+from rulekb_ingest.model.text import Text
+
+# These stand in for characters that the parser must not act on. Decoding leaves none of them in a source.
+_CELL_BREAK, PIPE, _STAR, _TILDE = "\u2028", "\u2029", "\u2060", "\u00ad"
+_SIGNS = {"+": "\u200b", "-": "\ufeff"}
+RESTORED = str.maketrans(
+    {_CELL_BREAK: "\n", PIPE: "|", _STAR: "*", _TILDE: "~"} | {stand_in: sign for sign, stand_in in _SIGNS.items()}
+)
+
+# The stars of "2*D6*2" would become emphasis, and the tildes of "1~3 or 4~6" a line through it.
+_MULTIPLICATION = re.compile(r"\*(?:(?<=\d\*)(?=\w)|(?<=\w\*)(?=\d))")
+_RANGE = re.compile(r"~(?<=\w~)(?=\w)")
+# Converters put the spaces of a bold passage inside its stars, where Markdown then shows the stars.
+_LOOSE_BOLD = re.compile(r"(?<![*\\])\*\*(?P<before> *)(?P<words>[^*\n]*?)(?P<after> *)\*\*(?!\*)")
+# A lone line such as "+ 1 to hit" would become a bullet.
+_SIGNED_LINE = re.compile(r"(?<=[^:\n]\n\n)[+-](?= \d+ to [^\W\d_].*+(?!\n\s*[+-] ))")
+_WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
+_RULED_ROW = re.compile(r"^(?=.*\|)[ :|]*+-[ :|-]*+$", re.MULTILINE)
+_TABLE_BODY = re.compile(rf"{_RULED_ROW.pattern}(?:\n.*\|.*+)*+", re.MULTILINE)
+
+
+def repaired(text: Text) -> Text:
+    plain = _WIKILINK.sub(lambda link: link[0].replace("|", PIPE), text.plain)
+    plain = _with_rows_closed(plain)
+    plain = _LOOSE_BOLD.sub(_tightened, plain)
+    plain = _MULTIPLICATION.sub(_STAR, plain)
+    plain = _RANGE.sub(_TILDE, plain)
+    plain = _SIGNED_LINE.sub(lambda sign: _SIGNS[sign[0]], plain)
+    return _with_tables_ended(respelt(text, plain))
+
+
+def _with_rows_closed(plain: str) -> str:
+    """The parser would read a cell that spans lines as several rows."""
+    ruled = list(_RULED_ROW.finditer(plain))
+
+    def joined(row: re.Match[str]) -> str:
+        above = ruled[max(bisect_right(ruled, row.start(), key=re.Match.start) - 1, 0)][0]
+        table_closes_its_rows = above.rstrip().endswith("|")
+        fits = row[0].count("|") - row[0].count("\\|") <= above.count("|")
+        is_one_row = table_closes_its_rows and (fits or "\n\n" not in row[0]) and not _RULED_ROW.search(row[0])
+        return row[0].replace("\n", _CELL_BREAK) if is_one_row else row[0]
+
+    return _OPEN_ROW.sub(joined, plain) if ruled else plain
+
+
+def _with_tables_ended(text: Text) -> Text:
+    """The parser would take a sentence right under a table for one more row."""
+
+    def ended(body: re.Match[str]) -> Text | None:
+        is_text_below = text.plain[body.end() + 1 : body.end() + 2].strip()
+        return text.cut(*body.span()) + implied("\n", text, body.end()) if is_text_below else None
+
+    return substituted(text, _TABLE_BODY, ended)
+
+
+def _tightened(bold: re.Match[str]) -> str:
+    """As long as it was, and with its words where they were."""
+    if not bold["words"]:
+        return " " * len(bold[0]) if bold["before"] else bold[0]
+    is_arithmetic = bold["before"] and bold["after"]
+    return bold[0] if is_arithmetic else f"{bold['before']}**{bold['words']}**{bold['after']}"
