@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from itertools import pairwise
 
 from rulekb_ingest.evidence.english import is_name
@@ -19,9 +20,12 @@ _FEWEST_UNDER_A_TITLE = 4
 _NAMES_PER_HEADED_RULE = 3
 
 
-def with_bold_headings(parts: list[Part], vocabulary: Vocabulary) -> list[Part]:
-    """Unchanged if the rules have real headings. Otherwise those become chapters over the bold names."""
-    names = _names(parts, vocabulary)
+def with_bold_headings(parts: list[Part], vocabulary: Vocabulary, never: Collection[Text] = ()) -> list[Part]:
+    """Unchanged if the rules have real headings. Otherwise those become chapters over the bold names.
+
+    `never` holds the paragraphs that a reader knows to be no names, such as the titles of boxes.
+    """
+    names = _names(parts, vocabulary, never)
     if not _outweigh_headings(names, parts, vocabulary):
         return parts
     level = max((part.level for part in parts if isinstance(part, Heading)), default=0) + 1
@@ -40,9 +44,9 @@ def with_bold_headings(parts: list[Part], vocabulary: Vocabulary) -> list[Part]:
     return headed
 
 
-def _names(parts: list[Part], vocabulary: Vocabulary) -> dict[int, tuple[Text, Text]]:
+def _names(parts: list[Part], vocabulary: Vocabulary, never: Collection[Text]) -> dict[int, tuple[Text, Text]]:
     """By index: each bold name with text below it, and the rest of its paragraph. What recurs is a label."""
-    bold = {index: found for index, part in enumerate(parts) if (found := _bold_first_line(part))}
+    bold = {index: found for index, part in enumerate(parts) if (found := _bold_first_line(part, never))}
     uses = Counter(name.plain.casefold() for name, _ in bold.values())
 
     def heads_text(index: int) -> bool:
@@ -55,8 +59,10 @@ def _names(parts: list[Part], vocabulary: Vocabulary) -> dict[int, tuple[Text, T
     }
 
 
-def _bold_first_line(part: Part) -> tuple[Text, Text] | None:
-    if not isinstance(part, Paragraph) or not part.text or "bold" not in part.text.runs[0].styles:
+def _bold_first_line(part: Part, never: Collection[Text]) -> tuple[Text, Text] | None:
+    if not isinstance(part, Paragraph) or not part.text or part.text in never:
+        return None
+    if "bold" not in part.text.runs[0].styles:
         return None
     end = len(part.text.plain.partition("\n")[0])
     line = part.text.cut(0, end).strip()

@@ -17,7 +17,7 @@ from rulekb_ingest.model.text import Text
 
 from .app_tags import without_app_tags
 from .html_blocks import fragment_parts
-from .markdown import markdown_parts
+from .markdown import markdown_cell_parts
 from .typed_styles import with_typed_styles
 
 # A table's ruled row, a heading or a quotation. "# of models" and "> 5" are none.
@@ -63,7 +63,7 @@ def _marked_up_parts(cell: Text, dropped: list[Dropped], vocabulary: Vocabulary)
         if html is not None or not _MARKDOWN_INLINE.search(cell.plain):
             return html
     parts: list[Part] = []
-    for part in markdown_parts(cell, dropped, vocabulary, keeps_lines=True):
+    for part in markdown_cell_parts(cell, dropped, vocabulary):
         parts += blocks_in(with_typed_styles(part.text)) if isinstance(part, Paragraph) else [part]
     return parts
 

@@ -48,7 +48,8 @@ def restyled(text: Text, styles: frozenset[Style], target: str | None = None) ->
     """With these styles added. Words that are already a link stay one."""
     if not styles and not target:
         return text
-    return Text(tuple(replace(run, styles=run.styles | styles, target=target or run.target) for run in text.runs))
+    runs = [Run(r.text, r.source, r.start, r.end, r.styles | styles, target or r.target, r.was) for r in text.runs]
+    return Text(tuple(runs))
 
 
 def in_brackets(note: Text) -> Text:

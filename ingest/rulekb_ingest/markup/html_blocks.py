@@ -1,11 +1,7 @@
-"""HTML as blocks, by BeautifulSoup with lxml: a whole page, a stretch of one, or a cell.
-
-lxml gives no offsets, so each stretch of text is swapped for its number before parsing, and looked up after.
-"""
+"""HTML as blocks, by BeautifulSoup with lxml: a whole page, a stretch of one, or a cell."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rulekb_ingest.cutting.lines import Line
@@ -13,7 +9,7 @@ from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table, passages
-from rulekb_ingest.model.document import MARKUP, TERM_LEVEL, Dropped, Heading, Part, as_block
+from rulekb_ingest.model.document import TERM_LEVEL, Dropped, Heading, Part, as_block
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Style, Text
 
@@ -21,8 +17,8 @@ from . import css, html_layout, inline_tags
 from .edits import restyled
 from .escapes import unescape, without_entities
 from .html_parts import acts_as_heading, reason_to_skip
+from .html_skeleton import Skeleton
 from .merged_cells import Cell, grid
-from .pictures import description_in, set_apart, stands_for_words
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -46,7 +42,6 @@ _FRAGMENT_TAGS = {
 _NEED_NO_END = frozenset("br BR hr img p li ul ol table tr td th dt dd div".split())
 _ANY_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[a-z][a-z\d]*)(?:[\s/]{_ATTRIBUTES})?>", re.IGNORECASE)
 DISGUISED_LEVEL = TERM_LEVEL + 1  # of a folded rule's or a card's title
-_NUMBER = re.compile(r"\[(\d+)\]")
 _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
 
 
@@ -83,40 +78,14 @@ class _Walker:
     ) -> None:
         self._vocabulary = vocabulary
         self._file = text.runs[0].source.name
-        limits.check_pieces(self._file, text.plain.count("<"), "tags")
         self._dropped, self._is_page = dropped, False
-        self._texts: list[Text] = []
-        self._skeleton: list[str] = []
-        position = 0
-        style_rules: list[str] = []
-        for tag in markup:
-            self._add_text(text, position, tag.start())
-            dropped += Dropped.of(text.cut(*tag.span()), MARKUP)
-            self._skeleton.append(
-                "" if re.match("<[!?]|<script|<style|</(?:body|html)", tag[0], re.IGNORECASE) else tag[0]
-            )
-            if tag[0][: len("<style")].lower() == "<style":
-                style_rules.append(tag[0].partition(">")[2].rpartition("<")[0])
-            span = description_in(text.plain, *tag.span())
-            if span and stands_for_words(text.plain[slice(*span)], text.plain, *tag.span(), vocabulary):
-                self._texts.append(set_apart(text.cut(*span), text.plain, *tag.span()))
-                self._skeleton.append(f"[{len(self._texts) - 1}]")
-            position = tag.end()
-        self._add_text(text, position, len(text.plain))
-        self._sheet = css.StyleSheet("\n".join(style_rules))
-
-    def _add_text(self, text: Text, start: int, end: int) -> None:
-        if start < end:
-            self._skeleton.append(
-                f"[{len(self._texts)}]" if text.plain[start:end].strip() else f" [{len(self._texts)}]"
-            )
-            self._texts.append(text.cut(start, end))
+        self._skeleton = Skeleton(text, markup, dropped, vocabulary)
 
     def parts(self, is_page: bool) -> list[Part]:
         from bs4 import BeautifulSoup
 
         self._is_page = is_page
-        return self._blocks(BeautifulSoup("<div>" * (not is_page) + "".join(self._skeleton), "lxml"), frozenset(), 0)
+        return self._blocks(BeautifulSoup("<div>" * (not is_page) + self._skeleton.html, "lxml"), frozenset(), 0)
 
     def _blocks(self, parent: "Tag", styles: frozenset[Style], depth: int) -> list[Part]:
         parts: list[Part] = []
@@ -147,7 +116,7 @@ class _Walker:
             if isinstance(child, Tag):
                 yield from self._element(child, styles, target, depth + 1)
             else:
-                for text in self._texts_in(str(child)):
+                for text in self._skeleton.texts_in(str(child)):
                     yield restyled(without_entities(unescape(text, _SPACING, lambda _: " ")), styles, target)
 
     def _element(
@@ -156,7 +125,7 @@ class _Walker:
         if self._leaves_out(element):
             return
         if element.name == "br":
-            yield self._line_end()
+            yield self._skeleton.line_end()
         elif re.fullmatch("h[1-6]|dt", element.name):
             title = _as_text(self._blocks(element, styles & {"struck"}, depth), " ")
             yield [Heading(TERM_LEVEL if element.name == "dt" else int(element.name[1]), title)] if title else []
@@ -178,7 +147,7 @@ class _Walker:
     def _declared(self, element: "Tag") -> css.Declarations:
         if not element.attrs:
             return {}
-        return self._sheet.declared_for(
+        return self._skeleton.style_sheet.declared_for(
             element.name, element.get_attribute_list("class"), str(element.get("style", ""))
         )
 
@@ -189,20 +158,11 @@ class _Walker:
     def _leaves_out(self, element: "Tag") -> bool:
         reason = reason_to_skip(element, self._is_page, self._words_in, self._declared(element))
         if reason:
-            self._dropped += Dropped.of_all(self._texts_in(element.get_text()), reason)
+            self._dropped += Dropped.of_all(self._skeleton.texts_in(element.get_text()), reason)
         return bool(reason)
 
-    def _line_end(self) -> Text:
-        if not self._texts:
-            return Text()
-        anchor = self._texts[0].runs[0]
-        return Text((replace(anchor, text="\n", end=anchor.start),))
-
-    def _texts_in(self, skeleton: str) -> list[Text]:
-        return [self._texts[int(number)] for number in _NUMBER.findall(skeleton) if int(number) < len(self._texts)]
-
     def _words_in(self, element: "Tag") -> str:
-        return str(Text.join(self._texts_in(element.get_text()), ""))
+        return str(Text.join(self._skeleton.texts_in(element.get_text()), ""))
 
     def _list(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[Part]:
         if element.find(("h1", "h2", "h3", "h4", "dt")):
@@ -219,13 +179,14 @@ class _Walker:
         styles = self._styles_in(element, styles)
         step = -1 if element.has_attr("reversed") else 1
         start = html_layout.whole_number(element, "start")
-        number = start if start is not None else len(element.find_all("li", recursive=False)) if step < 0 else 1
+        usual_start = len(element.find_all("li", recursive=False)) if step < 0 else 1
+        number = usual_start if start is None else start
         items: list[tuple[int, tuple[Block, ...]]] = []
         for child in element.children:
             if isinstance(child, Tag):
                 pieces = list(self._element(child, styles, None, depth + 1))
             else:
-                pieces = [without_entities(text) for text in self._texts_in(str(child))]
+                pieces = [without_entities(text) for text in self._skeleton.texts_in(str(child))]
             blocks = tuple(block for piece in pieces for block in _as_blocks(piece))
             if isinstance(child, Tag) and child.name == "li" and pieces:
                 value = html_layout.whole_number(child, "value")

@@ -83,8 +83,9 @@ class OpenTags:
         self.styles, self.is_hidden = self.styles | styles, self.is_hidden or hides
 
     def close(self, name: str) -> None:
-        latest = next((index for index in reversed(range(len(self._open))) if self._open[index][0] == name), None)
-        if latest is not None:
-            del self._open[latest]
-            self.styles = frozenset(style for _, styles, _ in self._open for style in styles)
-            self.is_hidden = any(hides for _, _, hides in self._open)
+        for index in reversed(range(len(self._open))):
+            if self._open[index][0] == name:
+                del self._open[index]
+                self.styles = frozenset([style for _, styles, _ in self._open for style in styles])
+                self.is_hidden = self.is_hidden and any(hides for _, _, hides in self._open)
+                return

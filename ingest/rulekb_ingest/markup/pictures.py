@@ -24,9 +24,12 @@ _LONGEST_ICON_NAME = 3  # words
 _BIG_PICTURE = re.compile(r"""(?:width|height)\s*[=:]\s*["']?\d{3}|\d{3} ?px|\| *(?:thumb|frame|left|right)\b""")
 _LINE_EDGE = re.compile(r"\n|</?(?:p|div|li|t[dhr]|h[1-6]|d[dt]|br|figure|figcaption)\b[^<>]*>", re.IGNORECASE)
 _SENTENCE_OR_LABEL = re.compile(r"[^\d\s][.:](?:\W|$)|\d\.$")
+# A picture in the first column only decorates its row.
+_LATER_CELL_BEGUN = re.compile(r"(?:(?:</t[dh]>|[^>\s])\s*<td[^<>]*>\s*|[^\s|] *\|+ *)\Z")
 _ALT = re.compile(r"""<img\b[^<>]*?\salt\s*=\s*(["'])(?P<words>[^<>]*?)\1""", re.IGNORECASE)
 _LABELLED = re.compile(r"""<(?:span|i|abbr)\b[^<>]*?\s(?:aria-label|title)=(["'])(?P<words>[^<>]*?)\1""", re.IGNORECASE)
 _CLOSED_AT_ONCE = re.compile(r"\s*</(?:span|i|abbr)>", re.IGNORECASE)
+_WORD_OR_PICTURE = re.compile(r"(?:</\w+>)*(?:[^\W_]|!\[|\[\[|<(?:img|span|i|b|a|em|strong)\b)")
 
 
 def description_in(text: str, start: int, end: int) -> tuple[int, int] | None:
@@ -46,7 +49,12 @@ def stands_for_words(description: str, text: str, start: int, end: int, vocabula
         return True
     line = _LINE_EDGE.split(before)[-1] + _LINE_EDGE.split(after)[0]
     is_beside_a_sentence = bool(_SENTENCE_OR_LABEL.search(line))
-    return is_beside_a_sentence and _names_a_term(description) and not _BIG_PICTURE.search(text, start, end)
+    is_a_cells_value = bool(_LATER_CELL_BEGUN.search(before))
+    return (
+        (is_beside_a_sentence or is_a_cells_value)
+        and _names_a_term(description)
+        and not _BIG_PICTURE.search(text, start, end)
+    )
 
 
 def _names_a_term(description: str) -> bool:
@@ -59,5 +67,5 @@ def set_apart(description: Text, text: str, start: int, end: int) -> Text:
     """A picture needs no space beside it, but its words do: two icons of "1" are not 11."""
     gap = Text(tuple(replace(run, text=" ", end=run.start) for run in description.runs[:1]))
     fused_before = text[start - 1 : start].isalnum()
-    fused_after = text[end : end + 1].isalnum() or text.startswith(("![", "[[", "<img"), end)
+    fused_after = bool(_WORD_OR_PICTURE.match(text, end))
     return Text.join([gap] * fused_before + [description] + [gap] * fused_after, "")

@@ -51,5 +51,7 @@ def _are_strays(signs: list[re.Match[str]], content: str) -> bool:
     """The text opens with a bare name, and has more of those than paragraphs with markup."""
     if not signs or not _BARE_HEADING.match(content, 0, signs[0].start()):
         return False
+    if any(sign[0].startswith(("##", "==")) for sign in signs):
+        return False  # nobody types such a heading by chance
     paragraphs = 1 + sum("\n\n" in content[above.end() : below.start()] for above, below in pairwise(signs))
     return len(_BARE_HEADING.findall(content)) > paragraphs

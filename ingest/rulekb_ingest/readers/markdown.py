@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from rulekb_ingest.cutting.bold_headings import with_bold_headings
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup.front_matter import read_front_matter
@@ -25,6 +24,5 @@ def read(request: Request) -> Document:
     start = read_front_matter(source, start, document)
     text = Text.at(source, start, max(start, end))
     limits.check_rules(source.name, max(Counter(_HEADING_MARK.findall(text.plain)).values(), default=0))
-    parts = markdown_parts(text, document.dropped, request.vocabulary)
-    document.parts += with_bold_headings(parts, request.vocabulary)
+    document.parts += markdown_parts(text, document.dropped, request.vocabulary)
     return document

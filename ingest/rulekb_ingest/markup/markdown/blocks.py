@@ -30,7 +30,7 @@ _WORD = re.compile(r"[^\W_]")
 
 def read_blocks(tokens: list["Token"], inline: InlineReader) -> list[Part | Callout]:
     """A footnote's text may stand below its call, so those are read first."""
-    body, definitions = _without_called_footnotes(tokens)
+    body, definitions = _without_called_footnotes(tokens) if "[^" in inline.cursor.parsed else (tokens, {})
     walker = _Walker(inline)
     notes = {}
     for label, definition in definitions.items():
@@ -63,14 +63,12 @@ def _split_off_footnotes(
 
 def _inside(opening: "Token", tokens: Tokens) -> Tokens:
     """Uses up the closing token too."""
-    depth = 1
-
-    def is_still_open(token: "Token") -> bool:
-        nonlocal depth
+    depth: int = opening.nesting
+    for token in tokens:
         depth += token.nesting
-        return depth > 0
-
-    return takewhile(is_still_open, tokens) if opening.nesting > 0 else iter(())
+        if depth <= 0:
+            return
+        yield token
 
 
 class _Walker:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.evidence.play import names_a_collection
@@ -21,8 +22,12 @@ class Callout:
     title: Text
     body: list[Part]
 
+    @cached_property
+    def bold_title(self) -> Text:
+        return restyled(self.title, frozenset({"bold"}))
+
     def as_text(self) -> list[Part]:
-        title = [Paragraph(restyled(self.title, frozenset({"bold"})))] if self.title else []
+        title = [Paragraph(self.bold_title)] if self.title else []
         return [*title, *self.body]
 
     @property

@@ -35,6 +35,9 @@ class InlineReader:
     repeated_length: int = 0  # of the footnotes, which stand wherever they are called
 
     def read(self, token: "Token") -> Text:
+        children = token.children or []
+        if len(children) == 1 and children[0].type == "text":  # as nearly every cell is
+            return self.cursor.find(children[0].content).strip()
         return _Passage(self, token, is_heading=False).text
 
     def read_heading(self, token: "Token") -> tuple[Text, list[Text]]:
@@ -65,7 +68,8 @@ class _Passage:
         cursor = self._cursor
         match token.type:
             case "text":
-                self._add(cursor.find(token.content))
+                if token.content:
+                    self._add(cursor.find(token.content))
             case "text_special":
                 if spelt := cursor.find(token.markup).runs:
                     self._add(Text((replace(spelt[0], text=token.content, end=spelt[-1].end),)))
@@ -95,11 +99,13 @@ class _Passage:
         kind = token.type.partition("_")[0]
         if token.nesting < 0:
             self._looks.close(f"markdown {kind}")
-            self._cursor.skip(token.meta.get("end", ""))
-            return
-        classes = str(token.attrs.get("class", "")).split()
-        style = _STYLES.get(kind) or next(filter(None, map(_SPAN_CLASSES.get, classes)), None)
-        self._looks.open(f"markdown {kind}", style)
+            if token.meta:
+                self._cursor.skip(token.meta.get("end", ""))
+        elif kind == "span":
+            classes = str(token.attrs.get("class", "")).split()
+            self._looks.open("markdown span", next(filter(None, map(_SPAN_CLASSES.get, classes)), None))
+        else:
+            self._looks.open(f"markdown {kind}", _STYLES.get(kind))
 
     def _close_link(self, closing: "Token") -> None:
         self._cursor.skip(closing.meta.get("end", ""))

@@ -36,25 +36,49 @@ _WHOLE_ELEMENTS = frozenset("table ul ol dl h1 h2 h3 h4 h5 h6 style script svg".
 _LONGEST_ELEMENT = 5000  # lines
 
 
+# Each plug-in costs time on every line, so a text gets only those of which it shows a sign.
+_SIGNS = ("[^", "{", ":::", "!!!", "???", "\n:", "  : ", "[ ]", "[x]", "[X]")
+
+
+def parser_for(text: str) -> "MarkdownIt":
+    return _parser(frozenset(sign for sign in _SIGNS if sign in text))
+
+
 @cache
-def parser() -> "MarkdownIt":
+def _parser(signs: frozenset[str]) -> "MarkdownIt":
     from markdown_it import MarkdownIt
-    from mdit_py_plugins import admon, attrs, container, deflist, footnote, tasklists
 
     options = {"maxNesting": 2 * limits.NESTING + 10, "inline_definitions": True, "strikethrough_single_tilde": True}
     # Unjoined text keeps escapes and entities apart.
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("text_join")
-    markdown.use(footnote.footnote_plugin, move_to_end=False, inline=False)
-    markdown.use(attrs.attrs_plugin, spans=True)
-    markdown.use(container.container_plugin, "box", validate=lambda info, _: bool(CONTAINER.fullmatch(info)))
-    markdown.use(admon.admon_plugin).use(deflist.deflist_plugin).use(tasklists.tasklists_plugin)
+    is_link = markdown.validateLink
+    # The parser refuses most embedded pictures, whose data would then be text. No picture is published.
+    markdown.validateLink = lambda url: url.startswith("data:image/") or is_link(url)  # type: ignore[method-assign]
+    _add_plug_ins(markdown, signs)
     blocks, inlines = markdown.block.ruler, markdown.inline.ruler
     blocks.at("html_block", _html_element, {"alt": ["paragraph", "reference", "blockquote"]})
     blocks.at("reference", _only_with_an_address(_rule(blocks, "reference")))
     inlines.before("link", "wikilink", _wikilink)
-    for name in ("link", "span", "image", "attr"):
+    for name in {"link", "span", "image", "attr"}.intersection(inlines.get_active_rules()):
         inlines.at(name, _noting_its_end(_rule(inlines, name)))
     return markdown
+
+
+def _add_plug_ins(markdown: "MarkdownIt", signs: frozenset[str]) -> None:
+    from mdit_py_plugins import admon, attrs, container, deflist, footnote, tasklists
+
+    if "[^" in signs:
+        markdown.use(footnote.footnote_plugin, move_to_end=False, inline=False)
+    if "{" in signs:
+        markdown.use(attrs.attrs_plugin, spans=True)
+    if ":::" in signs:
+        markdown.use(container.container_plugin, "box", validate=lambda info, _: bool(CONTAINER.fullmatch(info)))
+    if signs & {"!!!", "???"}:
+        markdown.use(admon.admon_plugin)
+    if signs & {"\n:", "  : "}:
+        markdown.use(deflist.deflist_plugin)
+    if signs & {"[ ]", "[x]", "[X]"}:
+        markdown.use(tasklists.tasklists_plugin)
 
 
 def _rule(ruler: "Ruler[Any]", name: str) -> Any:
@@ -104,13 +128,14 @@ def _html_element(state: "StateBlock", line: int, end_line: int, silent: bool) -
         return False
     name = tag["name"].lower()
     is_hidden_block = name == "div" and inline_tags.is_hidden(tag[0])
-    if name not in _WHOLE_ELEMENTS and not is_hidden_block:
+    is_struck_block = inline_tags.STYLE_TAGS.get(name) == "struck" and tag.end() == state.eMarks[line]
+    if name not in _WHOLE_ELEMENTS and not is_hidden_block and not is_struck_block:
         return False
     last = _closing_line(state, name, line, min(end_line, line + _LONGEST_ELEMENT))
     if last is None:
         return False
     content = state.getLines(line, last + 1, state.blkIndent, False)
-    holds_markdown_headings = "\n#" in content and name == "table"
+    holds_markdown_headings = "\n#" in content and (name == "table" or is_struck_block)
     is_quoted_script = name == "script" and not content.rstrip().endswith(">")
     if holds_markdown_headings or is_quoted_script:
         return False

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 
 from rulekb_ingest.markup.edits import implied, respelt, substituted
+from rulekb_ingest.model.document import MARKUP, Dropped
 from rulekb_ingest.model.text import Text
 
 # These stand in for characters that the parser must not act on. Decoding leaves none of them in a source.
@@ -23,7 +24,15 @@ _SIGNED_LINE = re.compile(r"(?<=[^:\n]\n\n)[+-](?= \d+ to [^\W\d_].*+(?!\n\s*[+-
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
 _RULED_ROW = re.compile(r"^(?=.*\|)[ :|]*+-[ :|-]*+$", re.MULTILINE)
-_TABLE_BODY = re.compile(rf"{_RULED_ROW.pattern}(?:\n.*\|.*+)*+", re.MULTILINE)
+_TABLE_ABOVE_TEXT = re.compile(
+    r"^(?=.*\|)[ >]*+[ :|]*+-[ :|-]*+$(?:\n.*\|.*+)*+(?P<text>(?=\n[ >]*+\S))?", re.MULTILINE
+)
+# A box as Obsidian's Admonition plug-in writes it.
+_FENCED_BOX = re.compile(
+    r"^(?P<fence>`{3,}+)ad-(?P<type>[a-z][\w-]*) *(?:\ntitle:(?P<title>.*))?(?:\n(?:collapse|icon|color):.*)*"
+    r"(?P<body>(?:\n(?!(?P=fence)).*)*+\n)(?P=fence)$",
+    re.MULTILINE,
+)
 
 
 def repaired(text: Text) -> Text:
@@ -54,10 +63,22 @@ def _with_tables_ended(text: Text) -> Text:
     """The parser would take a sentence right under a table for one more row."""
 
     def ended(body: re.Match[str]) -> Text | None:
-        is_text_below = text.plain[body.end() + 1 : body.end() + 2].strip()
+        is_text_below = body["text"] is not None
         return text.cut(*body.span()) + implied("\n", text, body.end()) if is_text_below else None
 
-    return substituted(text, _TABLE_BODY, ended)
+    return substituted(text, _TABLE_ABOVE_TEXT, ended)
+
+
+def with_fenced_boxes_opened(text: Text, dropped: list[Dropped]) -> Text:
+    """As containers, since the parser would take them for code."""
+
+    def as_container(box: re.Match[str]) -> Text:
+        dropped.extend(Dropped.of(text.cut(box.start(), box.start("body")), MARKUP))
+        fence = implied(":::", text, box.start())
+        title = text.cut(*box.span("title")).strip() if box["title"] else Text()
+        return Text.join([fence, text.cut(*box.span("type")), title]) + text.cut(*box.span("body")) + fence
+
+    return substituted(text, _FENCED_BOX, as_container) if "```ad-" in text.plain else text
 
 
 def _tightened(bold: re.Match[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from rulekb_ingest.markup.edits import implied, left_out, restyled, substituted
+from rulekb_ingest.markup.edits import implied, in_brackets, left_out, restyled, substituted
 from rulekb_ingest.model.document import CHROME, MARKUP, PAGE_NUMBER, Dropped
 from rulekb_ingest.model.text import Text
 
@@ -13,14 +13,19 @@ _CODE = (
     r"|(?:\A|(?<=\n\n)) {4}.*|\\[<%=]"
 )
 # One that is never closed is text. Obsidian's may pass a blank line only if it opens a line.
-_COMMENT = r"<!--(?:-?>|(?s:.*?)(?:-->|(?P<unclosed>\Z)))|^%%(?s:.*?)%%|%%(?:[^\n]|\n(?!\n))*?%%"
+_COMMENT = r"<!--(?:-?>|(?s:.*?)(?:-->|(?P<unclosed>\Z)))|^%%(?s:.*?)%%|(?<!\d)%%(?:[^\n]|\n(?!\n))*?%%"
 _HIGHLIGHT = r"(?<![=\w])==(?P<highlight>[^=\s](?:[^=\n]*[^=\s])?)==(?![=\w])"
+_INLINE_FOOTNOTE = r"(?<=[^\s\[])\^\[(?P<footnote>[^\W\d][^\[\]]*)\]"
 _PAGE_BREAK = r"^\\(?:page|column|newpage|clearpage|pagebreak\w*|columnbreak)(?: *\{.*\})? *$|^\[TOC\] *$"
 _ATTRIBUTES = r"(?<!\S)\{(?:(?:: ?)?[#.][A-Za-z][^{}\n]*|: ?\w+=[^{}\n]*)\}(?= *$)"
 _BLOCK_ID = r"(?<!\S)\^(?=[a-z\d-]*[a-z])[a-z\d-]{4,}(?= *$)"
 _UNPRINTED = re.compile(
-    rf"(?P<code>{_CODE})|(?P<comment>{_COMMENT})|{_HIGHLIGHT}|{_PAGE_BREAK}|{_ATTRIBUTES}|{_BLOCK_ID}", re.MULTILINE
+    rf"(?P<code>{_CODE})|(?P<comment>{_COMMENT})|{_HIGHLIGHT}|{_INLINE_FOOTNOTE}"
+    rf"|{_PAGE_BREAK}|{_ATTRIBUTES}|{_BLOCK_ID}",
+    re.MULTILINE,
 )
+# Left as a blank line, it would end its table.
+_COMMENT_BETWEEN_ROWS = re.compile(r"(?<=\|\n)<!--(?:(?!-->).)*+-->\n(?=\|)")
 # Far quicker to look for, and most files have none.
 _MAY_HAVE_UNPRINTED = ("<!--", "%%", "==", "\\page", "\\c", "\\new", "[TOC]", "{", "^")
 
@@ -38,12 +43,16 @@ _BREW_DEFINITION = re.compile(r"(?<=[^\s:]) *::(?!:) *(?P<definition>.*)")
 def without_unprinted(text: Text, dropped: list[Dropped]) -> Text:
     if any(sign in text.plain for sign in ("{{", "\\page", "\\column", "```meta")) and _IS_BREW.search(text.plain):
         text = _without_brew_marks(text, dropped)
+    if "-->\n|" in text.plain:
+        text = left_out(text, _COMMENT_BETWEEN_ROWS, COMMENT, dropped)
 
     def printed(match: re.Match[str]) -> Text | None:
         if match["code"] or match["unclosed"] is not None:
             return None
         if match["highlight"]:
             return restyled(text.cut(*match.span("highlight")), frozenset({"marked"}))
+        if match["footnote"]:
+            return in_brackets(text.cut(*match.span("footnote")))
         dropped.extend(Dropped.of(text.cut(*match.span()), COMMENT if match["comment"] else MARKUP))
         return Text()
 

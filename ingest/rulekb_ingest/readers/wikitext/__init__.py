@@ -46,11 +46,13 @@ def read(request: Request) -> Document:
 
 
 def _opens_with_spelt_marker(line: Text) -> bool:
-    """A marker that an entity or <nowiki> spelt out is text."""
+    """A marker that an entity, <nowiki> or <pre> spelt out is text."""
     if not line:
         return False
     first = line.runs[0]
-    return first.source.text.endswith(">", 0, first.start) or first.source.text.startswith("&", first.start)
+    return first.source.text.endswith((">", "<pre>\n"), 0, first.start) or first.source.text.startswith(
+        "&", first.start
+    )
 
 
 class _Builder:
@@ -84,7 +86,10 @@ class _Builder:
         elif prefix.endswith(("*", "#")):
             self._item(prefix, text)
         elif prefix:
+            # Under "#:" a list goes on counting.
+            numbers = {known: count for known, count in self.numbers.items() if prefix.startswith(known)}
             self.add(Paragraph(text))
+            self.numbers = numbers
         else:
             if self.items:
                 self.add(None)

@@ -1,28 +1,34 @@
 """Wikitext as styled lines and tables, by mwparserfromhell. List markers stay in the lines."""
 
 import re
-from typing import Any
+from dataclasses import replace
+from typing import Any, get_args
 
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.markup import css, inline_tags
-from rulekb_ingest.markup.merged_cells import Cell, grid
+from rulekb_ingest.markup.edits import left_out, restyled
+from rulekb_ingest.markup.escapes import without_entities
 from rulekb_ingest.markup.pictures import set_apart, stands_for_words
-from rulekb_ingest.model.blocks import Paragraph, Table
+from rulekb_ingest.model.blocks import Counting, ListBlock, Paragraph, Table
 from rulekb_ingest.model.document import HIDDEN, MARKUP, Dropped, Heading
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Run, Style, Text
 
 from .links import reason_to_drop, shown_span
+from .nodes import attribute, declared, is_hidden, name_of, parsed
+from .tables import TableReader
 from .unclosed import REVEAL, hide_unclosed
 
 # The parser leaves quotes, and tags that are not closed, in the text.
-_SWITCH = re.compile(rf"\n|'''''|'''|''|__[A-Z]+__|{inline_tags.TAG.pattern}")
+_SWITCH = re.compile(rf"\n|'''''|'''|''|__(?:[A-Z]+|notoc|toc)__|{inline_tags.TAG.pattern}")
+_POSSESSIVE = re.compile(r"'''s\b")
 _QUOTES: dict[str, set[Style]] = {"''": {"italic"}, "'''": {"bold"}, "'''''": {"bold", "italic"}}
 # Tags whose content the page does not show as text, tags that only wrap text, and tags whose content is not markup.
 _NOT_TEXT = {"gallery": "picture", "imagemap": "picture", "includeonly": HIDDEN, "indicator": MARKUP}
 _NOT_TEXT |= {"templatedata": MARKUP, "templatestyles": MARKUP, "references": MARKUP}
 _WRAPPERS = frozenset({"noinclude", "onlyinclude", "poem"})
-_VERBATIM = frozenset({"nowiki", "math", "chem", "syntaxhighlight", "source"})
+_VERBATIM = frozenset({"nowiki", "pre", "math", "chem", "syntaxhighlight", "source"})
+_NOWIKI = re.compile("</?nowiki>")
 _HTML_HEADING = re.compile("h[1-6]")
 _PICTURE_PART = re.compile(r"\| *(?:alt *= *)?(?P<words>(?:\[\[[^\[\]]*\]\]|[^|\[\]])*)")
 _PICTURE_OPTION = re.compile(
@@ -37,15 +43,9 @@ def lines_and_tables(
     source: Source, text: str, start: int, dropped: list[Dropped], vocabulary: Vocabulary
 ) -> list[Piece]:
     walker = _Walker(source, dropped, vocabulary)
-    walker.walk(_parsed(hide_unclosed(source.name, text)), start)
+    walker.walk(parsed(hide_unclosed(source.name, text)), start)
     walker.end_line()
     return walker.pieces
-
-
-def _parsed(text: str) -> Any:
-    import mwparserfromhell
-
-    return mwparserfromhell.parse(text, skip_style_tags=True)
 
 
 class _Walker:
@@ -57,6 +57,7 @@ class _Walker:
         self.runs: list[Run] = []
         self.styles: frozenset[Style] = frozenset()
         self.target: str | None = None
+        self.numbering: ListBlock | None = None  # of the open HTML list, starting at its next item
 
     def end_line(self) -> None:
         self.pieces.append(Text(tuple(self.runs)))
@@ -111,9 +112,17 @@ class _Walker:
                 self.runs.append(Run(" ", self.source, start + position, start + position))
             elif style := inline_tags.STYLE_TAGS.get(name):
                 self.styles = self.styles - {style} if switch["closing"] else self.styles | {style}
+            elif self._closes_italics_before_an_s(switch):
+                self._add("'", start + position - 1)
+                self.styles -= {"italic"}
             else:
                 self.styles ^= _QUOTES.get(switch[0], set())
         self._add(raw[position:], start + position)
+
+    def _closes_italics_before_an_s(self, switch: re.Match[str]) -> bool:
+        """The third quote of an italic name's possessive is its apostrophe."""
+        is_only_italic = self.styles & {"bold", "italic"} == {"italic"}
+        return is_only_italic and bool(_POSSESSIVE.match(switch.string, switch.start()))
 
     def _inside(self, code: Any, raw: str, start: int) -> None:
         """Walk the last part of a node, and drop the markup around it."""
@@ -135,7 +144,7 @@ class _Walker:
         else:
             first, last = shown_span(title, is_piped=node.text is not None)
             self.dropped.append(Dropped(start, start + len("[[") + first, MARKUP))
-            self.walk(_parsed(title[first:last]), start + len("[[") + first)
+            self.walk(parsed(title[first:last]), start + len("[[") + first)
             self.dropped.append(Dropped(start + len("[[") + last, start + len(raw), MARKUP))
         self.target = None
 
@@ -145,20 +154,24 @@ class _Walker:
         place = self.source.text, start, start + len(picture)
         if parts and stands_for_words(parts[-1]["words"], *place, self.vocabulary):
             words = _Walker(self.source, self.dropped, self.vocabulary)
-            words.walk(_parsed(parts[-1]["words"]), start + parts[-1].start("words"))
+            words.walk(parsed(parts[-1]["words"]), start + parts[-1].start("words"))
             words.end_line()
             self.runs += set_apart(Text.join(map(_flatten, words.pieces)), *place).runs
 
     def _tag(self, node: Any, raw: str, start: int) -> None:
         name = str(node.tag).lower()
-        if reason := _NOT_TEXT.get(name) or (HIDDEN if _is_hidden(node) else None):
+        if reason := _NOT_TEXT.get(name) or (HIDDEN if is_hidden(node) else None):
             self.dropped.append(Dropped(start, start + len(raw), reason))
         elif name == "table":
             self.end_line()
-            self.pieces += self._table(node, raw, start)
+            self.pieces += TableReader(self._passage, self.dropped).blocks(node, start, self.styles & {"struck"})
         elif _HTML_HEADING.fullmatch(name):
             self.end_line()
-            self.pieces.append(Heading(int(name[1]), self._passage(node, raw, start)))
+            self._inside(node.contents, raw, start)
+            self.end_line()
+            self.pieces.append(Heading(int(name[1]), _flatten(self.pieces.pop())))
+        elif name in ("ol", "ul"):
+            self._items(node, raw, start)
         elif name == "ref" and not node.contents:
             self.dropped.append(Dropped(start, start + len(raw), MARKUP))
         elif name == "ref":
@@ -171,80 +184,56 @@ class _Walker:
         elif name in _VERBATIM and node.contents:
             first, inner = start + raw.index(">") + 1, str(node.contents)
             self.dropped += [Dropped(start, first, MARKUP), Dropped(first + len(inner), start + len(raw), MARKUP)]
-            self._add(inner, first)
+            self._verbatim(name, inner, first)
         else:
             if name in inline_tags.BREAK_TAGS and (self.runs or name != "div"):
-                self.runs.append(Run("\n", self.source, start, start))
+                mark = self._item_mark(node) if name == "li" else ""
+                self.runs.append(Run("\n" + mark, self.source, start, start))
             outside = self.styles
             self.styles |= {inline_tags.STYLE_TAGS[name]} if name in inline_tags.STYLE_TAGS else set()
-            self.styles = css.styles_under(_declared(node), self.styles)
+            self.styles = css.styles_under(declared(node), self.styles)
             if node.contents:
                 self._inside(node.contents, raw, start)
             else:
                 self.dropped.append(Dropped(start, start + len(raw), MARKUP))
             self.styles = outside
+            if name in inline_tags.BREAK_TAGS and name != "li" and node.contents:
+                self.runs.append(Run("\n", self.source, start + len(raw), start + len(raw)))
 
-    def _passage(self, node: Any, raw: str, start: int, styles: frozenset[Style] = frozenset()) -> Text:
-        """All that a cell or an element holds, or a node that strays between cells."""
+    def _items(self, node: Any, raw: str, start: int) -> None:
+        """An HTML list's items become lines with the marks that a browser gives them."""
+        outside, written = self.numbering, attribute(node, "start")
+        counting: Counting = next((kind for kind in get_args(Counting) if kind == attribute(node, "type")), "1")
+        self.numbering = ListBlock((), _number(written) or 1, counting) if name_of(node) == "ol" else ListBlock(())
+        self._inside(node.contents, raw, start)
+        self.numbering = outside
+
+    def _item_mark(self, item: Any) -> str:
+        if self.numbering is None:
+            return ""
+        if self.numbering.first_number is None:
+            return "• "
+        number = _number(attribute(item, "value")) or self.numbering.first_number
+        self.numbering = replace(self.numbering, first_number=number + 1)
+        return f"{self.numbering.mark(-1)}. "
+
+    def _verbatim(self, name: str, inner: str, start: int) -> None:
+        text = without_entities(Text((Run(inner.translate(REVEAL), self.source, start, start + len(inner)),)))
+        if name == "pre":
+            text = left_out(text, _NOWIKI, MARKUP, self.dropped)
+        self.runs += restyled(text, self.styles, self.target).runs
+
+    def _passage(self, code: Any, start: int, styles: frozenset[Style]) -> Text:
+        """For a place that holds only text, such as a cell."""
         inner = _Walker(self.source, self.dropped, self.vocabulary)
-        if _name(node) in ("td", "th", "caption") or _HTML_HEADING.fullmatch(_name(node)):
-            inner.styles = css.styles_under(_declared(node), styles)
-            inner._inside(node.contents, raw, start)
-        else:
-            inner._node(node, raw, start)
+        inner.styles = styles
+        inner.walk(code, start)
         inner.end_line()
         return Text.join(map(_flatten, inner.pieces), "\n").strip()
 
-    def _table(self, node: Any, raw: str, start: int) -> list[Piece]:
-        rows: list[list[Cell]] = [[]]
-        header_rows: set[int] = set()
-        captions: list[Piece] = []
 
-        def visit(parent: Any, raw: str, start: int, outside: frozenset[Style]) -> None:
-            inner, styles = str(parent.contents), css.styles_under(_declared(parent), outside)
-            position = start + raw.rfind(inner)
-            self.dropped += [Dropped(start, position, MARKUP), Dropped(position + len(inner), start + len(raw), MARKUP)]
-            for child in parent.contents.nodes:
-                text, name = str(child), _name(child)
-                if _is_hidden(child):
-                    self.dropped.append(Dropped(position, position + len(text), HIDDEN))
-                elif name in ("tr", "tbody", "thead", "tfoot"):
-                    rows.append([])
-                    visit(child, text, position, styles)
-                elif name == "caption" or (text.startswith("|+") and not any(rows)):
-                    caption = self._passage(child, text, position)
-                    has_its_mark = name == "td" and not child.attributes
-                    captions.append(Paragraph(caption.cut(has_its_mark).strip()))
-                else:
-                    content = self._passage(child, text, position, styles)
-                    if content or name in ("td", "th"):
-                        rows[-1].append((content, _attribute(child, "colspan"), _attribute(child, "rowspan")))
-                    if name == "th":
-                        header_rows.add(sum(map(bool, rows)))
-                position += len(text)
-
-        visit(node, raw, start, self.styles & {"struck"})
-        table = Table(grid(list(filter(None, rows))), has_header=1 in header_rows)
-        return [*filter(_flatten, captions), *[table] * bool(table.rows)]
-
-
-def _name(node: Any) -> str:
-    return str(getattr(node, "tag", "")).lower()
-
-
-def _declared(node: Any) -> css.Declarations:
-    return css.declarations(str(_attribute(node, "style") or ""))
-
-
-def _is_hidden(node: Any) -> bool:
-    """A collapsed box is content that the reader opens."""
-    return css.hides(_declared(node)) and not re.search("collaps|NavContent", str(_attribute(node, "class")))
-
-
-def _attribute(node: Any, name: str) -> object:
-    return next(
-        (item.value for item in getattr(node, "attributes", ()) if str(item.name).strip().lower() == name), None
-    )
+def _number(written: str) -> int | None:
+    return int(written) if re.fullmatch("[0-9]{1,8}", written) else None
 
 
 def _flatten(piece: Piece) -> Text:

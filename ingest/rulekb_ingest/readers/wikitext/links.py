@@ -14,7 +14,7 @@ def reason_to_drop(title: str, has_label: bool) -> str | None:
     namespace, colon, _ = title.strip().partition(":")
     if not colon:
         return None
-    if namespace.partition("-")[0] in _LANGUAGES and not has_label:
+    if namespace.strip().partition("-")[0] in _LANGUAGES and not has_label:
         return "link to a translation"
     return _NOT_TEXT.get(namespace.strip().lower())
 

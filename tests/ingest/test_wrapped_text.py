@@ -1,0 +1,43 @@
+"""Plain text with a line end wherever its page or its editor had one."""
+
+import textwrap
+
+import pytest
+
+from rulekb_ingest.model.document import PAGE_NUMBER
+from support import dropped, reading, texts
+
+RULES = {
+    "Glide": "This model may leave any roof and drift 2D6 inches with the wind. It lands safely unless it meets a wall "
+    "or another model on the way down.",
+    "Kite Harness": "This model has the Glide special rule while it carries no more than one load, and may stay aloft "
+    "for one more turn if it passes a Lift test.",
+    "Anchor": "This model cannot be pushed by the wind or by any other effect, and adds 1 to each roll that it makes "
+    "to hold a rope for a friendly model.",
+}
+
+
+@pytest.mark.parametrize("width", range(32, 100, 3))
+@pytest.mark.parametrize("layout", ["{}\n{}", "{}\n{}\n", "{}: {}"])
+def test_any_width_gives_whole_rules(width, layout):
+    lines = "\n".join(layout.format(*rule) for rule in RULES.items()).split("\n")
+    assert texts(reading("\n".join(textwrap.fill(line, width) for line in lines))) == RULES
+
+
+def test_split_words_are_mended_and_page_numbers_dropped():
+    found = reading(
+        "Glide\nThis model may leave a roof and then re-\nroll its drift, unless a self-\n"
+        "made kite carries it over a har-\n"
+        "\n17\n\nbour or a stretch of the open sea.\nAnchor\nThis model cannot be pushed by an ad-\nverse wind.\n18\n"
+    )
+    assert texts(found) == {
+        "Glide": "This model may leave a roof and then re-roll its drift, unless a self-made kite carries it over a "
+        "harbour or a stretch of the open sea.",
+        "Anchor": "This model cannot be pushed by an adverse wind.",
+    }
+    assert dropped(found, PAGE_NUMBER) == ["17", "18"]
+
+
+def test_the_results_of_a_die_are_no_page_numbers():
+    result = "The wind drops and this model falls\nto the ground at the end of the\nturn.\n"
+    assert dropped(reading(f"Glide\nRoll a die:\n1\n{result}2\n{result}"), PAGE_NUMBER) == []
