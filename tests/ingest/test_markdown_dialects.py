@@ -40,6 +40,7 @@ def glide(written):
         ("Fall 50%% or 20%%.^[Never *up*.]", "Fall 50%% or 20%%. (Never up.)"),
         ("> | a | b |\n> |-|-|\n> | 1 | 2 |\n> Land.", "a\tb\n1\t2\n\nLand."),
         ("| a | b |\n|-|-|\n<!-- | 0 | 0 | -->\n| 1 | 2 |", "a\tb\n1\t2"),
+        ("> [!tip] Gusts\n> Drift.\n> ## Stages\n> Two.", "Gusts\n\nDrift.\n\nStages\n\nTwo."),
         ("- [x] Rig\n- [ ] Leap", "• ☑ Rig\n• ☐ Leap"),
         ("It may ~not~ ==fall== 1~3 or 4~6. ^a1b2c3", "It may ~~not~~ fall 1~3 or 4~6."),
         ("<details>\n<summary>Gusts</summary>\n\n*Drift* 2.\n\n</details>", "Gusts\n\nDrift 2."),

@@ -2,6 +2,7 @@
 
 import re
 
+from rulekb_ingest.files import limits
 from rulekb_ingest.model.text import Style
 
 from . import css
@@ -80,6 +81,7 @@ class OpenTags:
             styles = css.styles_under(declared_in(tag), styles)
         hides = bool(tag) and is_hidden(tag)
         self._open.append((name, styles, hides))
+        del self._open[: -limits.NESTING]  # each closing tag searches these
         self.styles, self.is_hidden = self.styles | styles, self.is_hidden or hides
 
     def close(self, name: str) -> None:

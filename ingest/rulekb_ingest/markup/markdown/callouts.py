@@ -28,11 +28,17 @@ class Callout:
 
     def as_text(self) -> list[Part]:
         title = [Paragraph(self.bold_title)] if self.title else []
-        return [*title, *self.body]
+        # A lone heading only divides the box. Several are rules that it folds away.
+        is_divided = sum(isinstance(part, Heading) for part in self.body) == 1
+        return [*title, *(map(_as_bold_line, self.body) if is_divided else self.body)]
 
     @property
     def is_named(self) -> bool:
         return bool(self.body) and is_name(self.title.plain) and "example" not in self.type
+
+
+def _as_bold_line(part: Part) -> Part:
+    return Paragraph(restyled(part.text, frozenset({"bold"}))) if isinstance(part, Heading) and part.text else part
 
 
 def as_text(pieces: list[Part | Callout]) -> list[Part]:
