@@ -33,7 +33,7 @@ lint-scripts: .venv/.installed-node
 	NODE_PATH=$(NODE) $(NODE)/.bin/eslint site/rulekb_site/assets
 
 bench: .venv/.installed-test
-	$(BIN)/python benchmarks/run.py $(if $(SOURCES),--heresy "$(SOURCES)")
+	$(BIN)/python benchmarks/run.py $(if $(CORPUS),--corpus "$(CORPUS)") $(PARTS)
 
 clean:
 	rm -rf .venv _site

@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 from pathlib import Path
 
 _SYLLABLES = "ash bar cin dor em fal gor hel ir jun kal lor mar nor os pyr quen ril sul tor um vor wyn yar zed".split()
@@ -68,8 +69,7 @@ def write_project(folder: Path, editions: list[dict[str, str]]) -> Path:
     folder.mkdir(parents=True)
     settings = 'title = "Benchmark"\n'
     for number, edition in enumerate(editions, 1):
-        text = "".join(f"## {name}\n\n{text}\n\n" for name, text in edition.items())
-        (folder / f"{number}e.md").write_text(text, encoding="utf-8")
+        (folder / f"{number}e.md").write_text(_markdown(edition), encoding="utf-8")
         settings += f'[[edition]]\nid = "{number}e"\ncomplete = true\nsources = ["{number}e.md"]\n'
     (folder / "rulekb.toml").write_text(settings, encoding="utf-8")
     return folder
@@ -93,3 +93,51 @@ def write_stock_site(folder: Path, editions: list[dict[str, str]], with_navigati
 def two_editions(total: int) -> list[dict[str, str]]:
     first = rules(total // 2)
     return [first, revised(first)]
+
+
+def write_revisions(folder: Path, count: int) -> Path:
+    """Of 200 rules. Each revision changes a figure in a tenth of them."""
+    chance, texts = random.Random(4), rules(200)
+    write_project(folder, [texts])
+    with (folder / "rulekb.toml").open("a", encoding="utf-8") as settings:
+        for number in range(count - 1):
+            (folder / f"r{number}.md").write_text(_markdown(texts), encoding="utf-8")
+            settings.write(f'[[edition.revision]]\nid = "r{number}"\nsources = ["r{number}.md"]\n')
+            for name in chance.sample(sorted(texts), 20):
+                texts[name] = re.sub(r"\b\d\b", str(10 + number), texts[name], count=1)
+    (folder / "1e.md").write_text(_markdown(texts), encoding="utf-8")
+    return folder
+
+
+def write_conflicts(folder: Path, count: int) -> Path:
+    """So many texts under one name."""
+    write_project(folder, [{}])
+    texts = (_markdown({"Leader": text}) for text in rules(count).values())
+    (folder / "1e.md").write_text("".join(texts), encoding="utf-8")
+    return folder
+
+
+def write_quoted_corrections(folder: Path, count: int) -> Path:
+    """So many rules, each selected by a quote."""
+    write_project(
+        folder, [{name: f"{text} It bears the mark {n}." for n, (name, text) in enumerate(rules(count).items())}]
+    )
+    table = '[[wording]]\nedition = "1e"\nquote = "bears the mark {}."\nold = "bears"\nnew = "has"\n'
+    (folder / "corrections.toml").write_text("".join(map(table.format, range(count))), encoding="utf-8")
+    return folder
+
+
+def copy_editions(folder: Path, **editions: list[Path]) -> Path:
+    """A project of real files, which the benchmark may edit."""
+    for edition, files in editions.items():
+        (folder / edition).mkdir(parents=True)
+        for file in files:
+            shutil.copyfile(file, folder / edition / file.name)
+    table = '[[edition]]\nid = "{0}"\ncomplete = true\nsources = ["{0}/*"]\n'
+    (folder / "rulekb.toml").write_text("".join(map(table.format, editions)), encoding="utf-8")
+    (folder / "corrections.toml").write_text("# None yet.\n", encoding="utf-8")
+    return folder
+
+
+def _markdown(texts: dict[str, str]) -> str:
+    return "".join(f"## {name}\n\n{text}\n\n" for name, text in texts.items())

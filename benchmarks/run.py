@@ -1,95 +1,100 @@
 """The benchmark behind docs/accuracy-and-speed.md. Run it with `make bench`; it needs Linux or macOS."""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
 import projects
 import search
+from measuring import PACKAGES, RELEASE, ROOT, Cost, cold_build, cost, released, rulekb
+
+_HERESY = {"hh2": "hh2-whole", "hh3": "hh3-xml"}
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: int
-
-    def __str__(self) -> str:
-        return f"{self.seconds:6.2f} s CPU {self.megabytes:5} MB"
+def report(label: str, spent: object, remark: str = "") -> None:
+    print(f"{label:44}{spent}   {remark}", flush=True)
 
 
-def cost(*arguments: object, runs: int = 1) -> Cost:
-    """The best of some runs of Python with these arguments, start-up included."""
-    costs = []
-    for _ in range(runs):
-        process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"This failed: python {' '.join(map(str, arguments))}")
-        costs.append(
-            Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10))
-        )
-    return min(costs)
-
-
-def build(label: str, output: Path, *options: object, runs: int = 1) -> Cost:
-    stages = output.with_suffix(".stages")
-    spent = min(
-        cost(Path(__file__).with_name("stages.py"), stages, *options, "-o", f"{output}{'-' * run}")
-        for run in range(runs)
-    )
-    pages = [page.stat().st_size for page in output.glob("*/*.html") if page.name != "index.html"]
-    print(f"{label:34}{spent}   a rule's page: {sum(pages) / len(pages) / 1000:.1f} kB\n    {stages.read_text()}")
-    return spent
+def against_mkdocs(work: Path) -> None:
+    editions = {size: projects.two_editions(size) for size in (700, 7000)}
+    stock_site = projects.write_stock_site(work / "stock", editions[700])
+    stock = cost("-m", "mkdocs", "build", "-f", stock_site / "mkdocs.yml", runs=2)
+    report("stock MkDocs Material, 700 pages", stock)
+    small = cold_build(projects.write_project(work / "700", editions[700]), runs=3)
+    report("build, 700 rules", small, f"{stock.seconds / small.seconds:.1f} times as fast")
+    large = cold_build(projects.write_project(work / "7000", editions[7000]))
+    report("build, 7,000 rules", large, f"{large.seconds / small.seconds:.1f} times the time of 700")
+    for size, texts in editions.items():
+        time_search(f"search, {size:,} rules", next(work.glob(f"{size}-*")), next(iter(texts[0])))
+    time_search("search, Material, 700 pages", stock_site / "site", next(iter(editions[700][0])), search.MATERIAL)
 
 
 def time_search(label: str, site: Path, query: str, selectors: tuple[str, str] = search.OURS) -> None:
-    if seconds := search.first_result(site, query, selectors):
-        print(f"{label:34}{seconds[1] * 1000:6.0f} ms to the first result, after {seconds[0] * 1000:.0f} ms of loading")
-    else:
-        print(f"{label:34}needs Playwright and Chromium")
+    seconds = search.first_result(site, query, selectors)
+    report(label, f"{seconds[1] * 1000:6.0f} ms to the first result" if seconds else "needs Playwright and Chromium")
 
 
-def main(work: Path, heresy: Path | None) -> None:
-    editions = {size: projects.two_editions(size) for size in (700, 7000, 10000)}
-    stock_site = projects.write_stock_site(work / "stock", editions[700])
-    stock = cost("-m", "mkdocs", "build", "-f", stock_site / "mkdocs.yml")
-    print(f"{'stock MkDocs Material, 700 pages':34}{stock}")
-    built = {}
-    for size, texts in editions.items():
-        project = projects.write_project(work / f"project-{size}", texts)
-        built[size] = build(
-            f"build, {size:,} rules", work / f"site-{size}", "-p", project, runs=3 if size == 700 else 1
-        )
-    print(f"Against stock: {stock.seconds / built[700].seconds:.1f} times as fast.")
-    print(f"Ten times the rules: {built[7000].seconds / built[700].seconds:.1f} times the time.")
-
+def growth(work: Path) -> None:
+    jobs = {
+        "revisions": (projects.write_revisions, 3),
+        "same-named conflicts": (projects.write_conflicts, 25),
+        "corrections by quote": (projects.write_quoted_corrections, 200),
+    }
+    for label, (write, count) in jobs.items():
+        few, many = (cold_build(write(work / f"{write.__name__}{size}", size), runs=2) for size in (count, count * 10))
+        report(f"build, {count * 10:,} {label}", many, f"{many.seconds / few.seconds:.1f} times the time of {count}")
     first = projects.rules(5000)
     strangers = projects.write_project(work / "strangers", [first, projects.renamed(first)])
-    print(f"{'suggest, 5,000 by 5,000 renamed':34}{cost('-m', 'rulekb_site', 'suggest', '1e', '2e', '-p', strangers)}")
-    print(f"{'--help':34}{cost('-m', 'rulekb_site', '--help', runs=3)}")
-    if heresy:
-        options = ("-p", "heresy", "--sources", heresy)
-        build("build, Heresy", work / "heresy", *options)
-        for command in (["check"], ["diff", "hh2", "hh3"], ["show", "Rending"]):
-            spent = cost("-m", "rulekb_site", *command, *options, runs=3)
-            print(f"{command[0] + ', Heresy':34}{spent}   {spent.seconds / stock.seconds:.0%} of the stock build")
-        time_search("search, Heresy", work / "heresy", "rending")
-    # With 7,000 pages in its navigation, Material would build for twenty minutes.
-    large_site = projects.write_stock_site(work / "stock-large", editions[7000], with_navigation=False)
-    cost("-m", "mkdocs", "build", "-f", large_site / "mkdocs.yml")
-    for size, material in ((700, stock_site), (7000, large_site)):
-        query = next(iter(editions[size][0]))
-        time_search(f"search, {size:,} rules", work / f"site-{size}", query)
-        time_search(f"search, Material, {size:,} pages", material / "site", query, search.MATERIAL)
+    report("suggest, 5,000 by 5,000 renamed", rulekb("suggest", "1e", "2e", "-p", strangers))
+
+
+def real_books(work: Path, corpus: Path) -> None:
+    release = released(work)
+    old, new = (sorted(corpus.glob(f"srd/{edition}/*.md"))[1:] for edition in ("5.1", "5.2.1"))
+    srd = projects.copy_editions(work / "srd", old=old, new=new)
+    before, spent = cold_build(srd, 2, release), cold_build(srd, 2)
+    report(f"build, SRD, release {RELEASE}", before)
+    report("build, SRD", spent, f"{before.seconds / spent.seconds:.2f} times as fast")
+    time_edits("SRD", srd, spent, "new/acid-arrow", "new/07_Spells.md", "Acid Arrow", "green arrow")
+
+    data = {edition: sorted(corpus.glob(f"battlescribe/{name}/*")) for edition, name in _HERESY.items()}
+    whole = projects.copy_editions(work / "whole", **data)
+    spent = cold_build(whole)
+    report("build, all of Heresy", spent)
+    report("check, all of Heresy", rulekb("check", "-p", whole))
+    system = next(file.name for file in data["hh3"] if file.suffix == ".gst")
+    time_edits("all of Heresy", whole, spent, "hh3/bulky", f"hh3/{system}", "Bulky", "takes up")
+    time_search("search, all of Heresy", next(work.glob("whole-*")), "rending")
+
+    magic = [corpus / f"numbered/magic-{day}.txt" for day in ("2021-11-15", "2022-10-07")]
+    before, spent = (rulekb("diff", *magic, runs=3, checkout=checkout) for checkout in (release, ROOT))
+    report("diff, two versions of Magic", spent, f"{spent.seconds / before.seconds:.0%} of the release's time")
+    report("diff, two PDFs of 135 pages", rulekb("diff", *sorted(corpus.glob("pdf/daggerheart-*.pdf"))))
+
+
+def time_edits(label: str, project: Path, cold: Cost, rule: str, file: str, name: str, words: str) -> None:
+    edition = rule.partition("/")[0]
+    correction = f'[[wording]]\nedition = "{edition}"\nrule = "{name}"\nold = "Zebra"\nnew = "Zebra Zebra"\n#'
+    edits = [file, words, f"Zebra {words}", "corrections.toml", "#", correction]
+    command = [sys.executable, Path(__file__).with_name("serving.py"), project, f"{rule}.html", *edits]
+    times = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split())
+    for what, seconds in zip(("a rule", "a correction"), times, strict=True):
+        report(
+            f"serve, {label}, edit to {what}", f"{seconds:6.2f} s CPU", f"{seconds / cold.seconds:.0%} of a cold build"
+        )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--heresy", type=Path, metavar="DIR", help="the folder with the five Heresy sources")
+    parser.add_argument("--corpus", type=Path, metavar="DIR", help="the folder with the real books")
+    parser.add_argument("parts", nargs="*", metavar="mkdocs|growth|books", help="by default, all")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder), parser.parse_args().heresy)
+        parts = {"mkdocs": against_mkdocs, "growth": growth}
+        if options.corpus:
+            parts["books"] = lambda work: real_books(work, options.corpus.resolve())
+        cost("-m", "compileall", *(ROOT / package for package in PACKAGES))
+        for part in options.parts or parts:
+            parts[part](Path(folder))

@@ -16,11 +16,10 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 
 from rulekb.pipeline import assemble
-from rulekb.project.globs import OUTPUT_MARKER
 from rulekb.project.opening import Project, open_project
 from rulekb_ingest.model.errors import InputError
 
-from .hosting.output import marker_text
+from .hosting.output import write_marker
 from .pages.site import Site
 from .pages.templating import Page
 from .writers import addresses
@@ -61,7 +60,7 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         self._written: list[tuple[str, bytes]] = []
         if self.config.folder:
-            self._site = Site(self._kb, offline=not self._serving)
+            self._site = Site(self._kb, offline=not self._serving, with_404=False)
         else:
             if any(file.dest_uri == addresses.HOME for file in files):
                 raise PluginError(
@@ -69,19 +68,19 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
                 )
             files = Files([file for file in files if file.src_dir == config.docs_dir])
             titles = [(file.dest_uri, _title(file)) for file in files.documentation_pages()]
-            self._site = Site(self._kb, not self._serving, titles)
+            has_404 = any(file.dest_uri == addresses.NOT_FOUND for file in files)
+            self._site = Site(self._kb, not self._serving, titles, with_404=not has_404)
             self._written = [(file.dest_uri, file.content_bytes) for file in files if not file.is_documentation_page()]
         # Stand-ins, so that MkDocs accepts links to these pages. They are written after the build.
-        indexes = [addresses.edition_index(edition.id) for edition in self._kb.editions]
-        for path in (
-            addresses.HOME,
-            addresses.HANDOUT,
-            addresses.HEALTH,
-            addresses.FAMILIES,
-            *indexes,
-            *(r.url for r in self._kb.rules),
-        ):
-            files.append(File.generated(config, Path(self.config.folder, path).as_posix(), content=""))
+        own = {file.dest_uri: file for file in files}
+        for path in (Path(self.config.folder, path).as_posix() for path in self._site.paths()):
+            if path not in own:
+                files.append(File.generated(config, path, content=""))
+            elif own[path].src_dir == config.docs_dir:
+                raise PluginError(
+                    f"rulekb: your {own[path].src_uri} would be replaced by the page {path}. "
+                    'Rename it, or set another "folder" for the plugin.'
+                )
         return files
 
     def on_post_page(self, output: str, /, *, page: MkDocsPage, config: MkDocsConfig) -> str:
@@ -101,7 +100,7 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
                 paths.append(path)
         except InputError as error:
             raise PluginError(f"rulekb: {error}") from None
-        (top / OUTPUT_MARKER).write_text(marker_text(paths), encoding="utf-8")
+        write_marker(top, paths)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
         _watch_project(server, self._project)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from rulekb_ingest.model.document import MARKUP, UNREAD, Dropped
@@ -39,7 +38,7 @@ def _claims(entries: list[Entry], declared: list[Dropped]) -> list[_Claim]:
 def _outside_entries(source: Source, claims: list[_Claim]) -> Iterator[Dropped]:
     position = 0
     for start, end, reason in claims:
-        if position < start:
+        if position < start and not source.text[position:start].isspace():
             yield _unclaimed(source, position, start)
         if reason:
             yield Dropped(max(start, position), end, reason)
@@ -54,20 +53,21 @@ def _unclaimed(source: Source, start: int, end: int) -> Dropped:
 
 def _without_blank_edges(source: Source, piece: Dropped) -> Dropped | None:
     text = source.text[piece.start : piece.end]
-    if not text.strip():
-        return None
+    if len(text.strip()) in (0, len(text)):
+        return piece if text.strip() else None
     return Dropped(piece.end - len(text.lstrip()), piece.start + len(text.rstrip()), piece.reason)
 
 
 def _append(joined: list[Dropped], piece: Dropped, source: Source) -> None:
     """A piece continues the one before it if they have one reason. Markup between them does not cut them in two."""
-    for reasons in ([piece.reason], [piece.reason, MARKUP]):
-        earlier = joined[-len(reasons) :]
-        if [other.reason for other in earlier] == reasons and _touch([*earlier, piece], source):
-            joined[-len(reasons) :] = [Dropped(earlier[0].start, piece.end, piece.reason)]
-            return
+    touches = bool(joined) and _touch(joined[-1], piece, source)
+    is_past_markup = touches and piece.reason != MARKUP == joined[-1].reason and len(joined) > 1
+    if is_past_markup and joined[-2].reason == piece.reason and _touch(joined[-2], joined[-1], source):
+        joined.pop()
+    if touches and joined[-1].reason == piece.reason:
+        piece = Dropped(joined.pop().start, piece.end, piece.reason)
     joined.append(piece)
 
 
-def _touch(pieces: list[Dropped], source: Source) -> bool:
-    return not any(_INK.search(source.text, a.end, b.start) for a, b in pairwise(pieces))
+def _touch(first: Dropped, second: Dropped, source: Source) -> bool:
+    return not _INK.search(source.text, first.end, second.start)

@@ -83,9 +83,11 @@ def _is_all_glossary(parts: list[Part], vocabulary: Vocabulary) -> bool:
     )
     if only_groups:
         return _count_rules(parts, vocabulary) > 0
+    blocks = [part for part in parts if isinstance(part, Block)]
+    if sum(len(block.rows) for block in blocks if isinstance(block, Table)) <= 2 * len(headings):
+        return False  # and a long book is spared the look at each of its tables
     tables = _glossary_tables(parts, vocabulary)
     rows = sum(len(table.rows) for table in tables)
-    blocks = [part for part in parts if isinstance(part, Block)]
     return rows > 2 * len(headings) and _length(tables) > _length(blocks) * _MOSTLY
 
 

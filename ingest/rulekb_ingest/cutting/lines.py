@@ -12,7 +12,8 @@ from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
 from .fused_tables import fused_table_length, restore_table
-from .wrapping import Joiner, continuations, page_numbers
+from .split_words import LineJoiner
+from .wrapping import continuations, page_numbers
 
 _BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
 _LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
@@ -67,7 +68,7 @@ def _unwrap(lines: list[Line], dropped: list[Dropped]) -> list[Line]:
         if not join:
             paragraphs.append([])
         paragraphs[-1].append(line)
-    joiner = Joiner(plain)
+    joiner = LineJoiner("\n".join(plain))
     return [replace(group[0], text=joiner.join([line.text for line in group])) for group in paragraphs]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 from rulekb_ingest.model.text import Run, Text
@@ -10,6 +11,8 @@ from rulekb_ingest.model.text import Run, Text
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*(?![\w-])")
 _FIRST_HALF = re.compile(r"([^\W\d_]+)-$")
 _SECOND_HALF = re.compile(r"[^\W\d_]+")
+_KEEP_THEIR_HYPHEN = frozenset("non self half well all one two three four six".split())
+_HYPHENATED = re.compile(r"re-(?:roll|e)")
 _SHORTEST_WORD = 3
 _LONGEST_HALF = 40
 
@@ -18,8 +21,12 @@ class LineJoiner:
     """Whether a hyphen belongs to its word is told by how the rest of the text spells it."""
 
     def __init__(self, text: str) -> None:
-        whole_words = re.sub(r"-\n\w+", "-", text)
-        self._spelt = set(_WORD.findall(whole_words.casefold()))
+        self._text = text
+
+    @cached_property
+    def _spelt(self) -> set[str]:
+        whole_words = re.sub(r"-\n\w+", "-", self._text)
+        return set(_WORD.findall(whole_words.casefold()))
 
     def join(self, lines: Iterable[Text]) -> Text:
         runs: list[Run] = []
@@ -39,4 +46,6 @@ class LineJoiner:
         start, end = first[1].casefold(), second[0].casefold()
         if start + end in self._spelt or f"{start}-{end}" in self._spelt:
             return start + end in self._spelt
+        if start in _KEEP_THEIR_HYPHEN or _HYPHENATED.match(f"{start}-{end}"):
+            return False
         return not all(len(half) >= _SHORTEST_WORD and half in self._spelt for half in (start, end))

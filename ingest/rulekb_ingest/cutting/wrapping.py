@@ -1,12 +1,10 @@
-"""Text that was wrapped at a fixed width, by an editor or by a printed page: which lines go on, and how they join."""
+"""Text that was wrapped at a fixed width, by an editor or by a printed page: which lines go on."""
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 from rulekb_ingest.evidence.english import is_name, is_title_case
-from rulekb_ingest.model.text import Run, Text
 
 # A printed column holds 30 characters or more. Editors and mail programs wrap at up to 132.
 _WIDTHS = range(30, 133)
@@ -23,9 +21,6 @@ _NARROW = 55
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)]*$")
 _LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
 _SPLIT_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-$")
-_WORD = re.compile(r"[^\W\d_]+")
-_KEEP_THEIR_HYPHEN = frozenset("non self half well all one two three four six".split())
-_HYPHENATED = re.compile(r"re-(?:roll|e)")
 _PAGE_NUMBER = re.compile(r"(?:[Pp]age |[-–] ?)?(?P<number>[0-9]{1,4})(?: of \d+| ?[-–])?")
 # Numbers closer together than this many lines are more likely results of a die.
 _SHORTEST_PAGE = 15
@@ -95,35 +90,3 @@ def _longest_count(lines: Sequence[str]) -> list[int]:
         chain.append(index)
         index = line_before[index]
     return chain[::-1]
-
-
-class Joiner:
-    """Joins lines, and mends the words that were split between them as the rest of the text spells them."""
-
-    def __init__(self, lines: Sequence[str]) -> None:
-        self._lines = lines
-
-    @cached_property
-    def _words(self) -> set[str]:
-        whole = re.sub(r"(?<!\w)\w++-\n\w+", " ", "\n".join(self._lines).casefold())
-        return set(re.findall(r"\w+(?:-\w+)*", whole))
-
-    def join(self, lines: Sequence[Text]) -> Text:
-        runs: list[Run] = []
-        for above, line in pairwise(lines):
-            split, rest = _SPLIT_WORD.search(above.plain), _WORD.match(line.plain)
-            if not split or not rest:
-                runs += Text.join([above, line]).runs[: -len(line.runs)]
-            elif self._keeps_its_hyphen(split[1].casefold(), rest[0]):
-                runs += above.runs
-            else:
-                runs += above.cut(0, len(above.plain) - 1).runs
-        return Text((*runs, *lines[-1].runs))
-
-    def _keeps_its_hyphen(self, first: str, rest: str) -> bool:
-        if first + rest.casefold() in self._words:
-            return False
-        hyphenated = f"{first}-{rest}"
-        if not rest.islower() or hyphenated in self._words or _HYPHENATED.match(hyphenated):
-            return True
-        return first in _KEEP_THEIR_HYPHEN or (len(first) > 2 and first in self._words and rest in self._words)

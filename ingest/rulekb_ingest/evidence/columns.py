@@ -33,6 +33,10 @@ _BOOKKEEPING = re.compile(r"(?:.* )?(?:id|uuid|slug|url|href)|index|no\.?|#")
 Roles = dict[str, list[int]]  # the columns that have each role
 
 
+class UnclearColumnsError(InputError):
+    """A table has no column that is surely a rule's name, or its text."""
+
+
 def _plain(column: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_:*-]", " ", column).casefold().split())
 
@@ -53,7 +57,7 @@ def choose_columns(
     for role, column in given.items():
         chosen[role] = [index for index, name in enumerate(header) if _plain(name) == _plain(column)][:1]
         if not chosen[role]:
-            raise InputError(
+            raise UnclearColumnsError(
                 f'{file}: it has no column "{column}".{did_you_mean(column, header)} Its columns are: {listed}.'
             )
     for role in USUAL_HEADINGS:
@@ -67,7 +71,7 @@ def choose_columns(
         chosen["tags"] = [i for i in chosen["tags"] if "tags" in given or not _LISTS_RULES.fullmatch(_plain(header[i]))]
 
     def unclear(role: str) -> InputError:
-        return InputError(
+        return UnclearColumnsError(
             f"{file}: it is not clear which column holds a rule's {role}. Its columns are: {listed}. "
             f'Say so in rulekb.toml: sources = [{{ path = "{file}", columns = {{ name = "...", text = "..." }} }}]'
         )

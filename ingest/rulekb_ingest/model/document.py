@@ -21,6 +21,7 @@ PAGE_NUMBER = "page number"
 FRONT_MATTER = "front matter"
 RUNNING_HEAD = "running head or footer"
 NO_TEXT = "picture of a page"
+UNNAMED_SHEET = "sheet without a column of names"
 UNREAD = "not understood"  # what no reader claimed: a fault, and reported as one
 NOT_PROSE = (MARKUP, DATA, PAGE_NUMBER, RUNNING_HEAD, NUMBERING)  # too many to list
 

@@ -8,7 +8,21 @@ from rulekb_ingest.markup.unknown_formats import refuse_unknown_format
 from rulekb_ingest.model.document import Document
 from rulekb_ingest.model.source import Source
 
-from . import battlescribe, csv, html, json, markdown, numbered, page_dump, paragraphs, pdf, tagged, wikitext, word
+from . import (
+    battlescribe,
+    csv,
+    html,
+    json,
+    markdown,
+    numbered,
+    page_dump,
+    paragraphs,
+    pdf,
+    tagged,
+    wikitext,
+    word,
+    workbook,
+)
 
 
 class Reader(Protocol):
@@ -25,7 +39,7 @@ class PackedReader(Protocol):
     def read(self, file: PackedFile) -> tuple[Source, Document]: ...
 
 
-PACKED_FORMATS: dict[str, PackedReader] = {"pdf": pdf, "word": word}
+PACKED_FORMATS: dict[str, PackedReader] = {"pdf": pdf, "word": word, "workbook": workbook}
 
 # A file has the first format that recognises it.
 FORMATS: dict[str, Reader] = {

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from rulekb_ingest.cutting.request import Request
-from rulekb_ingest.cutting.rows import NAME_AND_TEXT, Cells
-from rulekb_ingest.evidence.columns import choose_columns, kind_of_rows, usual_columns
+from rulekb_ingest.cutting.rows import Cells
+from rulekb_ingest.evidence.columns import usual_columns
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.files import limits
-from rulekb_ingest.markup.cells import add_row
 from rulekb_ingest.markup.escapes import unescape
-from rulekb_ingest.model.document import DATA, INTRODUCTION, MARKUP, Document, Dropped
+from rulekb_ingest.markup.sheets import add_sheet
+from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
@@ -20,14 +20,11 @@ _SEPARATORS = "\t|;,"
 _DOUBLED_QUOTE = re.compile('""')
 _ROWS_ABOVE_HEADER = 12
 _SAMPLE = 200_000
-_SAMPLE_ROWS = 200
 _LONGEST_HEADING = 60
 # Rows agree if this share of them are as wide as the header.
 _REGULAR_SHARE = 0.8
 _MARKDOWN_TABLE = re.compile(r"^ *\|? *:?-{2,}:? *\||^\| *:?-:? *\|[ :|-]*$", re.MULTILINE)
 _QUOTED_CELL = re.compile(r'(?<=[\t;,])"(?:[^"]++|"")*+"(?=[\t;,\n]|\Z)')
-_FIGURE = re.compile(r"\W?[\d., ]+(?:[^\W\d]{1,6}|\W)?")
-_TOTAL = re.compile(r"(?:grand |sub[- ]?)?totals?(?: \w+)?:?|sum:?", re.IGNORECASE)
 
 
 class _Layout(NamedTuple):
@@ -68,28 +65,7 @@ def read(request: Request) -> Document:
     for title in islice(rows, 0 if headless else layout.header_row):
         document.dropped += Dropped.of_all(title, INTRODUCTION)
     header = [] if headless else next(rows, [])
-    names = list(map(str, header))
-    sample = list(islice(rows, _SAMPLE_ROWS))
-    roles = (
-        NAME_AND_TEXT if headless else choose_columns(source.name, names, sample, request.columns, request.vocabulary)
-    )
-    kind = kind_of_rows(source.name, names, roles, request.vocabulary)
-    name_column = roles["name"][0]
-    has_dividers = not _names_are_in_capitals(sample, name_column)
-    divider: tuple[Text, ...] = ()
-    for row in chain([header], sample, rows):
-        filled = tuple(filter(None, row))
-        if list(map(str, row)) == names:
-            document.dropped += Dropped.of_all(row, MARKUP)
-        elif has_dividers and _is_divider(row[: name_column + 1], filled):
-            divider = filled  # a tag for the rows below
-            document.dropped += Dropped.of(filled[0], MARKUP)
-        elif _is_total(row):
-            document.dropped += Dropped.of_all(row, DATA)
-        else:
-            document.ragged_rows += list(filter(None, row[len(header) or 2 :]))[:1]
-            add_row(document, header, row, roles, request.vocabulary, divider, kind)
-            limits.check_rules(source.name, len(document.entries))
+    add_sheet(document, source.name, header, rows, request.columns, request.vocabulary)
     return document
 
 
@@ -97,21 +73,6 @@ def _has_markdown_table(source: Source) -> bool:
     """One inside a quoted cell does not count."""
     sample = source.text[:_SAMPLE]
     return bool(_MARKDOWN_TABLE.search(sample) and _MARKDOWN_TABLE.search(_QUOTED_CELL.sub("", sample)))
-
-
-def _is_total(row: Cells) -> bool:
-    """A sheet's sum: so labelled, and with nothing but figures beside the label."""
-    label, *others = (cell.plain for cell in row if cell)
-    return bool(_TOTAL.fullmatch(label) and others) and all(map(_FIGURE.fullmatch, others))
-
-
-def _names_are_in_capitals(rows: list[Cells], name_column: int) -> bool:
-    full_rows = [row for row in rows if sum(map(bool, row)) > 1 and name_column < len(row)]
-    return any(row[name_column].plain.isupper() for row in full_rows)
-
-
-def _is_divider(up_to_name: Cells, filled: tuple[Text, ...]) -> bool:
-    return len(filled) == 1 and any(up_to_name) and filled[0].plain.isupper() and is_name(filled[0].plain)
 
 
 def _has_ending(source: Source) -> bool:

@@ -9,7 +9,7 @@ from rulekb.graph.rules import RuleGraph
 from rulekb.model.finding import Finding
 from rulekb_ingest.evidence.play import reads_as_a_rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.model.document import CHROME, HIDDEN, INTRODUCTION, UNREAD
+from rulekb_ingest.model.document import CHROME, HIDDEN, INTRODUCTION, UNNAMED_SHEET, UNREAD
 from rulekb_ingest.model.reading import NOTE, Reading
 from rulekb_ingest.model.text import Text
 
@@ -54,7 +54,7 @@ def _doubtful_text(reading: Reading, vocabulary: Vocabulary) -> Iterator[Finding
         return any("".join(part.split()) not in published() for part in rule_like)
 
     # A saved page's markup says what is chrome; elsewhere it is a judgement.
-    judged = (INTRODUCTION, HIDDEN if reading.format == "html" else CHROME)
+    judged = (INTRODUCTION, UNNAMED_SHEET, HIDDEN if reading.format == "html" else CHROME)
     for piece in reading.dropped:
         if piece.reason == UNREAD:
             text, hint = (

@@ -59,6 +59,10 @@ def quote_pattern(quote: str, whole_words: bool = True) -> re.Pattern[str]:
     return re.compile(before + body + after, re.IGNORECASE)
 
 
+def _words_in(text: str) -> set[str]:
+    return set(re.findall("[a-z0-9]+", text.lower()))
+
+
 def nearest_words(quote: str, entries: Iterable[Entry]) -> str | None:
     from rapidfuzz import fuzz, process
 
@@ -108,12 +112,12 @@ class Selector(Generic[T]):
     def select(self, correction: Selecting) -> list[T]:
         """One entry; or, by name alone, all the conflicting texts of one rule."""
         name, quote = correction.rule, correction.quote
-        found = self.named(name, correction.kind) if name else list(self._items)
+        found = self.named(name, correction.kind) if name else None
         if not quote:
-            return found
+            return list(self._items) if found is None else found
         quoted = self._of_kind(self.quoting(quote, found), correction.kind)
         if not quoted:
-            entries = [entry for item in found for entry in self._entries(item)]
+            entries = [entry for item in found or self._items for entry in self._entries(item)]
             raise StaleError(f'no entry says "{quote}"', nearest_words(quote, entries))
         if len(quoted) > 1:
             raise StaleError(f'{len(quoted)} entries say "{quote}": {self._list(quoted)}; quote more words')
@@ -126,21 +130,24 @@ class Selector(Generic[T]):
 
     def quoting(self, quote: str, among: Sequence[T] | None = None) -> list[T]:
         pattern = quote_pattern(quote)
-        # A plain search for one word spares most entries the pattern.
-        word = max(re.findall("[a-z]+", quote.lower()), key=len, default="")
+        if among is None:
+            having = [self._with_word.get(word, []) for word in _words_in(quote)]
+            among = min(having, key=len, default=self._items)
         return [
             item
-            for item in (self._items if among is None else among)
-            if word in self._lower_case[item]
-            and any(pattern.search(text.plain) for entry in self._entries(item) for text in entry.all_passages())
+            for item in among
+            if any(pattern.search(text.plain) for entry in self._entries(item) for text in entry.all_passages())
         ]
 
     @cached_property
-    def _lower_case(self) -> dict[T, str]:
-        return {
-            item: "\n".join(text.plain for entry in self._entries(item) for text in entry.all_passages()).lower()
-            for item in self._items
-        }
+    def _with_word(self) -> dict[str, Sequence[T]]:
+        """Only the entries that have a quote's rarest word need to be searched."""
+        found: dict[str, list[T]] = defaultdict(list)
+        for item in self._items:
+            texts = (text.plain for entry in self._entries(item) for text in entry.all_passages())
+            for word in _words_in("\n".join(texts)):
+                found[word].append(item)
+        return dict(found)
 
     def _list(self, items: list[T]) -> str:
         places = [next(iter(self._entries(item))).place for item in items[:4]]

@@ -25,7 +25,7 @@ _NAMESAKES = 1 << 11
 
 def merge_repeats(drafts: list[Draft]) -> list[Draft]:
     """One draft for each distinct text under a name, with every place that has it."""
-    by_key: dict[str, list[Draft]] = defaultdict(list)
+    by_key: dict[str, _Namesakes] = defaultdict(_Namesakes)
     sections = {
         (fold(str(s.heading)), draft): s for draft in drafts for s in draft.entry.sections if draft.kind == RULE
     }
@@ -39,12 +39,37 @@ def merge_repeats(drafts: list[Draft]) -> list[Draft]:
             kept.append(draft)
         elif owner := next((o for o in owners.get(key, ()) if _repeats_section(draft, o, sections[key, o])), None):
             popups.append((draft, owner))
-        elif not any(_merge(earlier, draft) for earlier in by_key[key]):
-            by_key[key].append(draft)
+        elif by_key[key].is_new(draft):
             kept.append(draft)
     for popup, owner in popups:
-        (by_key[owner.key][0] if owner.key and by_key[owner.key] else owner).sources += popup.sources
+        (by_key[owner.key].drafts[0] if owner.key in by_key and owner.key else owner).sources += popup.sources
     return _merge_twins(kept)
+
+
+class _Namesakes:
+    """The distinct texts under one name. Only those that have a new one's words, or lend it theirs, are looked into."""
+
+    def __init__(self) -> None:
+        self.drafts: list[Draft] = []
+        self._words: list[tuple[str, str, str]] = []
+
+    def is_new(self, draft: Draft) -> bool:
+        """False if it was merged into an earlier one."""
+        if self.drafts:
+            self._words = self._words or [_words_of(self.drafts[0].entry)]
+            own = wording, body, everything = _words_of(draft.entry)
+            for index, other in enumerate(self._words):
+                could_repeat = wording == other[0] or body in other[2] or other[1] in everything
+                if could_repeat and _merge(self.drafts[index], draft):
+                    self._words[index] = _words_of(self.drafts[index].entry)
+                    return False
+            self._words.append(own)
+        self.drafts.append(draft)
+        return True
+
+
+def _words_of(entry: Entry) -> tuple[str, str, str]:
+    return _wording(entry), "".join(_keys(entry.body)), "".join(_all(entry))
 
 
 def _repeats_section(draft: Draft, owner: Draft, section: Section) -> bool:

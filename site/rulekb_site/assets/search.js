@@ -124,8 +124,10 @@ rulekb.ready(() => {
   }
 
   function returnToResults() {
-    if (!history.state?.query) return;
-    input.value = history.state.query;
+    // The page for an address that is not there sends its query in "?q=".
+    const query = history.state?.query ?? new URLSearchParams(location.search).get("q");
+    if (!query) return;
+    input.value = query;
     history.replaceState({ ...history.state, query: "" }, "");
     setOpen(true);
   }

@@ -27,7 +27,7 @@ def build(project: str | None, sources: Path | None, output: Path) -> None:
 
     kb = load_project(project, sources)
     console.progress("comparing editions")
-    write_folder(output, counted(Site(kb).files()))
+    write_folder(output, counted(Site(kb).files()), kb.project.files())
     if any(not finding.accepted and finding.severity != "note" for finding in kb.findings):
         console.say(f"The sources have findings ({severity_counts(kb.findings)}). `rulekb check` lists them.")
     noun = "rule" if all(rule.kind == "rule" for rule in kb.rules) else "entry"

@@ -1,5 +1,6 @@
 """rulekb check"""
 
+import os
 from pathlib import Path
 
 import click
@@ -33,6 +34,7 @@ def check(
     """Find broken references and faults in the sources."""
     from rulekb.corrections.accepting import accept_findings
     from rulekb_site.reports import findings as report
+    from rulekb_site.reports import github
     from rulekb_site.writers.labels import plural
 
     if reason and not accept:
@@ -49,9 +51,11 @@ def check(
     if format == "json":
         console.emit_json(report.findings_json(findings), output)
     elif format == "sarif":
-        console.emit_json(report.sarif(findings, opened), output)
+        console.emit_json(github.sarif(findings, opened), output)
     elif format == "github":
-        console.emit("\n".join(report.github_annotations(findings, opened)), output)
+        console.emit("\n".join(github.annotations(findings, opened)), output)
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            console.append(github.job_summary(findings, opened), Path(summary))
         console.say(report.severity_counts(findings))
     else:
         console.emit_lines(report.findings_text(findings, opened, console.pen(output)), output)

@@ -31,6 +31,13 @@ def emit(text: str, output: Path | None = None) -> None:
         sys.stdout.buffer.flush()
 
 
+def append(text: str, path: Path) -> None:
+    from rulekb_ingest.files.writing import writing
+
+    with writing(path), path.open("ab") as file:
+        file.write(text.encode(errors="replace"))
+
+
 def emit_lines(lines: Iterable[str], output: Path | None = None) -> None:
     emit(inert("\n".join(lines)), output)
 

@@ -31,7 +31,7 @@ def diff(
     """Show what changed between two editions, two files or two folders. An earlier revision is EDITION@REVISION."""
 
     from rulekb_site.reports.diff_json import diff_json
-    from rulekb_site.reports.diff_markdown import COMMENT_LIMIT, diff_markdown
+    from rulekb_site.reports.diff_markdown import COMMENT_LIMIT, LONGEST_COMMENT, diff_markdown
     from rulekb_site.reports.diff_text import diff_text
 
     two_files = not since and project is None and len(arguments) > 1 and _are_files(*arguments[:2])
@@ -62,7 +62,13 @@ def diff(
 
         console.emit(diff_html(kb, diffs), output)
     elif format == "markdown":
-        console.emit(diff_markdown(diffs, COMMENT_LIMIT if since else None), output)
+        markdown = diff_markdown(diffs, COMMENT_LIMIT if since else None)
+        console.emit(markdown, output)
+        if len(markdown) >= LONGEST_COMMENT:
+            console.say(
+                f"This report has {len(markdown):,} characters, and a GitHub comment holds {LONGEST_COMMENT:,}. "
+                "Name some rules, narrow it with --kind or --faction, or attach it as a file."
+            )
     else:
         console.emit_lines(["\n\n".join("\n".join(diff_text(report, console.pen(output))) for report in diffs)], output)
 

@@ -29,6 +29,5 @@ def export(project: str | None, sources: Path | None, format: str, output: Path 
         from rulekb_site.hosting.output import write_folder
         from rulekb_site.reports.markdown_folder import markdown_folder
 
-        console.say(
-            f"Wrote {write_folder(output, markdown_folder(kb)):,} files. Build them with `mkdocs build` in {output}."
-        )
+        count = write_folder(output, markdown_folder(kb, output), kb.project.files())
+        console.say(f"Wrote {count:,} files. Build them with `mkdocs build` in {output}.")

@@ -2,37 +2,42 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock
+
+from rulekb.language.names import digest
 from rulekb.project.globs import OUTPUT_MARKER
 from rulekb_ingest.files.paths import to_disk
-from rulekb_ingest.files.writing import writing
+from rulekb_ingest.files.writing import write_file, writing
 from rulekb_ingest.model.errors import InputError
 
 _STAGING = ".rulekb-staging"
 
 
-def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> int:
-    """Everything is staged inside the folder first, and moved into place only once all of it is there."""
-    with writing(folder):
-        old = _own_files(folder)
+def write_folder(folder: Path, files: Iterable[tuple[str, bytes]], spared: Iterable[Path] = ()) -> int:
+    """Everything is staged inside the folder first, and moved into place only once all of it is there.
+
+    `spared` are files that the project reads. They are the user's, whoever first wrote them.
+    """
+    with writing(folder), _turn_at(folder):
+        top = folder.resolve()
+        inputs = {path.resolve().relative_to(top).as_posix() for path in spared if path.resolve().is_relative_to(top)}
+        old = set(_own_files(folder)) - inputs
         created = not folder.exists()
         staging = folder / _STAGING
         shutil.rmtree(staging, ignore_errors=True)
         try:
             paths = _stage(staging, files)
             _refuse_links(folder, paths)
-            for path in set(paths).difference(old) if not created else ():
-                if os.path.lexists(folder / path):
-                    raise InputError(
-                        f"{folder / path}: rulekb did not write this file, and will not replace it. Move it away."
-                    )
-            (folder / OUTPUT_MARKER).write_text(marker_text({*old, *paths}), "utf-8", "surrogateescape")
+            _refuse_to_replace(folder, () if created else set(paths) - old, inputs)
+            write_marker(folder, {*old, *paths})
             _move_in(staging, folder)
-            _remove(folder, set(old) - set(paths))
-            (folder / OUTPUT_MARKER).write_text(marker_text(paths), "utf-8", "surrogateescape")
+            _remove(folder, old - set(paths))
+            write_marker(folder, paths)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
             if created:
@@ -41,13 +46,25 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> int:
     return len(paths)
 
 
-def marker_text(paths: Iterable[str]) -> str:
-    return "\n".join(sorted(paths)) + "\n"
+def _turn_at(folder: Path) -> FileLock:
+    """Two builds into one folder take turns. The lock is kept elsewhere, so that it is never published."""
+    return FileLock(Path(tempfile.gettempdir(), f"rulekb-{digest(ascii(folder.resolve()), 16)}.lock"), mode=0o666)
+
+
+def _refuse_to_replace(folder: Path, paths: Iterable[str], inputs: set[str]) -> None:
+    for path in paths:
+        if os.path.lexists(folder / path):
+            whose = "the project reads" if path in inputs else "rulekb did not write"
+            raise InputError(f"{folder / path}: {whose} this file, and rulekb will not replace it. Move it away.")
+
+
+def write_marker(folder: Path, paths: Iterable[str]) -> None:
+    write_file(folder / OUTPUT_MARKER, "".join(f"{path}\n" for path in sorted(paths)).encode(errors="surrogateescape"))
 
 
 def _own_files(folder: Path) -> list[str]:
     if (folder / OUTPUT_MARKER).is_file():
-        return to_disk((folder / OUTPUT_MARKER).read_text("utf-8", "surrogateescape")).split("\n")
+        return to_disk((folder / OUTPUT_MARKER).read_text("utf-8", "surrogateescape")).removesuffix("\n").split("\n")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file; the output must be a folder.")
     if folder.exists() and any(not item.name.startswith(".") for item in folder.iterdir()):

@@ -15,6 +15,7 @@ from rulekb.project.opening import Project
 from rulekb_ingest.model.errors import InputError
 from rulekb_site.pages.offline import media_type
 from rulekb_site.pages.templating import ASSETS
+from rulekb_site.writers import addresses
 
 from .live_site import LiveSite
 
@@ -41,7 +42,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.OK, media_type(path), content)
             return
         # A page that an edit took away goes on listening, and is back when the edit is undone.
-        page = content or b'<!doctype html><meta charset="utf-8"><p>No such page. <a href="/">Home</a></p>'
+        page = content or site.file(addresses.NOT_FOUND) or b""
         script = f'<script data-built="{built}">{(ASSETS / "live.js").read_text("utf-8")}</script>'
         self._send(HTTPStatus.OK if content else HTTPStatus.NOT_FOUND, "text/html", page + script.encode())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
+from urllib.parse import urlsplit
 
 from jinja2 import Environment
 
@@ -13,7 +14,7 @@ from rulekb_ingest.model.errors import InputError
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
 
-from .assets import asset_files
+from .assets import asset_files, stylesheet
 from .books import Books
 from .change_pages import change_pages
 from .data import ScriptData
@@ -23,14 +24,18 @@ from .link_check import LinkCheck
 from .offline import OfflinePacks, manifest
 from .rule_pages import RulePages
 from .stat_tables import StatTables
-from .templating import Layout, Page, environment
+from .templating import ASSETS, Layout, Page, environment
+
+Content = str | bytes | tuple[str, ...]  # a page is in pieces
 
 
 class Site:
     """`extra_links` are (address, title) pairs for pages that MkDocs itself renders."""
 
-    def __init__(self, kb: Compendium, offline: bool = True, extra_links: Iterable[tuple[str, str]] = ()) -> None:
-        self._kb, self._offline = kb, offline
+    def __init__(
+        self, kb: Compendium, offline: bool = True, extra_links: Iterable[tuple[str, str]] = (), with_404: bool = True
+    ) -> None:
+        self._kb, self._offline, self._with_404 = kb, offline, with_404
         self._env = environment(kb.editions)
         self._text = RuleText(kb, "../")
         self._diffs = [kb.diff(old.id, new.id) for old, new in combinations(kb.editions, 2)]
@@ -41,13 +46,14 @@ class Site:
         tables, books = StatTables(kb, self._env, self._text), Books(kb.rules)
         self._index_pages = IndexPages(kb, self._env, self._text, tables, books)
         self._rule_pages = RulePages(kb, self._env, self._text, tables, books, changes)
+        self._made: list[tuple[str, Content]] = []
         written = [(f"{page.id}.html", page.title) for page in kb.pages]
         self.layout = Layout(kb, self._env, offline, [*written, *extra_links], self._data.build)
 
     def files(self, others: Iterable[tuple[str, bytes]] = ()) -> Iterator[tuple[str, bytes]]:
         """One at a time, so that a large site need not fit in memory. `others` were built elsewhere."""
         links, packs = LinkCheck(), OfflinePacks()
-        for path, content in chain(self._content(), others):
+        for path, content in chain(self._made or self._content(), others):
             pieces = content if isinstance(content, tuple) else (content,)
             parts = [piece if isinstance(piece, bytes) else piece.encode() for piece in pieces]
             data = b"".join(parts)
@@ -61,16 +67,23 @@ class Site:
             yield from packs.finish()
             yield "service-worker.js", packs.service_worker(self._data.build).encode()
 
+    def paths(self) -> list[str]:
+        """For a host that must know them beforehand. The files are then kept until they are written."""
+        self._made = self._made or list(self._content())
+        return [path for path, _ in self._made]
+
     def rule_page(self, path: str) -> bytes | None:
         """As `files` gives it, without making any other."""
         rule = self._kb.by_id.get(path.removesuffix(".html")) if path.endswith(".html") else None
         return "".join(self.layout.wrap(self._rule_pages.page(rule))).encode() if rule else None
 
-    def _content(self) -> Iterator[tuple[str, str | bytes | tuple[str, ...]]]:
+    def _content(self) -> Iterator[tuple[str, Content]]:
         """What every page needs comes first."""
         kb, env, diffs = self._kb, self._env, self._diffs
         yield from asset_files()
         yield "manifest.webmanifest", manifest(kb.title)
+        if self._with_404:
+            yield addresses.NOT_FOUND, _not_found_page(kb, env)
         yield from self._data.files()
         changes = change_pages(kb, env, diffs), history_pages(kb, env)
         for page in chain(_top_pages(kb, env, diffs), self._index_pages, self._rule_pages, *changes):
@@ -79,6 +92,15 @@ class Site:
             for old_id in rule.old_ids:
                 yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
         yield from feeds(kb, env)
+
+
+def _not_found_page(kb: Compendium, env: Environment) -> str:
+    """A host shows it at any address, so it links to nothing until its script has found the site's top."""
+    top = urlsplit(kb.project.settings.url).path.rstrip("/") + "/" if kb.project.settings.url else ""
+    code = (ASSETS / "not-found.js").read_text("utf-8")
+    return env.get_template("not_found.jinja").render(
+        title=kb.title, top=top, css=stylesheet(["not-found"]), script=code
+    )
 
 
 def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[Page]:

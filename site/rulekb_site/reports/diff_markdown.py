@@ -8,8 +8,8 @@ from rulekb_site.writers import labels, renumbering
 from rulekb_site.writers.changes import SWEEPING, above_texts, arranged, headline, runs_of_rows
 from rulekb_site.writers.markdown import escaped, wrapped
 
-# GitHub refuses a comment of more than 65,536 characters.
-COMMENT_LIMIT = 60_000
+LONGEST_COMMENT = 65_536  # characters, on GitHub
+COMMENT_LIMIT = 60_000  # for a report that leaves room for a bot's own words
 
 
 def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:

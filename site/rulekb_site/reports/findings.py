@@ -1,14 +1,12 @@
-"""Findings as compiler-style text, JSON, GitHub annotations and SARIF."""
+"""Findings as compiler-style text and as JSON."""
 
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-from rulekb.language.names import digest, fold
-from rulekb.model.codes import CODES
+from rulekb.language.names import fold
 from rulekb.model.finding import Finding
 from rulekb.project.opening import Project
 from rulekb_site.writers.labels import plural
@@ -64,52 +62,9 @@ def findings_json(findings: Sequence[Finding]) -> dict[str, Any]:
     return {"findings": [{**{key: getattr(f, key) for key in fields}, **vars(f.place)} for f in findings]}
 
 
-def _full_message(finding: Finding) -> str:
+def full_message(finding: Finding) -> str:
     return f"{_with_page(finding)}: {finding.hint}" if finding.hint else _with_page(finding)
 
 
 def _with_page(finding: Finding) -> str:
     return f"on page {finding.place.page}, {finding.message}" if finding.place.page else finding.message
-
-
-def github_annotations(findings: Sequence[Finding], project: Project) -> Iterator[str]:
-    def data(text: str) -> str:
-        return visible(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-
-    for finding in findings:
-        if not finding.accepted:
-            file = data(path_from_here(finding, project)).replace(":", "%3A").replace(",", "%2C")
-            level = "notice" if finding.severity == "note" else finding.severity
-            place = f"file={file},line={finding.place.line},col={finding.place.column}"
-            yield f"::{level} {place},title={finding.code}::{data(_full_message(finding))}"
-
-
-def sarif(findings: Sequence[Finding], project: Project) -> dict[str, Any]:
-    rules = [
-        {"id": code, "shortDescription": {"text": meaning}, "defaultConfiguration": {"level": severity}}
-        for code, (severity, meaning, _) in CODES.items()
-    ]
-    results = []
-    for finding in findings:
-        region = {"startLine": finding.place.line, "startColumn": finding.place.column}
-        location = {"artifactLocation": {"uri": quote(path_from_here(finding, project))}, "region": region}
-        # In a SARIF message, brackets make a link and braces a placeholder.
-        text = _full_message(finding).translate(
-            {ord(c): to for c, to in zip("[]{}", ("\\[", "\\]", "{{", "}}"), strict=True)}
-        )
-        results.append(
-            {
-                "ruleId": finding.code,
-                "level": finding.severity,
-                "message": {"text": text},
-                "locations": [{"physicalLocation": location}],
-                "partialFingerprints": {"rulekb/v1": digest(f"{finding.code} {finding.rule} {finding.name}", 16)},
-                "suppressions": [{"kind": "external", "justification": finding.reason}] if finding.accepted else [],
-            }
-        )
-    run = {
-        "tool": {"driver": {"name": "rulekb", "rules": rules}},
-        "columnKind": "unicodeCodePoints",
-        "results": results,
-    }
-    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from rulekb.compendium import Compendium
 from rulekb.model.reference import Reference
@@ -28,9 +29,11 @@ markdown_extensions: [attr_list, tables, sane_lists]
 """
 
 
-def markdown_folder(kb: Compendium) -> Iterator[tuple[str, bytes]]:
-    # The theme prints the title without escaping it.
-    yield "mkdocs.yml", _CONFIG.format(title=json.dumps(re.sub('[<>"]', "", kb.title), ensure_ascii=False)).encode()
+def markdown_folder(kb: Compendium, folder: Path) -> Iterator[tuple[str, bytes]]:
+    """A mkdocs.yml that is already in `folder` may have been edited, so it stays as it is."""
+    title = json.dumps(re.sub('[<>"]', "", kb.title), ensure_ascii=False)  # the theme prints it without escaping
+    settings = folder / "mkdocs.yml"
+    yield settings.name, settings.read_bytes() if settings.is_file() else _CONFIG.format(title=title).encode()
     project = kb.project
     editions = "\n".join(f"- [{escaped(edition.title)}]({edition.id}/index.md)" for edition in kb.editions)
     yield (

@@ -11,6 +11,7 @@ from rulekb_ingest.model.entry import RULE, Entry
 
 HOME = "index.html"
 HANDOUT = "handout.html"
+NOT_FOUND = "404.html"
 HEALTH = "health.html"
 FAMILIES = "changes/index.html"
 RECENT = "changes/recent.html"

@@ -178,3 +178,15 @@ def test_the_health_page_says_how_to_mend_each_finding(visit, site):
     remedies = page.locator("details[id] > .rk-note")
     expect(remedies.first).to_contain_text("To mend it.")
     expect(remedies).to_have_count(page.locator("details[id]:not([id^='_'])").count())
+
+
+def test_the_404_page_offers_search_at_any_depth(visit, sites, host):
+    def as_a_host_would(request):
+        if "/gone/" in request.path and request.path.endswith(".html"):
+            request.path = "/my%20site/404.html"
+
+    with host(sites, as_a_host_would) as address:
+        page = visit(f"{address}/my%20site/gone/long/ago/ember-ward.html", 375, failing_requests=True)
+        expect(page.get_by_role("link", name="Ashfall")).to_be_visible()
+        page.get_by_role("button", name="Search").click()
+        expect(page.get_by_role("option").first).to_contain_text("Ember Ward")

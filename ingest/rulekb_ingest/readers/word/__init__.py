@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from rulekb_ingest.cutting.bold_headings import with_bold_headings
 from rulekb_ingest.evidence.columns import looks_like_a_header
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.packed import PackedFile
@@ -29,7 +30,7 @@ def read(file: PackedFile) -> tuple[Source, Document]:
         raise InputError(f"{file.path}: this Word file holds no text.")
     limits.check_pieces(str(file.path), source.text.count("\n"), "paragraphs")
     parts = _Builder(source, content.headings).parts(content.blocks)
-    return source, Document(parts, content.dropped, is_whole_book=True)
+    return source, Document(with_bold_headings(parts, file.vocabulary), content.dropped, is_whole_book=True)
 
 
 @dataclass
