@@ -121,7 +121,7 @@ def _labelled_value(line: Text) -> tuple[Text, Text] | None:
     value = line.cut(len(line.plain) - len(line.plain[length:].lstrip(": ")))
     has_more_labels = any("bold" in run.styles for run in value.runs)
     is_field = label and value and is_name(label.plain) and is_field_by_itself(value.plain) and not has_more_labels
-    return (Text(tuple(replace(run, styles=frozenset()) for run in label.runs)), value) if is_field else None
+    return (Text(tuple(run._replace(styles=frozenset()) for run in label.runs)), value) if is_field else None
 
 
 def _is_prose(block: Block) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -36,7 +35,7 @@ class LineJoiner:
             else:
                 runs += line.runs
                 if following and not re.search(r"\S[-–—/]$", line.plain[-2:]):
-                    runs.append(replace(runs[-1], text=" ", start=runs[-1].end, target=None))
+                    runs.append(runs[-1]._replace(text=" ", start=runs[-1].end, target=None))
         return Text(tuple(runs))
 
     def _is_split(self, line: str, following: str) -> bool:

@@ -3,8 +3,10 @@
 import re
 from itertools import pairwise
 
+# The mark comes first and what it must not follow after it, which is several times quicker.
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bp)(?<!\bpg)(?<!^\d)(?<!^\d-\d)[.!?][\"”’')]*\s+(?![a-z,)])|\n"
+    r"[.!?\n](?:(?<=\n)|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bp.)(?<!\bpg.)(?<!^\d.)(?<!^\d-\d.)"
+    r"[\"”’')]*\s+(?![a-z,)]))"
 )
 _OPENING_MARKS = " \"“‘'(["
 # Enough to see a full stop, the abbreviation before it and the quotes after it.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from rulekb_ingest.model.document import Dropped
 from rulekb_ingest.model.text import Run, Style, Text
@@ -31,7 +30,7 @@ def respelt(text: Text, plain: str) -> Text:
     """The same places under other characters, of which there must be as many."""
     runs, position = [], 0
     for run in text.runs:
-        runs.append(replace(run, text=plain[position : position + len(run.text)]))
+        runs.append(run._replace(text=plain[position : position + len(run.text)]))
         position += len(run.text)
     return Text(tuple(runs))
 

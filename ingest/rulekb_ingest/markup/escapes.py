@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.model.text import Run, Text
@@ -17,7 +16,7 @@ def unescape(text: Text, escape: re.Pattern[str], meaning: Callable[[str], str])
     for match in escape.finditer(text.plain):
         spelt = text.cut(*match.span()).runs
         runs += text.cut(position, match.start()).runs
-        runs.append(replace(spelt[0], text=tidy(meaning(match[0])).replace("\r", ""), end=spelt[-1].end))
+        runs.append(spelt[0]._replace(text=tidy(meaning(match[0])).replace("\r", ""), end=spelt[-1].end))
         position = match.end()
     return Text((*runs, *text.cut(position).runs)) if position else text
 

@@ -1,7 +1,6 @@
 """Pictures are dropped, but one that stands for a cost or a word leaves its description in the text."""
 
 import re
-from dataclasses import replace
 
 from rulekb_ingest.evidence.english import is_title_case
 from rulekb_ingest.evidence.play import reads_as_a_rule
@@ -65,7 +64,7 @@ def _names_a_term(description: str) -> bool:
 
 def set_apart(description: Text, text: str, start: int, end: int) -> Text:
     """A picture needs no space beside it, but its words do: two icons of "1" are not 11."""
-    gap = Text(tuple(replace(run, text=" ", end=run.start) for run in description.runs[:1]))
+    gap = Text(tuple(run._replace(text=" ", end=run.start) for run in description.runs[:1]))
     fused_before = text[start - 1 : start].isalnum()
     fused_after = bool(_WORD_OR_PICTURE.match(text, end))
     return Text.join([gap] * fused_before + [description] + [gap] * fused_after, "")

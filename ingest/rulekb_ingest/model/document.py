@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .blocks import Block, Paragraph
 from .catalogue import Catalogue
@@ -46,8 +46,7 @@ class Aside:
 Part = Block | Heading | Aside
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Dropped:
+class Dropped(NamedTuple):
     """A range of the source that is in no entry, and why."""
 
     start: int

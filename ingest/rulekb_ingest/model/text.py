@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .source import Place, Source
 
 Style = Literal["bold", "italic", "marked", "struck", "caps", "raised", "lowered"]
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     """Characters of one style. `start` and `end` are offsets into the source."""
 
     text: str
@@ -132,4 +131,4 @@ class Text:
 def styled(text: Text, styles: frozenset[Style], target: str | None = None) -> Text:
     if not styles and not target:
         return text
-    return Text(tuple(replace(run, styles=run.styles | styles, target=target) for run in text.runs))
+    return Text(tuple(run._replace(styles=run.styles | styles, target=target) for run in text.runs))

@@ -21,6 +21,7 @@ _FIGURE = re.compile(
     r"|see (?:the )?diagram)\b",
     re.IGNORECASE,
 )
+_POINTS_SOMEWHERE = re.compile(" (?:below|above|opposite|overleaf|diagram)")  # a quick first look
 _ANNOUNCES_OPTIONS = re.compile(r"\b(?:one|two|any|either|each|all) of the following\b(?=[^.]*:$)")
 _ANNOUNCES_MORE = re.compile(
     r"\b(?:the following \w+(?=[.:]$)|as follows(?=[.:]$)|(?:presented|listed) (?:here|below)\b)"
@@ -66,7 +67,7 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
         for match in page_references(text.plain):
             if not any(link.passage is text and match.start() <= link.start < match.end() for link in references):
                 yield note("page-reference", "points at a page that is not in the sources", text, match)
-        for match in _FIGURE.finditer(text.plain):
+        for match in _FIGURE.finditer(text.plain) if _POINTS_SOMEWHERE.search(text.plain.lower()) else ():
             if not (text in beside_a_table and (match["kind"] or "").lower() in ("chart", "table")):
                 yield note(
                     "missing-figure", f"points at a {(match['kind'] or 'diagram').lower()} that is missing", text, match
@@ -82,6 +83,8 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
 
 def _lost_list(paragraph: Paragraph, following: Block | None, ends_rule: bool) -> re.Match[str] | None:
     text = paragraph.text.plain
+    if following is not None and not text.endswith(":"):
+        return None
     if following is None:
         return (_ANNOUNCES_OPTIONS.search(text) or _ANNOUNCES_MORE.search(text)) if ends_rule else None
     labelled = isinstance(following, Paragraph) and re.match(r"[^.]{1,40}[:–—]", following.text.plain)

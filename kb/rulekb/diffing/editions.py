@@ -84,10 +84,12 @@ def _order(change: Change) -> tuple[Any, ...]:
 
 def _only_in(rule: Rule, side: Side, other: Rule, vocabulary: Vocabulary) -> list[str]:
     """The names that a rule cites and its counterpart does not even mention."""
-    references = [found for found in side.dependencies.references_from(rule.id) if not found.field]
+    cited = [found for found in side.dependencies.references_from(rule.id) if not found.field]
+    spaced = f" {other.entry.running_text()} " if cited else ""
+    references = [found for found in cited if f" {found.name} " not in spaced]
     if not references or rule.datasheet:
         return []
-    other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {other.entry.running_text()}")))
+    other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {spaced}")))
     squashed = other_words.replace(" ", "")
     names: dict[object, str] = {}
     for reference in references:

@@ -10,7 +10,7 @@ from rulekb.language.words import Word, item_mark, words
 from rulekb_ingest.evidence.sentences import split_sentences
 from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 
-_CLAUSE_END = re.compile(r"(?<=;) |(?<=\w{2} [-–—]) (?=[a-z])|(?<=\) [-–—]) (?=[a-z])")
+_CLAUSE_END = re.compile(r" (?<=[;–—-] )(?:(?<=; )|(?:(?<=\w{2} [-–—] )|(?<=\) [-–—] ))(?=[a-z]))")
 # Text without full stops is cut by length, so that no step takes the square of it.
 _LONGEST = 1500
 # A shorter clause stays with the one before it.
@@ -125,7 +125,7 @@ def _clauses(sentence: str) -> list[str]:
 
 def _examples(clause: str) -> tuple[tuple[int, int], ...]:
     ranges = []
-    for match in _EXAMPLE.finditer(clause):
+    for match in _EXAMPLE.finditer(clause) if "for " in (lower := clause.lower()) or "e.g." in lower else ():
         depth, end = 0, len(clause)
         for bracket in re.finditer("[()]", clause[match.end() :]):
             depth += 1 if bracket[0] == "(" else -1

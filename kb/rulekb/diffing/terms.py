@@ -23,7 +23,7 @@ _STRONG_AMOUNTS = (
 _MORE_OR_LESS = "greater|higher|more|better|less|lower|fewer|worse"
 # Matched against the folded words, joined by spaces.
 _TERM = VocabularyPattern(
-    r"(?<= )(?:"
+    r" (?:"
     rf"(?P<number>(?:[-+÷] )?{_NUMBER}(?:(?: , {_NUMBER})*(?: , or| , and| or) {_NUMBER}| (?:to |[-+/] )?{_NUMBER})*)"
     r"(?: (?:- )?(?P<unit>@measures))?"
     r"|(?P<permission>(?:may|can|must|should|will|shall|do|does|is|are) (?:not|never|no longer|only)"

@@ -35,7 +35,7 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    return [stem(word) for word in _WORD.findall(text.casefold())]
+    return list(map(stem, _WORD.findall(text.casefold())))
 
 
 class PhraseIndex(Generic[T]):

@@ -16,11 +16,12 @@ PAGE_REFERENCE = re.compile(
 _NAMES_A_PAGE = re.compile(r"[Pp](?:ages?|p?\.|g\.?) ?\d")  # many times quicker
 # A number keeps its sign, its dice and its mark. Quotes around a number are not inches.
 _WORD = re.compile(
-    r"(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
+    r"(?=\S)(?:[A-Za-z]++(?![\w'’ʼ\-‐‑])"  # a plain word, as most are
+    r"|(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
     r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|(?:(?<![\w.)])\.)?\d+(?:[.,:]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
     r"|(?!(?i:[dxv]|p[pg]?)\d)[A-Za-z]{1,3}(?=\d+\b)"  # "AP2" is "AP 2"
     r"|[^\W_]+(?:['’ʼ\-‐‑][^\W\d_]+)*"
-    r"|[^\s\"“”'‘’`]"
+    r"|[^\s\"“”'‘’`])"
 )
 _SPELLINGS = (
     (re.compile(r"(?<=[a-z]{3})our(?=(?:s|ed|ing|ite|able|er|y|bane|less)?$)"), "or"),

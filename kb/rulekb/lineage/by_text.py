@@ -19,6 +19,7 @@ _LONG_TEXT = 40
 _SAME_SHORT_TEXT = 0.98
 _CLEAR_MARGIN = 0.08
 _FEWEST_WORDS = 10
+_FIGURES = re.compile(r"\d+")
 _REWORDING = {"above", "below", "and", "or"}  # turned round in "the table above", with no change of purpose
 
 
@@ -63,9 +64,7 @@ def _is_mirror_image(a: Rule, b: Rule, vocabulary: Vocabulary) -> bool:
 
 
 def _anonymous_words(rule: Rule) -> list[str]:
-    text = rule.entry.running_text()
+    text = f" {' '.join(stems(_FIGURES.sub('0', rule.entry.running_text())))} "
     for name in filter(None, (rule.name, *rule.aliases)):
-        text = (
-            re.sub(rf"\b{re.escape(name)}\b", "it", text, flags=re.IGNORECASE) if name.lower() in text.lower() else text
-        )
-    return stems(re.sub(r"\d+", "0", text))
+        text = text.replace(f" {' '.join(stems(_FIGURES.sub('0', name)))} ", " it ")
+    return text.split()

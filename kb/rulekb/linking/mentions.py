@@ -14,7 +14,7 @@ from rulekb_ingest.model.text import Text
 
 from .usage import Usage, italic_names
 
-_CAPITAL_START = re.compile(rf"(?<![\w'’]){CAPITAL}|(?<=\W['’]){CAPITAL}")
+_CAPITAL_START = re.compile(rf"{CAPITAL}(?:(?<![\w'’].)|(?<=\W['’].))")
 _WORD_AFTER = re.compile(r" ([\w-]+)")
 _NOUN_AFTER_LIST = re.compile(rf"(?:(?:,|,? and|,? or)(?: {CAPITAL}[\w-]*){{1,3}}){{1,5}} ([a-z]+)")
 _WORD_BEFORE = re.compile(r"([\w'’-]+) $")

@@ -22,7 +22,10 @@ class Usage:
     def __init__(self, passages: list[Text], names: Lexicon, home: dict[str, str], vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._home = home
-        self._counts = Counter(" ".join([text.plain for text in passages]).translate(_PUNCTUATION).split())
+        self._counts: Counter[str] = Counter()
+        for spaced, count in Counter(" ".join([text.plain for text in passages]).split()).items():
+            for word in spaced.translate(_PUNCTUATION).split():
+                self._counts[word] += count
         italic = Counter(
             home.get(fold(text.plain[start:end])) for text in passages for start, end in italic_names(text, names)
         )

@@ -1,7 +1,7 @@
 """A diff as data. Every report is a view of it."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .edition import Edition
 from .lineage import Lineage
@@ -44,8 +44,7 @@ class Value:
         return f"{self.before.lstrip('…')}...{self.after.rstrip('…')}".strip()
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     """A stretch of two aligned sentences. An unchanged one may still differ cosmetically."""
 
     old: str

@@ -37,7 +37,7 @@ def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
             start, end = match.start() + found[lead].start(), match.start() + found[-1 - trail].end()
             replaced = text.cut(start, end)
             wording = " ".join(new_words[lead : len(new_words) - trail]) or " "
-            run = replace(replaced.runs[0], text=wording, end=replaced.runs[-1].end, was=replaced.plain)
+            run = replaced.runs[0]._replace(text=wording, end=replaced.runs[-1].end, was=replaced.plain)
             text = text.replace_range(start, end, Text((run,)))
         return text
 

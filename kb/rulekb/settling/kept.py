@@ -64,7 +64,7 @@ def _kept(reading: Reading, piece: Dropped, start: int, until: str | None, vocab
     entry = Entry(source.place(start), heading, tuple(blocks_of(lines)))
     rest = [
         part
-        for part in (replace(piece, end=start), replace(piece, start=end))
+        for part in (piece._replace(end=start), piece._replace(start=end))
         if source.text[part.start : part.end].strip()
     ]
     dropped = sorted([*(other for other in reading.dropped if other is not piece), *rest])

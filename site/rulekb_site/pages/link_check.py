@@ -6,7 +6,7 @@ from collections import defaultdict
 from urllib.parse import unquote
 
 # Quotes in text are escaped, so these only match real attributes.
-_LINK = re.compile(r' (?:href|src)="([^"]*)"')
+_LINK = re.compile(r'="(?:(?<= href=")|(?<= src="))([^"]*)"')
 _ID = re.compile(r' id="([^"]*)"')
 
 

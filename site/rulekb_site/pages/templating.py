@@ -38,20 +38,6 @@ def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
     return env
 
 
-class _MemoryCache(jinja2.BytecodeCache):
-    """Lets a rebuild, or the next project, skip compiling the templates again."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        if bucket.key in self._code:
-            bucket.bytecode_from_string(self._code[bucket.key])
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        self._code[bucket.key] = bucket.bytecode_to_string()
-
-
 @cache
 def _compiled_templates() -> jinja2.Environment:
     env = jinja2.Environment(
@@ -61,7 +47,8 @@ def _compiled_templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_MemoryCache(),
+        # Compiling the templates takes a tenth of a small build. The number changes with the options above.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="rulekb-1-%s.cache"),
     )
     env.globals |= {"labels": labels, "layout_of": changes, "renumbering": renumbering, "at": addresses, "icon": _icon}
     env.filters |= {

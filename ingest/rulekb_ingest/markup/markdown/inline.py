@@ -1,7 +1,7 @@
 """A block's inline tokens as styled text: emphasis, links, pictures, footnotes and HTML tags."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -72,7 +72,7 @@ class _Passage:
                     self._add(cursor.find(token.content))
             case "text_special":
                 if spelt := cursor.find(token.markup).runs:
-                    self._add(Text((replace(spelt[0], text=token.content, end=spelt[-1].end),)))
+                    self._add(Text((spelt[0]._replace(text=token.content, end=spelt[-1].end),)))
             case "softbreak" | "hardbreak":
                 self._add(cursor.implied(self._reader.line_end if token.type == "softbreak" else "\n"))
             case "code_inline":

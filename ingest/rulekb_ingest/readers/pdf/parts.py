@@ -78,7 +78,7 @@ def _passages_and_tables(lines: list[PrintedLine], body: Font, joiner: LineJoine
 
 def _as_title(text: Text) -> Text:
     title = text.cut(len(text.plain) - len(text.plain.lstrip("■□▪●◆❖ ")), len(text.plain.rstrip(": ")))
-    return Text(tuple(replace(run, styles=frozenset()) for run in title.runs))
+    return Text(tuple(run._replace(styles=frozenset()) for run in title.runs))
 
 
 def _lists(items: list[tuple[PrintedLine, int | None, Text]]) -> list[Block]:

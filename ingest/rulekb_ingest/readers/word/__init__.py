@@ -53,7 +53,7 @@ class _Builder:
         text = self._text(block)
         if block.level and text:
             return [
-                Heading(block.level, Text(tuple(replace(run, styles=run.styles & {"struck"}) for run in text.runs)))
+                Heading(block.level, Text(tuple(run._replace(styles=run.styles & {"struck"}) for run in text.runs)))
             ]
         return [Paragraph(text)] if text else []
 
@@ -90,6 +90,6 @@ class _Builder:
                 and (last.end, last.styles, last.target) == (start, styles, target)
                 and "\n" not in (words, last.text)
             ):
-                run = replace(run, text=runs.pop().text + words, start=last.start)
+                run = run._replace(text=runs.pop().text + words, start=last.start)
             runs.append(run)
         return Text(tuple(runs)).strip()
