@@ -64,7 +64,7 @@ def real_books(work: Path, corpus: Path) -> None:
     spent = cold_build(whole)
     report("build, all of Heresy", spent)
     report("check, all of Heresy", rulekb("check", "-p", whole))
-    time_edits("all of Heresy", whole, spent, "hh3/bulky", "hh3/Special Rules.cat", "Bulky", "Models with the Bulky")
+    time_edits("all of Heresy", whole, spent, "hh3/bulky", "hh3/Special Rules.cat", "Bulky", "up more space on")
     time_search("search, all of Heresy", next(work.glob("whole-*")), "rending")
 
     magic = [corpus / f"numbered/magic-{day}.txt" for day in ("2021-11-15", "2022-10-07")]

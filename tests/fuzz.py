@@ -64,7 +64,7 @@ if __name__ == "__main__":
     ]
     (folder / "rulekb.toml").write_text("".join(editions))
     (folder / "seeds").mkdir()
-    samples = [path.read_text(encoding="utf-8") for path in (GAMES / "example" / "sources").rglob("*.*")]
+    samples = [path.read_text(encoding="utf-8") for path in (GAMES / "example" / "sources").rglob("*.txt")]
     pieces = [sample[start : start + 600] for sample in samples for start in range(0, len(sample), 600)]
     for number, seed in enumerate([SEEDS[format]] if format in SEEDS else pieces):
         (folder / "seeds" / str(number)).write_text(seed, encoding="utf-8")

@@ -1,7 +1,7 @@
 """Word (.docx), as it reads with every tracked change accepted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 from rulekb_ingest.cutting.bold_headings import with_bold_headings
