@@ -17,9 +17,8 @@ from rulekb_site.pages.site import Site
 from support import assert_accounted_for
 
 WORDS = [
-    *"Brace|Ember Ward|1.1|1.2|2.|•|-|(a)|Step 1|Name|Text|Range|see page 2|ar-|mour|7|Contents|A|:|Chapter 2|….|<b>".split(
-        "|"
-    ),
+    *"Brace|Ember Ward|1.1|1.2|2.|•|-|(a)|Step 1|Name|Text|Range".split("|"),
+    *"see page 2|ar-|mour|7|Contents|A|:|Chapter 2|….|<b>".split("|"),
     *("A model may move 2 paces.", "and then it rolls a die", "Brace . . . . . 1", "1 Moving", " "),
 ]
 FONTS = ["Times-Roman", "Times-Bold", "Times-Italic", "Courier", "Symbol", "ZapfDingbats"]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from statistics import median_low
 
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped
@@ -11,7 +12,7 @@ from .entries import Groups, entry_of, rule_level
 from .numbered_headings import without_chapter_numbers
 from .outline import Topic, outline
 
-# A heading that comes this often, such as "Actions", is a part of many rules and no rule itself.
+# A heading that comes this many times as often as most, such as "Actions", is a part of many rules.
 _STOCK_USES = 3
 # No rule has this many parts with names of their own.
 _HEADINGS_OF_A_CHAPTER = 8
@@ -41,6 +42,7 @@ class _Cutter:
         self.dropped = Dropped.of_all(root.own_passages(), INTRODUCTION)
         self._rule_level = rule_level(root)
         self._uses = Counter(map(_name, root.descendants()))
+        self._stock_uses = _STOCK_USES * median_low(self._uses.values() or [1])
 
     def visit(self, topic: Topic, groups: Groups, is_title: bool = False) -> None:
         rules = [child for child in topic.children if not self._is_section(child)] if self._is_chapter(topic) else []
@@ -64,7 +66,7 @@ class _Cutter:
         return topic.is_column or (self._is_stock(topic) and not self._holds_many(topic))
 
     def _is_stock(self, topic: Topic) -> bool:
-        return self._uses[_name(topic)] >= _STOCK_USES
+        return self._uses[_name(topic)] >= self._stock_uses
 
 
 def _name(topic: Topic) -> str:

@@ -39,6 +39,7 @@ _SHORTEST_JUDGED = 1500
 _MOST_DROPPED = 0.6
 _JUDGEMENTS = (INTRODUCTION, UNREAD, UNNAMED_SHEET, "heading without text")
 _LONGEST_RULE = 20_000
+_LONGEST_OF_ANY_BOOK = 100_000
 _FEWEST_UNNAMED = 5
 
 
@@ -114,7 +115,7 @@ def _as_a_whole(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
         message = f"none of this file's {len(rules):,} entries has a name, so its headings may be in an unknown style"
         yield finding("nothing-named", message, f"{_SET_FORMAT}; {look}")
     largest = max(sizes, key=sizes.__getitem__, default=None)
-    if largest and sizes[largest] > max(_LONGEST_RULE, kept / 2):
+    if largest and sizes[largest] > max(_LONGEST_RULE, min(kept / 2, _LONGEST_OF_ANY_BOOK)):
         name = largest.heading or "one entry"
         message = f"{name} holds {sizes[largest] / kept:.0%} of this file's text, so it may be many rules"
         cause = 'set "level" in rulekb.toml to that of their headings' if largest.sections else _SET_FORMAT
