@@ -127,3 +127,9 @@ def test_a_file_is_replaced_whole_and_keeps_its_permissions(tmp_path):
     write_file(tmp_path / "link", b"new")
     assert ((tmp_path / "a").read_text(), (tmp_path / "a").stat().st_mode & 0o777) == ("new", 0o600)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "link"]
+
+
+def test_a_stray_zero_byte_does_not_turn_text_into_utf_16(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"Brace: It digs in, and it holds its ground.\0")
+    with pytest.raises(InputError, match="binary"):
+        open_source(tmp_path / "a.txt", "a.txt")

@@ -20,9 +20,9 @@ _LONGEST_UNTITLED_NOTE = 6000
 def survey(paths: Iterable[Path]) -> Vault | None:
     """None unless half of the Markdown files have no headings besides a title and those that many files share."""
     notes = [path for path in paths if path.suffix.lower() in NOTE_ENDINGS]
-    if len(notes) < 2:
-        return None
     texts = [_text_of(path) for path in notes[:: len(notes) // _SAMPLE + 1]]
+    if len(texts) < 2 and not any(text.startswith("---\n") and not _HEADING.search(text) for text in texts):
+        return None  # one file is a note only if front matter stands in place of its headings
     headings = [[heading.casefold() for heading in _HEADING.findall(text)] for text in texts]
     uses = Counter(heading for own in headings for heading in set(own[1:] if len(notes) < 4 else own))
     stock = _USUAL_SECTIONS | {heading for heading, count in uses.items() if count > max(1, len(texts) // 20)}

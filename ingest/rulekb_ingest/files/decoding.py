@@ -17,11 +17,14 @@ _SAMPLE = 100_000  # characters
 _MARKED = ("utf_16", "utf_32")  # the library takes these only after a byte-order mark
 _UNMARKED = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _WESTERN = "cp1252"
+# UTF-16 has a zero byte for every space and line end. A stray one in other text must not make it pass for that.
+_WIDE_SHARE = 0.01
 
 
 def decode(data: bytes) -> str | None:
     """None if these bytes are no text. Left to guess among all encodings, the library misreads short files."""
-    allowed = _UNMARKED if b"\0" in data else ("ascii", "utf_8", _declared_charset(data) or _WESTERN)
+    is_wide = data.count(b"\0") > max(len(data) * _WIDE_SHARE, 1)
+    allowed = _UNMARKED if is_wide else ("ascii", "utf_8", _declared_charset(data) or _WESTERN)
     matches = from_bytes(data, cp_isolation=[*_MARKED, *allowed], threshold=math.inf, preemptive_behaviour=False)
     # Bytes are valid UTF-8 by design, never by chance, so it wins whatever a page declares.
     match = next((match for match in matches if "utf_8" in match.could_be_from_charset), None) or matches.best()
