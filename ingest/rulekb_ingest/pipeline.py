@@ -1,6 +1,7 @@
 """From a file to its entries: the steps, in order."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from .cutting.accounting import account
@@ -60,7 +61,7 @@ def _read_note(source: Source, vault: Vault, vocabulary: Vocabulary) -> Reading:
     document = FORMATS["markdown"].read(Request(source, vocabulary, has_chrome=False))
     if cut := cut_note(source, document, vault, vocabulary):
         return _reading(source, NOTE, document, *cut)
-    return _cut(source, "markdown", document, None, vocabulary)
+    return _cut(source, "markdown", replace(document, is_whole_book=True), None, vocabulary)
 
 
 def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:

@@ -130,6 +130,6 @@ def test_a_file_is_replaced_whole_and_keeps_its_permissions(tmp_path):
 
 
 def test_a_stray_zero_byte_does_not_turn_text_into_utf_16(tmp_path):
-    (tmp_path / "a.txt").write_bytes(b"Brace: It digs in, and it holds its ground.\0")
+    (tmp_path / "a.txt").write_bytes(b"Brace: It digs in, and it holds its ground against all comers.\0")
     with pytest.raises(InputError, match="binary"):
         open_source(tmp_path / "a.txt", "a.txt")

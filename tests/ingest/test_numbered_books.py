@@ -84,3 +84,34 @@ def test_dice_results_and_decimals_are_not_numbering(lines):
     found = reading("## Misfire\n\nRoll a die.\n\n" + "\n\n".join(lines) + "\n\n## Brace\n\nIt digs in.\n")
     assert outline(found) == [(None, "Misfire", []), (None, "Brace", [])]
     assert all(line in plain_text(found.entries[0].body) for line in lines)
+
+
+def test_a_decimal_that_ends_a_sentence_starts_no_clause():
+    text = f"1. Moving\n\n1.1. {A}\n\n1.2. It multiplies its cost by 1.3. Then it adds 1.4.\n\n2. Shooting\n\n2.1. {D}"
+    assert list(clauses(reading(text))) == ["1.1", "1.2", "2.1"]
+
+
+def test_cases_in_which_each_digit_is_a_level():
+    found = reading(f"2.0 MOVING\n\n2.1 Walking\n\n2.11 {A}\n\n2.12 {B}\n\n2.2 Aiming\n\n2.21 {C}\n\n2.22 {D}")
+    assert outline(found) == [
+        ("2.0", "MOVING", []),
+        ("2.1", "Walking", ["2.11", "2.12"]),
+        ("2.2", "Aiming", ["2.21", "2.22"]),
+    ]
+
+
+def test_paragraphs_in_brackets_and_numbers_in_a_table():
+    assert clauses(reading(f"## § 1 Moving\n\n(1) {A}\n\n(2) {B}\n\n## § 2 Aim\n\n(1) {D}")) == {
+        "1(1)": A,
+        "1(2)": B,
+        "2(1)": D,
+    }
+    table = f"## 1. Moving\n\n| No. | Rule |\n|---|---|\n| 1.1 | {A} |\n| 1.2 | {B} |\n| 1.3 | {C} |\n"
+    assert clauses(reading(table)) == {"1.1": A, "1.2": B, "1.3": C}
+
+
+def test_a_line_that_was_broken_before_a_number_goes_on():
+    found = reading(
+        f"1. Moving\n1.1 A model may walk, unless it is held as in rule\n1.2 or is stunned.\n1.2 {B}\n1.3 {C}"
+    )
+    assert clauses(found)["1.1"] == "A model may walk, unless it is held as in rule 1.2 or is stunned."

@@ -115,3 +115,25 @@ def test_a_scan_a_locked_file_and_one_past_the_limit_say_so(tmp_path, monkeypatc
     for name, cause in {"scan": "no text", "locked": "password", "long": "limit of 1 pages"}.items():
         with pytest.raises(InputError, match=f"{name}.pdf: .*{cause}"):
             read(tmp_path / f"{name}.pdf")
+
+
+def test_struck_words_stay_struck_and_underlined_ones_do_not(tmp_path):
+    line = Paragraph("A model <u>may</u> walk up to <strike>six</strike> eight paces in any direction.", BODY)
+    found = read(write_pdf(tmp_path / "a.pdf", [Paragraph("Walk", HEADING), line]))
+    assert [run.text.strip() for run in found.entries[0].body[0].text.runs if "struck" in run.styles] == ["six"]
+
+
+def test_a_word_with_several_hyphens_is_mended_as_the_book_spells_it(tmp_path):
+    lines = ["It needs line-of-sight, and its line-of-", "sight may not cross any smoke."]
+    found = drawn(tmp_path / "a.pdf", title(50, 0, "Aim"), *((50, 20 + 12 * i, line) for i, line in enumerate(lines)))
+    assert texts(found)["Aim"].count("line-of-sight") == 2
+
+
+def test_a_numbered_book_in_narrow_columns(tmp_path):
+    clause = "Simultaneously activated battlefield formations reposition themselves immediately afterwards."
+    chapters = {
+        f"{number}. {name}": f"{number}.1 {clause}\n\n{number}.2 {clause}"
+        for number, name in enumerate(["Moving", "Aim"], 1)
+    }
+    found = read(write_pdf(tmp_path / "a.pdf", story(chapters), columns=3))
+    assert [clause.number for entry in found.entries for clause in entry.clauses] == ["1.1", "1.2", "2.1", "2.2"]

@@ -158,3 +158,9 @@ def test_the_limits(word, monkeypatch):
     monkeypatch.setattr(limits, "XML_BYTES", 1000)
     with pytest.raises(InputError, match=r"a\.docx: .*unpacked size"):
         word(paragraph("Long. " * 500))
+
+
+def test_a_formula_keeps_its_marks_and_a_deleted_paragraph_end_joins_two(word):
+    half = f"<w:f><w:num>{run('S+1')}</w:num><w:den>{run('2')}</w:den></w:f>"
+    found = word(heading("Wade"), paragraph("It moves ", "<w:rPr><w:del/></w:rPr>"), paragraph(half + run(" paces.")))
+    assert texts(found) == {"Wade": "It moves (S+1)/2 paces."}

@@ -20,8 +20,9 @@ PROSE = "The ash lies deep on the road, and the road winds on through the hills.
         (PROSE * 40 + markdown({"Brace": "It holds.", "Dash": "It runs."}), "mostly-dropped", '"level"'),
         ("".join(f"It may move {number} paces.\n\n" for number in range(6)), "nothing-named", '"format"'),
         (markdown({"Brace": PROSE * 400, "Dash": "It runs."}), "oversized-rule", '"format"'),
+        (markdown({"Dice": "A1.1 Roll two.\n\nA1.2 Add them.\n\nA1.3 See rule A1.7."}), "unread-numbering", "1.2a"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_each_sign_of_a_misreading_names_what_mends_it(project, text, code, setting):
     (finding,) = [finding for finding in project(e=text).check() if finding.code == code]

@@ -83,3 +83,19 @@ def test_a_folder_of_chapters_is_not_taken_for_notes(run):
         Path(f"book/{chapter}.md").write_text(f"# {chapter}\n\nRead this first.\n\n{rules}")
     run("init", "book")
     assert {rule.name for rule in rulekb.load().rules} == {"Dash", "Climb", "Volley", "Aim"}
+
+
+def test_front_matter_values_are_fields_and_a_note_named_by_its_file_keeps_its_parts(vault):
+    vault(
+        Rope='---\nweight: 1\nneeds: "[[Brace]]"\n---\n',
+        Dwarf="## Dwarf\n\n### Bonus\n\nIt is tough. ^a1b\n\n### Gift\n\nIt digs.\n",
+    )
+    kb = rulekb.load()
+    assert kb.rule("vault/rope").fields == (("weight", "1"), ("needs", "Brace"))
+    assert [reference.target for reference in kb.references_from("vault/rope")] == ["vault/brace"]
+    assert kb.rule("vault/dwarf").sections == (("Bonus", "It is tough."), ("Gift", "It digs."))
+
+
+def test_front_matter_that_is_no_yaml_is_reported(vault):
+    vault(Kill="---\ntitle: Word: Kill\n---\nIt kills.\n")
+    assert [finding.code for finding in rulekb.load().check()] == ["unread-text"]

@@ -14,6 +14,7 @@ from books import FLYING, MOVING, SHOOTING, book
         ("Follow rules 1.1–3 in order.", ["1.1", "1.3"]),
         ("See § 2.1 and section 1.", ["2.1", "1"]),
         ('It moves 1.2" and weighs 2.1 tons.', []),
+        ("See section 4.2 of the Tournament Policy.", []),
         ("It changed in version 1.2, for the 1st time.", []),
     ],
 )

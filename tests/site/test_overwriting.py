@@ -20,6 +20,7 @@ RULES = "Glide: It falls.\n\nBrace: It holds.\n"
         "diff --since other.json -o other.json",
         "diff e e -o corrections.toml",
         "read e.txt -o e.txt",
+        "read e.txt -o guide.md",
         "diff e.txt guide.md -o guide.md",
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -9,7 +10,7 @@ from rulekb_ingest.evidence.english import SMALL_WORDS, is_name
 from rulekb_ingest.evidence.kinds import is_field_by_itself
 from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table, map_passages, passages
-from rulekb_ingest.model.document import CONTENTS, Aside, Document, Dropped, Heading, Part
+from rulekb_ingest.model.document import CONTENTS, MARKUP, Aside, Document, Dropped, Heading, Part
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.options import Vault
 from rulekb_ingest.model.source import Source
@@ -25,6 +26,8 @@ _LABEL = VocabularyPattern("@labels", re.IGNORECASE)
 # With more headings of its own, a file is a chapter even if it opens with some text.
 _MOST_SECTIONS = 6
 _LONGEST_ICON = 3
+_INLINE_FIELD = re.compile(r"(?P<label>\w[\w -]{0,30}):: +(?P<value>\S.{0,100})")  # as the Dataview plug-in has it
+_BLOCK_ID = re.compile(r" \^[a-z\d-]{3,}$")
 # Under a title, this many named paragraphs and nothing else are a glossary.
 _TERMS_OF_A_GLOSSARY = 5
 
@@ -36,20 +39,24 @@ def cut_note(
     heading, parts = _title_and_rest(document.parts, vault)
     note = outline(parts, vocabulary)
     front = document.front_matter
-    if not note.children and _only_lists_links(note.body):
-        return [], Dropped.of_all([*filter(None, [heading]), *note.own_passages()], CONTENTS)
+    if _only_lists_links(note) and not front.values:
+        return [], Dropped.of_all([*filter(None, [heading]), *note.all_passages()], CONTENTS)
     heading, badge = _without_badge(heading) if heading else (None, None)
     note.asides += [Aside("tag", badge)] if badge else []
     note.heading = heading or front.title or Text.at(source, 0, 0).standing_in(_name_of_file(source.name))
-    if _holds_several_rules(note, vault, has_title=bool(heading or front.title)):
+    is_its_files = heading is not None and _letters(heading.plain) == _letters(PurePath(source.name).stem)
+    if _holds_several_rules(note, vault, bool(heading or front.title), is_its_files):
         return None
+    dropped: list[Dropped] = []
+    for topic in (note, *note.descendants()):
+        topic.body = list(map_passages(topic.body, partial(_without_block_id, dropped)))
     note.body, labelled = _without_labelled_values(note.body)
-    fields = [Topic(1, label, vocabulary, True, [Paragraph(value)]) for label, value in (*front.figures, *labelled)]
+    fields = [Topic(1, label, vocabulary, True, [Paragraph(value)]) for label, value in (*front.values, *labelled)]
     note.children[:0] = fields
     note.asides += front.asides
     if heading and front.title:
         note.asides.append(Aside("alias", front.title))
-    return [replace(entry_of(note, ()), is_note=True)], []
+    return [replace(entry_of(note, ()), is_note=True)], dropped
 
 
 def _title_and_rest(parts: list[Part], vault: Vault) -> tuple[Text | None, list[Part]]:
@@ -58,6 +65,13 @@ def _title_and_rest(parts: list[Part], vault: Vault) -> tuple[Text | None, list[
         return None, parts
     has_an_equal = any(isinstance(part, Heading) and part.level <= first.level for part in parts[1:])
     return (None, parts) if has_an_equal else (first.text, parts[1:])
+
+
+def _without_block_id(dropped: list[Dropped], text: Text) -> Text:
+    """The "^a1b2" by which a link may point at a paragraph."""
+    end = found.start() if (found := _BLOCK_ID.search(text.plain)) else len(text.plain)
+    dropped += Dropped.of(text.cut(end), MARKUP)
+    return text.cut(0, end)
 
 
 def _without_badge(title: Text) -> tuple[Text, Text | None]:
@@ -76,16 +90,21 @@ def _name_of_file(file: str) -> str:
     return " ".join(word if index and word in SMALL_WORDS else word.capitalize() for index, word in enumerate(words))
 
 
-def _only_lists_links(blocks: list[Block]) -> bool:
-    texts = list(passages(blocks))
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def _only_lists_links(note: Topic) -> bool:
+    texts = [text for topic in (note, *note.descendants()) for text in topic.own_passages()]
     return len(texts) != 1 and all(run.target or not run.text.strip() for text in texts for run in text.runs)
 
 
-def _holds_several_rules(note: Topic, vault: Vault, has_title: bool) -> bool:
+def _holds_several_rules(note: Topic, vault: Vault, has_title: bool, title_is_file_name: bool) -> bool:
     own = [child for child in note.children if str(child.heading).casefold() not in vault.stock_headings]
     has_prose = any(isinstance(b, Paragraph) and not run_in_name(b.text, note.vocabulary) for b in note.body)
     if own:
-        return len(own) > _MOST_SECTIONS or not note.body or (note.is_collection and len(own) > 1)
+        is_one_subject = note.body or title_is_file_name
+        return len(own) > _MOST_SECTIONS or not is_one_subject or (note.is_collection and len(own) > 1)
     named = [part for part in as_glossary(list(note.body), [], note.vocabulary) if isinstance(part, Heading)]
     terms = [part for part in named if not _LABEL(note.vocabulary).fullmatch(str(part.text))]
     fewest = _TERMS_OF_A_GLOSSARY if has_title and not note.is_collection else 2
@@ -116,6 +135,8 @@ def _lines_of(text: Text) -> list[Text]:
 
 
 def _labelled_value(line: Text) -> tuple[Text, Text] | None:
+    if inline := _INLINE_FIELD.fullmatch(line.plain):
+        return line.cut(*inline.span("label")), line.cut(*inline.span("value"))
     length = sum(len(run.text) for run in takewhile(lambda run: "bold" in run.styles, line.runs))
     label = line.cut(0, len(line.plain[:length].rstrip(": ")))
     value = line.cut(len(line.plain) - len(line.plain[length:].lstrip(": ")))

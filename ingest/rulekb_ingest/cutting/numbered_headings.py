@@ -9,10 +9,10 @@ from rulekb_ingest.model.document import NUMBERING, Dropped, Heading, Part
 from rulekb_ingest.model.entry import Entry, Section
 from rulekb_ingest.model.text import Text
 
-_NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]? +(?:[-–—] +)?(?=[^\W\d_])")
+_NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]?\s+(?:[-–—] +)?(?=[^\W\d_])")
 # Only in a whole book is "2 Movement" surely a chapter, and "A.1 Tables" part of an appendix.
 _BOOKS_NUMBER = re.compile(
-    r"(?:(?i:chapter|part|appendix) (?P<labelled>\w{1,5}):|[A-Z](?:\.\d{1,3})+\.?|(?P<bare>\d{1,2}|[A-Z])) +(?=\w)"
+    r"(?:(?i:chapter|part|appendix) (?P<labelled>\w{1,5}):|[A-Z](?:\.\d{1,3})+\.?|(?P<bare>\d{1,2}|[A-Z]))\s+(?=\w)"
 )
 # Headings numbered like a die may be its results, and then the number is part of the rule.
 _DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]

@@ -9,6 +9,7 @@ from rulekb_ingest.model.text import Run, Text
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*(?![\w-])")
 _FIRST_HALF = re.compile(r"([^\W\d_]+)-$")
+_COMPOUND_START = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)-$")
 _SECOND_HALF = re.compile(r"[^\W\d_]+")
 _KEEP_THEIR_HYPHEN = frozenset("non self half well all one two three four six".split())
 _HYPHENATED = re.compile(r"re-(?:roll|e)")
@@ -43,8 +44,11 @@ class LineJoiner:
         if not first or not second or (second[0][0].isupper() and not first[1].isupper()):
             return False
         start, end = first[1].casefold(), second[0].casefold()
-        if start + end in self._spelt or f"{start}-{end}" in self._spelt:
-            return start + end in self._spelt
+        # The word may have more hyphens than this one: "line-of-" and "sight".
+        whole = (_COMPOUND_START.search(line[-_LONGEST_HALF:]) or first)[1], (_WORD.match(following) or second)[0]
+        for left, right in ((whole[0].casefold(), whole[1].casefold()), (start, end)):
+            if left + right in self._spelt or f"{left}-{right}" in self._spelt:
+                return left + right in self._spelt
         if start in _KEEP_THEIR_HYPHEN or _HYPHENATED.match(f"{start}-{end}"):
             return False
         return not all(len(half) >= _SHORTEST_WORD and half in self._spelt for half in (start, end))

@@ -18,12 +18,12 @@ _MARKED = ("utf_16", "utf_32")  # the library takes these only after a byte-orde
 _UNMARKED = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _WESTERN = "cp1252"
 # UTF-16 has a zero byte for every space and line end. A stray one in other text must not make it pass for that.
-_WIDE_SHARE = 0.01
+_WIDE_SHARE = 0.02
 
 
 def decode(data: bytes) -> str | None:
     """None if these bytes are no text. Left to guess among all encodings, the library misreads short files."""
-    is_wide = data.count(b"\0") > max(len(data) * _WIDE_SHARE, 1)
+    is_wide = data.count(b"\0") > len(data) * _WIDE_SHARE
     allowed = _UNMARKED if is_wide else ("ascii", "utf_8", _declared_charset(data) or _WESTERN)
     matches = from_bytes(data, cp_isolation=[*_MARKED, *allowed], threshold=math.inf, preemptive_behaviour=False)
     # Bytes are valid UTF-8 by design, never by chance, so it wins whatever a page declares.

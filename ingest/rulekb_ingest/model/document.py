@@ -77,7 +77,7 @@ class FrontMatter:
 
     title: Text | None = None
     asides: list[Aside] = field(default_factory=list)
-    figures: list[tuple[Text, Text]] = field(default_factory=list)  # each with its label
+    values: list[tuple[Text, Text]] = field(default_factory=list)  # each with its label
 
 
 @dataclass

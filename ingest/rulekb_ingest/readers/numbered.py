@@ -1,6 +1,7 @@
 """Plain text in which most paragraphs start with a number. The numbers themselves are read later, as in any format."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 
 from rulekb_ingest.cutting.book.book_lines import book_lines
@@ -8,10 +9,13 @@ from rulekb_ingest.cutting.book.sequence import find_numbering
 from rulekb_ingest.cutting.lines import Line, blocks_of, lines_in_tables, with_sentences_rejoined
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.evidence.english import is_bare, is_name
+from rulekb_ingest.evidence.numbers import NUMBER
 from rulekb_ingest.model.blocks import Paragraph
 from rulekb_ingest.model.document import Document, Heading
+from rulekb_ingest.model.text import Text
 
 _SAMPLE_LINES = 300
+_GOES_ON = re.compile(rf"{NUMBER}(?:[,;)]|\.$| [a-z])")
 _STARTS_WITH_A_NUMBER = re.compile(r"(?:§ ?)?\d")
 
 
@@ -25,7 +29,7 @@ def recognises(request: Request) -> bool:
 
 def read(request: Request) -> Document:
     document = request.document_of_content()
-    lines = request.lines(document.dropped)
+    lines = _with_wrapped_numbers_rejoined(request.lines(document.dropped))
     in_tables = lines_in_tables(
         [line if not line.plain[0].isdigit() else Line(line.text.cut(0, 1), True) for line in lines]
     )
@@ -42,6 +46,18 @@ def read(request: Request) -> Document:
         else:
             document.parts += blocks_of(with_sentences_rejoined(list(group)))
     return document
+
+
+def _with_wrapped_numbers_rejoined(lines: list[Line]) -> list[Line]:
+    """A line may be broken right before a figure, which then starts no clause."""
+    joined: list[Line] = []
+    for line in lines:
+        is_in_mid_sentence = joined and not line.after_blank and joined[-1].plain[-1].islower()
+        if is_in_mid_sentence and _GOES_ON.match(line.plain) and not is_name(joined[-1].plain.partition(" ")[2]):
+            joined[-1] = replace(joined[-1], text=Text.join([joined[-1].text, line.text]))
+        else:
+            joined.append(line)
+    return joined
 
 
 def _is_heading(lines: list[Line], index: int) -> bool:

@@ -21,6 +21,7 @@ from rulekb_ingest.model.text import Text
 _ROWS_ABOVE_HEADER = 12
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>')
 _REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{4,})"[^<>]*(?:value-type|>\s*<[^<>]*value-type)')
+_FORMULA_WITHOUT_VALUE = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>')
 _MOST_CELLS = 10 * limits.PIECES
 
 
@@ -89,7 +90,7 @@ def _placed(lines: list[list[str]], source: Source) -> Iterator[list[Text]]:
 def _sheets(file: PackedFile) -> Iterator[_Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    _check_limits(file)
+    _check_parts(file)
     try:
         with file.path.open("rb") as opened:
             workbook = CalamineWorkbook.from_filelike(opened)
@@ -104,13 +105,17 @@ def _sheets(file: PackedFile) -> Iterator[_Sheet]:
         raise InputError(f"{file.path}: this workbook is damaged or locked ({error}). Save it again.") from None
 
 
-def _check_limits(file: PackedFile) -> None:
+def _check_parts(file: PackedFile) -> None:
     """The library lays each sheet out whole, so one cell in a far corner would fill the memory."""
     unpacked = 0
     for name in (name for name in file.members if name.endswith(".xml")):
         content = file.member(name)
         unpacked += len(content)
         limits.check_size(file.path, unpacked, "unpacked size", limits.XML_BYTES)
+        if _FORMULA_WITHOUT_VALUE.search(content):
+            raise InputError(
+                f"{file.path}: a formula has no value yet. Open the workbook in a spreadsheet, and save it."
+            )
         cells = _FILLED_CELL.findall(content)
         last_column = max((letters.rjust(3, b"@") for letters, _ in cells), default=b"")
         width = reduce(lambda count, letter: count * 26 + letter - ord("@"), last_column, 0)

@@ -41,6 +41,9 @@ _JUDGEMENTS = (INTRODUCTION, UNREAD, UNNAMED_SHEET, "heading without text")
 _LONGEST_RULE = 20_000
 _LONGEST_OF_ANY_BOOK = 100_000
 _FEWEST_UNNAMED = 5
+_OPENING_NUMBER = re.compile(r"^[A-Z]{0,4}[.-]?\d+[.-]\d+\S* [A-Z]")
+_CITED_NUMBER = re.compile(r"\b(?:[Rr]ule|[Ss]ection|[Ss]ee) [A-Z]{0,4}[.-]?\d+[.-]\d+")
+_FEWEST_NUMBERED = 3
 
 
 def check_misreading(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
@@ -52,6 +55,7 @@ def check_misreading(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]
             rules = by_file[reading.source.name]
             yield from _leftover_markup(reading, rules)
             yield from _unknown_symbols(rules)
+            yield from _unread_numbering(rules)
             yield from _as_a_whole(reading, rules)
 
 
@@ -83,6 +87,15 @@ def _unknown_symbols(rules: list[Rule]) -> Iterator[Finding]:
         message = f"the file does not say what this glyph stands for{_and_more(len(others))}"
         hint = f'look at the page, and say so for the source in rulekb.toml: symbols = {{ {code} = "..." }}'
         yield finding_at("unknown-symbol", message, None, text, match.span(), code, hint=hint)
+
+
+def _unread_numbering(rules: list[Rule]) -> Iterator[Finding]:
+    cited = list(_matches(rules, _CITED_NUMBER, _CITED_NUMBER)) if not any(rule.numbers for rule in rules) else []
+    if cited and len(list(_matches(rules, _OPENING_NUMBER, _OPENING_NUMBER))) >= _FEWEST_NUMBERED:
+        _, text, match = cited[0]
+        message = "this file seems to be numbered in a style that is not understood, so no cited number is checked"
+        hint = "number it with figures, as in 1.2, 1.2a or 1-2-3"
+        yield finding_at("unread-numbering", message, None, text, match.span(), text.place().file, hint=hint)
 
 
 def _matches(

@@ -19,8 +19,9 @@ _TITLE = re.compile(r",? ?\(?[“\"](?P<title>[^“”\"]{2,80}?)[.,;]?[”\"]\)
 _JOINER = re.compile(r"[,;]? (?:and |or |through |to |and/or )?|[–-]")
 _RANGE_END = re.compile(r"(?:–|-(?=[a-z]))(?P<end>[a-z]{1,2}|\d{1,3}[a-z]?)(?![\w]|\.\d)")
 _WHOLE_RANGE_END = re.compile(rf"–({NUMBER})")
-_AS_A_PLACE = re.compile(r"\b(?:in|under|per) $")
+_AS_A_PLACE = re.compile(r"\b(?:in|under|per|[Ee]xception:) $")
 _OPENS_A_CLAUSE = re.compile(r"\.? [A-Z]|\.?$")
+OF_ANOTHER_BOOK = re.compile(r",? (?:of (?:the )?|in the )[A-Z]")
 _VERSION = re.compile(r"\b(?:version|v|edition|patch)\.? $", re.IGNORECASE)
 _MEASURE = VocabularyPattern(r"[\"”″%°]| ?(?:@measures|x|×|times)\b", re.IGNORECASE)
 _LOOK_BACK = 16
@@ -90,6 +91,8 @@ class Numbers:
         is_known, has_title = key in self._holders, bool(_TITLE.match(text, end))
         if not set(re.findall("[.-]", number)) <= self._separators or _VERSION.search(before):
             return False
+        if OF_ANOTHER_BOOK.match(text, end):
+            return False
         if citing and (citing["word"] or citing["sign"]):
             return True
         is_its_own = not start and _OPENS_A_CLAUSE.match(text, end)  # printed out of order
@@ -105,7 +108,7 @@ class Numbers:
         if len(key) > 2 or is_in_hundreds(key):
             return key[0] in self._firsts
         # It could be a decimal, or a die's results.
-        is_bracketed = before.endswith("(") and text.startswith(")", end)
+        is_bracketed = before.endswith(("(", "[")) and text.startswith((")", "]"), end)
         return is_known and (has_title or ("." in number and (is_bracketed or bool(_AS_A_PLACE.search(before)))))
 
 

@@ -18,6 +18,7 @@ _PUNCTUATION = str.maketrans("", "", ".,;:!?'‘’\"“”()")
 _IN_ITS_RULE, _ELSEWHERE, _IN_ITS_PLACE = 0.55, 0.72, 0.3
 # Shorter clauses of different rules are alike by their pattern: "Burrow is a static ability."
 _FEWEST_WORDS_ELSEWHERE = 14
+_FEWEST_IF_CLOSE, _CLOSE = 8, 0.87  # then one word at most differs
 _CANDIDATES = 5
 
 
@@ -137,7 +138,8 @@ class Renumbering:
             )
             for _, likeness, position in near:
                 b = right[position]
-                is_long = min(len(a.opening), len(b.opening)) >= _FEWEST_WORDS_ELSEWHERE
+                length = min(len(a.opening), len(b.opening))
+                is_long = length >= _FEWEST_WORDS_ELSEWHERE or (length >= _FEWEST_IF_CLOSE and likeness >= _CLOSE)
                 if self._in_one_rule(a, b) and likeness >= _IN_ITS_RULE:
                     scored.append((likeness + _ELSEWHERE - _IN_ITS_RULE, a, b))
                 elif is_long and likeness >= _ELSEWHERE:

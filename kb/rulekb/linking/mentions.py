@@ -80,6 +80,8 @@ class _Mention:
 
     def _phrase_means_it(self) -> bool:
         """A sentence's first capital proves nothing: "One shot is enough"."""
+        if self._spelling.endswith("s!") and not self._words.casefold().endswith("s"):
+            return False  # "Your" is no form of "Yours!"
         only_first_capital = " " in self._words and self._words[1:].islower() and not self._spelling[1:].islower()
         return not (only_first_capital and self._opens_sentence) or self._describes_a_noun
 

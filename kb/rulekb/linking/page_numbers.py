@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rulekb.language.cited_numbers import OF_ANOTHER_BOOK
 from rulekb.language.names import fold
 from rulekb.language.words import page_references
 from rulekb.model.reference import Reference
@@ -14,7 +15,6 @@ from rulekb_ingest.model.text import Text
 from .index import Target
 
 _FIGURE = re.compile(r"\d+")
-_OF_ANOTHER_BOOK = re.compile(r",? (?:of|in) (?!this\b)(?:the )?[A-Z]")
 
 
 class PrintedPages:
@@ -35,7 +35,7 @@ class PrintedPages:
         for text in rule.entry.rule_passages() if rule.entry.place.page else ():
             for cited in page_references(text.plain):
                 figure = _FIGURE.search(text.plain, cited.start(), cited.end())
-                if figure and not _OF_ANOTHER_BOOK.match(text.plain, cited.end()):
+                if figure and not OF_ANOTHER_BOOK.match(text.plain, cited.end()):
                     yield from self._reference(rule, text, figure)
 
     def _reference(self, rule: Rule, text: Text, figure: re.Match[str]) -> Iterator[Reference]:

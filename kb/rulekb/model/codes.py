@@ -98,6 +98,11 @@ CODES = {
         "No entry of a file has a name.",
         "Set the source's format in rulekb.toml, or give each rule a heading.",
     ),
+    "unread-numbering": Code(
+        "warning",
+        "A file is numbered in a style that is not understood.",
+        "Number it with figures, as in 1.2, 1.2a or 1-2-3. Until then its cited numbers are not checked.",
+    ),
     "oversized-rule": Code(
         "warning",
         "One rule holds most of a long file.",

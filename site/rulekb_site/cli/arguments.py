@@ -1,6 +1,7 @@
 """The options that commands share, and what their arguments stand for."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -63,10 +64,23 @@ def _sparing_inputs(kb: "Compendium") -> "Compendium":
 
 
 def spare(inputs: Iterable[Path]) -> None:
-    """No command writes over a file that it reads."""
+    """No command writes over a file that it reads, or that the project in this folder does."""
     output = click.get_current_context().params.get("output")
-    if output and output.is_file() and any(path.exists() and path.samefile(output) for path in inputs):
-        raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
+    if not output or output.is_dir():
+        return
+    for path in chain(inputs, _files_of_the_project_here()):
+        if path.resolve() == output.resolve() or (path.exists() and output.exists() and path.samefile(output)):
+            raise click.UsageError(f"{output}: this is one of the project's own files. Choose another for -o.")
+
+
+def _files_of_the_project_here() -> list[Path]:
+    from rulekb.project.opening import open_project
+    from rulekb_ingest.model.errors import InputError
+
+    try:
+        return list(open_project(".").files())
+    except InputError:
+        return [Path("rulekb.toml"), Path("corrections.toml")]
 
 
 def suggestion_filters(command: Command) -> Command:

@@ -45,7 +45,7 @@ def _lines_of(part: Part, top: Part, depth: int) -> Iterator[BookLine]:
             if lines and lines[0].mark is None:
                 lines[0].mark = "" if part.first_number is None else part.mark(index)
             yield from lines
-    elif isinstance(part, Table) and not part.has_header and all(_is_number_and_text(row) for row in part.rows):
+    elif isinstance(part, Table) and all(map(_is_number_and_text, part.rows[part.has_header :] or [()])):
         yield from (BookLine(Text.join(row), top) for row in part.rows)
     else:
         yield BookLine(part.text or Text() if isinstance(part, Heading) else Text(), top, part)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
-from rulekb_ingest.evidence.numbers import NUMBER, Key, follows, number_key
+from rulekb_ingest.evidence.numbers import NUMBER, Key, follows, is_in_hundreds, number_key
 from rulekb_ingest.model.document import PAGE_NUMBER, Dropped
 from rulekb_ingest.model.text import Text
 
@@ -14,8 +15,9 @@ _ALONE = re.compile(rf"{NUMBER}\.")
 _OPENING = re.compile(rf"({NUMBER})\b")
 _INSIDE = re.compile(rf" (?=\d+[.-]\d)(?P<number>{NUMBER})(?:\.? (?=[A-Z\[“\"【])|\.$)")
 _PAGE_NUMBER = re.compile(r"\d{1,3}")
+_CLOSES_A_SENTENCE = re.compile(r"(?:[.!?][)”\"]*|\)|(?<!xception):)$")
 _LOOK_BACK = 12
-_CITES = re.compile(r"(?:\b(?:rules?|sections?|see|in|of|to|and|or|through|per)|[(§,])$", re.IGNORECASE)
+_CITES = re.compile(r"(?:\b(?:rules?|sections?|table|figure|see|in|of|to|and|or|through|per)|[(§,])$", re.IGNORECASE)
 
 
 def mended(lines: list[BookLine], dropped: list[Dropped]) -> list[BookLine]:
@@ -43,24 +45,31 @@ def _with_lone_numbers_joined(lines: Iterable[BookLine]) -> Iterator[BookLine]:
 
 def _with_run_ons_parted(lines: list[BookLine]) -> Iterator[BookLine]:
     """A number inside a line starts a clause if it is the next one due, and opens no line of its own."""
-    openings = [found and number_key(found[1]) for line in lines for found in [_OPENING.match(line.text.plain)]]
-    openings = [key or _key_of_mark(line) for key, line in zip(openings, lines, strict=True)]
+    openings = list(map(_opening_key, lines))
     printed = set(openings)
     last: Key | None = None
-    for line, opening in zip(lines, openings, strict=True):
+    for line, opening, following in zip_longest(lines, openings, openings[1:]):
+        assert line
         last, start = opening or last, 0
         for inside in _INSIDE.finditer(line.text.plain) if last and not line.whole else ():
-            key, before = (
-                number_key(inside["number"]),
-                line.text.plain[max(inside.start() - _LOOK_BACK, 0) : inside.start()],
-            )
-            if last and len(key) > 1 and key not in printed and follows(key, last) and not _CITES.search(before):
+            key = number_key(inside["number"])
+            has_words = inside.end() < len(line.text.plain) or (following is None and line is not lines[-1])
+            if last and key not in printed and follows(key, last) and has_words and _is_no_part_of_a_sentence(inside):
                 yield _piece(line, start, inside.start())
                 last, start = key, inside.start()
         yield _piece(line, start, len(line.text.plain)) if start else line
 
 
-def _key_of_mark(line: BookLine) -> Key | None:
+def _is_no_part_of_a_sentence(inside: re.Match[str]) -> bool:
+    """After a word, "2.5" may be a decimal or a table's number. "2.5.1" and "102.5" hardly are."""
+    before, key = inside.string[max(inside.start() - _LOOK_BACK, 0) : inside.start()], number_key(inside["number"])
+    is_distinct = len(key) > 2 or is_in_hundreds(key)
+    return bool(_CLOSES_A_SENTENCE.search(before)) or (is_distinct and not _CITES.search(before))
+
+
+def _opening_key(line: BookLine) -> Key | None:
+    if found := _OPENING.match(line.text.plain):
+        return number_key(found[1])
     return (int(line.mark),) if line.mark and line.mark.isdigit() and line.depth == 1 else None
 
 

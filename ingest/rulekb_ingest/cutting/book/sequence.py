@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, product, zip_longest
+from dataclasses import dataclass, replace
+from itertools import groupby, product, takewhile, zip_longest
 
 from rulekb_ingest.evidence.english import is_bare, is_name
 from rulekb_ingest.evidence.numbers import NUMBER, Key, count_upwards, follows, is_in_hundreds, is_under, number_key
@@ -16,6 +16,9 @@ _NUMBERED = re.compile(
     r"(?:[.):]?\s+(?:[-–—] +)?(?![a-z\s])|[.)](?=[A-Z“\"])|(?<=\d)(?=[A-Z][a-z]{2})|\.?$|\.\s+)"
 )
 _LETTERED = re.compile(r"(?:\((?P<inside>[a-z])\)|(?P<bare>[a-z])[.)])\s+")
+_DECIMAL = re.compile(r"\d{1,2}\.(\d{1,3})[a-z]?")
+_IN_BRACKETS = re.compile(r"(\(\d{1,2}\))\s+")
+_CITED_LETTER = re.compile(r"\b(?:[Rr]ule|[Ss]ection) \d+\.?\(?[a-z]\b")
 _CITED = re.compile(r"(?<![\w.])\d+(?:\.\d+)+")
 # A line that ends so goes on with a cited number.
 _LEADS_TO_A_NUMBER = re.compile(r"(?:\b(?:rules?|sections?|see|in|of|to|through)|[(§])$", re.IGNORECASE)
@@ -37,10 +40,14 @@ class Numbered:
     words: str
     is_heading: bool
     has_sign: bool = False
+    is_decimal: bool = False  # each digit after the point is a level, so that 2.11 is under 2.1
 
     @property
     def key(self) -> Key:
-        return number_key(self.number)
+        key = number_key(self.number)
+        if self.is_decimal and (tail := _DECIMAL.fullmatch(self.number)):
+            key = (key[0], *map(int, tail[1]), *key[2:])
+        return key[:-1] if key[1:] == (0,) else key  # "2.0" heads 2.1
 
     @property
     def is_title(self) -> bool:
@@ -59,7 +66,11 @@ def find_numbering(lines: list[BookLine]) -> Numbering | None:
     if len(printed) < 2:
         return None
     contents = set(_contents(lines, printed))
-    in_book = _in_order(_likely([found for found in printed if found.index not in contents]))
+    outside_contents = [found for found in printed if found.index not in contents]
+    in_book = _in_order(_likely(outside_contents))
+    if len(in_book) < len(outside_contents) and any(_DECIMAL.fullmatch(found.number) for found in in_book):
+        as_decimals = _in_order(_likely([replace(found, is_decimal=True) for found in outside_contents]))
+        in_book = max(in_book, as_decimals, key=len)
     numbered = _with_letters(lines, _with_cited_items(lines, in_book))
     return Numbering(numbered, contents) if _is_a_book(lines, numbered) else None
 
@@ -69,15 +80,21 @@ def _printed(lines: list[BookLine], index: int) -> Numbered | None:
     if line.gap and _LEADS_TO_A_NUMBER.search(lines[index - 1].text.plain[-12:]):
         return None
     if match := _NUMBERED.match(line.text.plain):
-        number = re.sub(r"[()]", "", match["number"])
+        number = re.sub(r"\(([a-z])\)", r"\1", match["number"])
         if not line.mark or len(number_key(number)) > 1:
-            return Numbered(
-                index, number, match.end(), line.text.plain[match.end() :], line.is_heading, bool(match["sign"])
-            )
+            words = line.text.plain[match.end() :] + _rest_of_its_sentence(lines, index)
+            return Numbered(index, number, match.end(), words, line.is_heading, bool(match["sign"]))
     # Markdown takes "701. Keywords" for an item of a list.
     if line.mark and line.mark.isdigit() and line.depth == 1:
         return Numbered(index, line.mark, 0, line.text.plain, is_heading=False)
     return None
+
+
+def _rest_of_its_sentence(lines: list[BookLine], index: int) -> str:
+    """In a narrow column, a clause's first line is as short as a title."""
+    below = (lines[following] for following in range(index + 1, len(lines)))
+    going_on = takewhile(lambda line: line.gap and line.text.plain[0].islower(), below)
+    return "".join(f" {line.text.plain}" for line in going_on)
 
 
 def _contents(lines: list[BookLine], printed: list[Numbered]) -> Iterator[int]:
@@ -107,7 +124,7 @@ def _likely(printed: list[Numbered]) -> list[Numbered]:
     in_hundreds = sum(is_in_hundreds(found.key) for found in printed) * 2 > len(printed)
 
     def counts(found: Numbered, following: Numbered | None) -> bool:
-        if len(found.key) > 1 or found.is_heading or found.has_sign:
+        if not found.number.isdigit() or found.is_heading or found.has_sign:
             return True
         return (in_hundreds and len(found.number) > 2) or bool(following and is_under(following.key, found.key))
 
@@ -145,18 +162,28 @@ def _with_cited_items(lines: list[BookLine], numbered: list[Numbered]) -> list[N
 
 
 def _with_letters(lines: list[BookLine], numbered: list[Numbered]) -> list[Numbered]:
-    """Sub-rules that are printed "a." or "(a)", under their parent's number."""
+    """Sub-rules that are printed "a.", "(a)" or "(1)", under their parent's number."""
     found = []
     for parent, following in zip_longest(numbered, numbered[1:]):
         assert parent
         found.append(parent)
         for index in range(parent.index + 1, following.index if following else len(lines)):
             line = lines[index]
+            if parent.has_sign and (figure := _IN_BRACKETS.match(line.text.plain)):
+                inner = Numbered(index, parent.number + figure[1], figure.end(), line.text.plain[figure.end() :], False)
+                found += [inner] if follows(inner.key, found[-1].key) else []
             match = _LETTERED.match(line.text.plain)
             letter = match["inside"] or match["bare"] if match else line.mark
             if letter and letter.isalpha() and parent.number[-1].isdigit():
                 length = match.end() if match else 0
-                lettered = Numbered(index, parent.number + letter.lower(), length, line.text.plain[length:], False)
+                lettered = Numbered(
+                    index,
+                    parent.number + letter.lower(),
+                    length,
+                    line.text.plain[length:],
+                    False,
+                    is_decimal=parent.is_decimal,
+                )
                 found += [lettered] if follows(lettered.key, found[-1].key) else []
     return found
 
@@ -172,6 +199,7 @@ def _is_a_book(lines: list[BookLine], numbered: list[Numbered]) -> bool:
     ]
     # Lettered steps under "1. Brace" are that rule's own list.
     if all(len(found.key) == 2 and found.number[-1].isalpha() and not is_in_hundreds(found.key) for found in clauses):
-        return any(found.has_sign for found in numbered) and len(clauses) >= _FEWEST_CLAUSES
+        is_cited = bool(clauses) and any(_CITED_LETTER.search(line.text.plain) for line in lines)
+        return (is_cited or any(found.has_sign for found in numbered)) and len(clauses) >= _FEWEST_CLAUSES
     share = sum(len(found.words) for found in clauses) / sum(len(line.text.plain) for line in lines)
     return len(clauses) >= _CLAUSES_OF_ANY_BOOK or (len(clauses) >= _FEWEST_CLAUSES and share >= _SHARE_OF_TEXT)

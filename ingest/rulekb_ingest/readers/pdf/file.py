@@ -12,7 +12,12 @@ from rulekb_ingest.model.options import Options
 from rulekb_ingest.model.progress import Progress
 
 from .glyphs import page_lines
-from .layout import Bookmark, Sheet
+from .layout import Bookmark, Sheet, Stroke
+
+# In points.
+_THICKEST_STROKE = 2.5
+# A page with more is a drawing.
+_MOST_PATHS = 2000
 
 
 def read_sheets(path: Path, options: Options, progress: Progress) -> tuple[list[Sheet], list[Bookmark]]:
@@ -50,9 +55,19 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options) -> Sheet:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text_page:
         if text_page.count_chars() > limits.PAGE_CHARACTERS:
             raise InputError(f"{path}: page {index + 1} is over the limit of {limits.PAGE_CHARACTERS:,} characters.")
-        lines = page_lines(text_page, index, page.get_bbox()[3], options.symbols)
+        top = page.get_bbox()[3]
+        lines = page_lines(text_page, index, top, sorted(_strokes(page, top)), options.symbols)
         has_pictures = not lines and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
         return Sheet(index, page.get_height(), lines, pdf.get_page_label(index), has_pictures)
+
+
+def _strokes(page: Any, top: float) -> Iterator[Stroke]:
+    from pypdfium2 import raw
+
+    for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1), _MOST_PATHS):
+        left, bottom, right, upper = drawn.get_bounds()
+        if upper - bottom < min(_THICKEST_STROKE, right - left):
+            yield Stroke(top - (upper + bottom) / 2, left, right)
 
 
 def _bookmarks(pdf: Any) -> Iterator[Bookmark]:

@@ -32,7 +32,7 @@ _Offset = tuple[int, int]  # pages a sheet, and the number before the first
 
 
 def leave_out_furniture(sheets: list[Sheet], body: Font) -> None:
-    margins = {sheet: _in_the_margins(sheet) for sheet in sheets}
+    margins = {sheet: _in_the_margins(sheet, body) for sheet in sheets}
     offsets = _offsets(margins)
     wording = {line: _without_page_number(line, offsets, body) for lines in margins.values() for line in lines}
     repeats = Counter((_place(line), words) for line, words in wording.items())
@@ -67,11 +67,17 @@ def _place(line: PrintedLine) -> int:
     return -1 if line.is_sideways else round(line.y / 4)
 
 
-def _in_the_margins(sheet: Sheet) -> list[PrintedLine]:
+def _in_the_margins(sheet: Sheet, body: Font) -> list[PrintedLine]:
     upright = sorted((line for line in sheet.lines if not line.is_sideways), key=lambda line: line.y)
-    head = [line for line in _set_apart(upright) if line.y < sheet.height * _MARGIN]
-    foot = [line for line in _set_apart(upright[::-1]) if line.y > sheet.height * (1 - _MARGIN)]
+    top, bottom = (_set_apart(lines) or _in_small_print(lines[:1], body) for lines in (upright, upright[::-1]))
+    head = [line for line in top if line.y < sheet.height * _MARGIN]
+    foot = [line for line in bottom if line.y > sheet.height * (1 - _MARGIN)]
     return list(dict.fromkeys([*head, *foot, *(line for line in sheet.lines if line.is_sideways)]))
+
+
+def _in_small_print(lines: list[PrintedLine], body: Font) -> list[PrintedLine]:
+    """A browser prints its header right above the text."""
+    return [line for line in lines if line.size < body.size and line.font.name != body.name]
 
 
 def _set_apart(from_the_edge: list[PrintedLine]) -> list[PrintedLine]:

@@ -5,6 +5,7 @@ import math
 import re
 import sys
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.model.symbols import OFFICE_BULLETS, is_private, symbol
 
-from .layout import Cell, Font, PrintedLine, Span
+from .layout import Cell, Font, PrintedLine, Span, Stroke
 
 _ITALIC_NAME = re.compile(r"ital|oblique|-it\b|(?:ti|sl)\d", re.IGNORECASE)
 _SYMBOL_FONT = re.compile(r"dings|dingbat|awesome", re.IGNORECASE)
@@ -28,6 +29,7 @@ _UNMARKED_SPACE = 0.25
 _WIDEST_SPACE = 0.95
 _SAME_BASELINE = 0.55
 _RAISED = 0.2
+_STRIKING_HEIGHTS = (0.45, 0.15)
 _QUARTER_TURNS = 4
 
 
@@ -39,15 +41,18 @@ class _Glyph(NamedTuple):
     right: float
     y: float
     after_space: bool
+    is_struck: bool = False
 
 
-def page_lines(text_page: Any, page: int, top: float, symbols: Mapping[str, str]) -> list[PrintedLine]:
-    glyphs = list(_glyphs(text_page, top))
+def page_lines(
+    text_page: Any, page: int, top: float, strokes: list[Stroke], symbols: Mapping[str, str]
+) -> list[PrintedLine]:
+    glyphs = list(_glyphs(text_page, top, strokes))
     upright = Counter(glyph.turns for glyph in glyphs).most_common(1)[0][0] if glyphs else 0
     return [PrintedLine(_cells(row, symbols), _baseline(row), page, row[0].turns != upright) for row in _rows(glyphs)]
 
 
-def _glyphs(text_page: Any, top: float) -> Iterator[_Glyph]:
+def _glyphs(text_page: Any, top: float, strokes: list[Stroke]) -> Iterator[_Glyph]:
     from pypdfium2 import raw
 
     handle, box = text_page.raw, raw.FS_RECTF()
@@ -61,10 +66,18 @@ def _glyphs(text_page: Any, top: float) -> Iterator[_Glyph]:
         text_object = bytes(raw.FPDFText_GetTextObject(handle, index))
         if text_object != last_object:
             (font, turns, y), last_object = _setting(handle, index, top), text_object
+            through = [] if turns else _strokes_through(y, font, strokes)
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         left, right = _along(box, turns) if turns else (box.left, box.right)
-        yield _Glyph(code, font, turns, left, right, y, after_space)
+        is_struck = bool(through) and any(stroke.left < (left + right) / 2 < stroke.right for stroke in through)
+        yield _Glyph(code, font, turns, left, right, y, after_space, is_struck)
         after_space = False
+
+
+def _strokes_through(baseline: float, font: Font, strokes: list[Stroke]) -> list[Stroke]:
+    """`strokes` are sorted. An underline is below the baseline, and a table's line above the capitals."""
+    first, last = (bisect_right(strokes, (baseline - font.size * height,)) for height in _STRIKING_HEIGHTS)
+    return strokes[first:last]
 
 
 def _setting(handle: Any, index: int, top: float) -> tuple[Font, int, float]:
@@ -123,7 +136,7 @@ def _cells(row: list[_Glyph], symbols: Mapping[str, str]) -> list[Cell]:
 def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], opens_line: bool) -> list[Span]:
     spans: list[Span] = []
     last = glyphs[0]
-    for (font, y), group in groupby(glyphs, key=lambda glyph: (glyph.font, glyph.y)):
+    for (font, y, is_struck), group in groupby(glyphs, key=lambda glyph: (glyph.font, glyph.y, glyph.is_struck)):
         is_symbol_font = bool(_SYMBOL_FONT.search(font.name))
         letters: list[str] = []
         for glyph in group:
@@ -134,7 +147,7 @@ def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], op
             last = glyph
         # PDFium gives a character past the first 65,536 as two halves.
         words = "".join(letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        spans.append(Span(tidy(words), font, baseline - y > font.size * _RAISED))
+        spans.append(Span(tidy(words), font, baseline - y > font.size * _RAISED, is_struck))
     return spans
 
 

@@ -34,6 +34,15 @@ class Span(NamedTuple):
     words: str
     font: Font
     is_raised: bool = False
+    is_struck: bool = False
+
+
+class Stroke(NamedTuple):
+    """A thin line drawn across the page."""
+
+    y: float
+    left: float
+    right: float
 
 
 @dataclass(eq=False, slots=True)

@@ -20,6 +20,9 @@ LIST_MARK = re.compile(
 # In font sizes.
 _FURTHEST_ROW = 3.2
 _SAME_ROW = 0.35
+_TALLEST_CELL = 20
+_TIGHTEST_LEADING = 1.15
+_HALF_A_LINE = 0.8
 _WRAPPED = 1.3
 _LARGER = 1.15
 # Rows stand this much further apart than the lines of one cell, where they have any padding.
@@ -65,7 +68,13 @@ def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
         )
         wider = _joined([*columns, *_columns(line.cells)])
         bridges_a_gap = len(line.cells) == 1 and len(wider) < len(columns)
-        if not is_near or bridges_a_gap or line.size > max(first.size, lines[start + 1].size) * _LARGER:
+        tops_a_column = lines[index - 1].y - line.y > line.size * _TALLEST_CELL
+        if (
+            not is_near
+            or tops_a_column
+            or bridges_a_gap
+            or line.size > max(first.size, lines[start + 1].size) * _LARGER
+        ):
             break
         columns = wider if len(wider) >= len(columns) else columns
         bottom = max(bottom, line.y)
@@ -106,10 +115,13 @@ def rebuilt(lines: list[PrintedLine], join: Callable[[list[Text]], Text]) -> Tab
     placed = [{bisect_right(edges, cell.left): cell.text for cell in cells} for cells, _ in baselines]
     pitches = [below - above for (_, above), (_, below) in pairwise(baselines)]
     shares_a_column = any(len(row) < len(cells) for row, (cells, _) in zip(placed, baselines, strict=True))
-    if shares_a_column:
+    row_starts = _row_starts(placed, pitches, lines[-1].size)
+    # Where cells are centred in their rows, a row opens with the first line of its tallest cell.
+    is_centred = min(pitches) < lines[-1].size * _HALF_A_LINE
+    if shares_a_column or (is_centred and sum(row_starts) != sum(0 in row for row in placed)):
         return FusedTable(tuple(Text.join((cell.text for cell in cells), " | ") for cells, _ in baselines))
     rows: list[list[list[Text]]] = []
-    for row, starts in zip(placed, _row_starts(placed, pitches, lines[-1].size), strict=True):
+    for row, starts in zip(placed, row_starts, strict=True):
         if starts:
             rows.append([[] for _ in columns])
         for column, text in row.items():
@@ -120,7 +132,7 @@ def rebuilt(lines: list[PrintedLine], join: Callable[[list[Text]], Text]) -> Tab
 
 def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float) -> list[bool]:
     """By the padding between rows; or, in a table without any, by a first cell that has others beside it."""
-    leading = max(min(pitches), size)
+    leading = max(min(pitches), size * _TIGHTEST_LEADING)
     by_padding = [pitch > leading * _PADDED for pitch in pitches]
     by_first_cell = [0 in row and len(row) > 1 and not _all_go_on(row) for row in placed[1:]]
     has_wrapped_cells = not all(by_first_cell)

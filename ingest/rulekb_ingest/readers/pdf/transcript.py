@@ -42,14 +42,19 @@ def transcribe(name: str, sheets: list[Sheet], body: Font) -> tuple[Source, list
     return source, dropped
 
 
-def _styles(body: Font, font: Font, is_raised: bool) -> frozenset[Style]:
-    has: dict[Style, bool] = {"bold": font.is_bold_beside(body), "italic": font.is_italic, "raised": is_raised}
+def _styles(body: Font, font: Font, is_raised: bool, is_struck: bool) -> frozenset[Style]:
+    has: dict[Style, bool] = {
+        "bold": font.is_bold_beside(body),
+        "italic": font.is_italic,
+        "raised": is_raised,
+        "struck": is_struck,
+    }
     return frozenset(style for style, is_so in has.items() if is_so)
 
 
-def _text(cell: Cell, source: Source, start: int, styles: Callable[[Font, bool], frozenset[Style]]) -> Text:
+def _text(cell: Cell, source: Source, start: int, styles: Callable[[Font, bool, bool], frozenset[Style]]) -> Text:
     runs = []
-    for own, spans in groupby(cell.spans, key=lambda span: styles(span.font, span.is_raised)):
+    for own, spans in groupby(cell.spans, key=lambda span: styles(span.font, span.is_raised, span.is_struck)):
         words = "".join(span.words for span in spans)
         runs.append(Run(words, source, start, start + len(words), own))
         start += len(words)

@@ -23,6 +23,7 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SKIPPED = frozenset("pPr rPr sdtPr tblPr trPr tcPr sectPr Fallback delInstrText".split())
 _LINK_FIELD = re.compile(r'(?:\bREF|HYPERLINK \\l) +"?(?P<bookmark>[^"\s]+)')
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes"}
+_MATHS = {"num": ("", ""), "den": ("/", ""), "sup": ("^", ""), "sub": ("_", ""), "rad": ("√", ""), "d": ("(", ")")}
 _NO_STYLE: frozenset[Style] = frozenset()
 
 
@@ -76,9 +77,10 @@ class Content:
         self._written: list[str] = []
         self._length = 0
         self._latest_heading = ""
+        self._carried: list[Piece] = []  # of a paragraph whose end was deleted, so that it opens the next
         self.dropped: list[Dropped] = []
         self.headings: dict[str, str] = {}  # the one that each bookmark stands in or under
-        self.blocks = list(self._blocks(part(file, "document"), 0))
+        self.blocks = [*self._blocks(part(file, "document"), 0), WordParagraph(self._carried)]
 
     @property
     def text(self) -> str:
@@ -102,11 +104,16 @@ class Content:
             writing.reason = CONTENTS
         level = self._styles.heading_level(properties)
         is_deleted = not children(properties.get("rPr")).keys().isdisjoint(("del", "moveFrom"))
-        mark = None if is_deleted else self._numbering.next_mark(properties)
+        if is_deleted:
+            self._inline(element, replace(writing, pieces=self._carried), depth)
+            return
+        mark = self._numbering.next_mark(properties)
         if mark and mark.label and (level or not mark.is_simple):
             self._write(f"{mark.label} ", writing)
             mark = None
         first_word = len(writing.pieces)
+        writing.pieces += self._carried
+        self._carried = []
         self._inline(element, writing, depth)
         if level:
             self._latest_heading = "".join(piece.words for piece in writing.pieces[first_word:]).strip()
@@ -131,6 +138,8 @@ class Content:
                 self._write(symbol(int(attribute(child, "char"), 16), self._file.options.symbols), writing, styles)
             elif name in _NOTES:
                 self._note((_NOTES[name], attribute(child, "id")), writing, depth)
+            elif name in _MATHS:
+                self._formula(child, writing, depth, styles)
             elif name == "txbxContent":
                 writing.boxes.append(child)
             elif name == "instrText" or (name == "fldChar" and attribute(child, "fldCharType") == "end"):
@@ -147,6 +156,14 @@ class Content:
         properties = self._styles.of_run(children(run.find("{*}rPr")), writing.style)
         shown = replace(writing, reason=HIDDEN) if is_on(properties, "vanish") else writing
         self._inline(run, shown, depth + 1, styles_in(properties))
+
+    def _formula(self, element: Element, writing: _Writing, depth: int, styles: frozenset[Style]) -> None:
+        """As it would be typed on one line. Without its marks, a half would read as 12."""
+        before, after = _MATHS[tag(element)]
+        is_compound = tag(element) != "d" and not re.fullmatch(r"\w*", "".join(element.itertext()).strip())
+        self._write(before + "(" * is_compound, writing, styles)
+        self._inline(element, writing, depth + 1, styles)
+        self._write(")" * is_compound + after, writing, styles)
 
     def _note(self, key: tuple[str, str], writing: _Writing, depth: int) -> None:
         """A footnote may hold a ruling, so it stays, in brackets. It is told once."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulekb_ingest.model.blocks import Counting, counted
 
-from .styles import Properties
+from .styles import Properties, is_on
 from .xml import Element, attribute, children, whole_number
 
 _COUNTINGS: dict[str, Counting] = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
@@ -59,12 +59,17 @@ class Numbering:
         def counting(level: int) -> Counting:
             return _COUNTINGS.get(setting(level, "numFmt"), "1")
 
+        def printed(level: int) -> str:
+            is_all_figures = is_on(levels.get(depth, {}), "isLgl")
+            figure = counted(count(level), "1" if is_all_figures else counting(level))
+            return figure.zfill(2) if setting(level, "numFmt") == "decimalZero" else figure
+
         number = self._restarts.pop((id_, depth), count(depth) + (depth in self._counts[scheme]))
         self._counts[scheme] = {level: count(level) for level in range(depth)} | {depth: number}
         if setting(depth, "numFmt") == "bullet":
             return Mark(depth)
         pattern = setting(depth, "lvlText")
-        label = re.sub(r"%([1-9])", lambda at: counted(count(int(at[1]) - 1), counting(int(at[1]) - 1)), pattern)
+        label = re.sub(r"%([1-9])", lambda at: printed(int(at[1]) - 1), pattern)
         return (
             Mark(depth, number, counting(depth), label, bool(_ONE_FIGURE.fullmatch(pattern))) if label.strip() else None
         )
