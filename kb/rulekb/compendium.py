@@ -1,7 +1,6 @@
 """All that is known of a project. The site is built from this, and `rulekb.KnowledgeBase` is its public face."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,16 +13,16 @@ from .checks.running import run_checks
 from .diffing.editions import Side, diff_editions
 from .errata import errata
 from .graph.dependencies import Dependencies
-from .graph.rules import RuleGraph, known_names
+from .graph.rules import RuleGraph
 from .history.asking import timelines
 from .history.number_trail import State
 from .history.states import States, side_of
 from .history.timeline import Event, History, diff_states
-from .language.names import fold, sort_key
+from .language.names import sort_key
 from .lineage.pairing import find_lineage
 from .lineage.stated import stated_lineage
 from .lineage.within_edition import Pairing, pair_within_edition
-from .model.diff import Change, Diff
+from .model.diff import Diff
 from .model.edition import Edition
 from .model.finding import Finding
 from .model.lineage import Lineage
@@ -79,36 +78,6 @@ class Compendium(RuleGraph):
         editions = {edition.id: edition for edition in (*earlier.editions, *self.editions)}.values()
         sides = ((side(earlier, edition, then), side(self, edition, now)) for edition in editions)
         return [diff_states(old, new, self.project).without_unchanged() for old, new in sides]
-
-    def narrowed(self, diffs: Sequence[Diff], names: Iterable[str]) -> list[Diff]:
-        """Only the changes of the rules with these names."""
-        editions = [edition.id for diff in diffs for edition in (diff.old, diff.new)]
-        # A rule that is gone since an export is only in the diff.
-        earlier = (change.old for diff in diffs if diff.old is diff.new for change in diff.changes)
-        stored = {fold(rule.name): rule for rule in earlier if rule and rule.name}
-        wanted: set[str] = set()
-        for name in names:
-            rules = [stored[fold(name)]] if fold(name) in stored else self.rules_named(name, editions)
-            wanted.update(rule.id for rule in rules)
-
-        def is_wanted(change: Change) -> bool:
-            return any(rule and rule.id in wanted for rule in (change.old, change.new))
-
-        return [replace(diff, changes=tuple(filter(is_wanted, diff.changes))) for diff in diffs]
-
-    def filtered(self, diffs: Sequence[Diff], kinds: Sequence[str], factions: Sequence[str]) -> list[Diff]:
-        """Only the changes of these kinds and factions, where any are given."""
-        rules = [rule for diff in diffs for change in diff.changes for rule in (change.old, change.new) if rule]
-        rules += self.rules
-        wanted_kinds = known_names("kind", kinds, {rule.kind for rule in rules})
-        wanted_factions = known_names("faction", factions, {name for rule in rules for name in rule.factions})
-
-        def is_wanted(change: Change) -> bool:
-            sides = [rule for rule in (change.old, change.new) if rule]
-            has_kind = not kinds or any(rule.kind in wanted_kinds for rule in sides)
-            return has_kind and (not factions or any(wanted_factions.intersection(rule.factions) for rule in sides))
-
-        return [replace(diff, changes=tuple(filter(is_wanted, diff.changes))) for diff in diffs]
 
     def factions(self, edition: str) -> dict[str, list[Rule]]:
         """By name, in A-Z order: each one's own entries, and the other units that it can take."""

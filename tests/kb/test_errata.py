@@ -1,4 +1,8 @@
+import json
+
 import pytest
+
+from books import MOVING, SHOOTING, book
 
 
 @pytest.fixture
@@ -33,3 +37,22 @@ def test_a_section_called_tags_is_not_taken_for_the_tags(since):
     assert since(
         "## Brace\n\nDig.\n\n### Tags\n\nCore\n\n## Aim\n\nLook.", "## Brace [Core]\n\nDig.\n\n## Aim\n\nLook."
     )
+
+
+def test_a_named_rule_is_reported_in_every_edition_that_changed_it(project, run):
+    project(a="Soar: It rises 2 paces.\n", b="Soar: It rises 2 paces.\n", c="Dive: It falls.\n")
+    run("export", "-o", "before.json")
+    project(a="Soar: It rises 3 paces.\n", b="Dive: It falls.\n", c="Dive: It falls.\n\nSoar: It rises.\n")
+    changes = json.loads(run("diff", "--since", "before.json", "Soar", "--format", "json").stdout)["changes"]
+    assert [(row["old"], row["new"]) for row in changes] == [("a/soar", "a/soar"), ("b/soar", None), (None, "c/soar")]
+
+
+def test_a_book_in_the_edition_hides_no_indirect_change_of_its_other_rules(here, run):
+    rules = "Soar: It rises 2 paces.\n\nWings: It has the Soar special rule.\n"
+    (here / "rules.txt").write_text(rules)
+    (here / "book.txt").write_text(book(Moving=MOVING, Shooting=SHOOTING))
+    (here / "rulekb.toml").write_text('[[edition]]\nid = "e"\nsources = ["rules.txt", "book.txt"]\n')
+    run("export", "-o", "before.json")
+    (here / "rules.txt").write_text(rules.replace("2", "3"))
+    changes = json.loads(run("diff", "--since", "before.json", "--format", "json").stdout)["changes"]
+    assert [chain["path"] for row in changes for chain in row["indirect"]] == [["e/wings", "e/soar"]]

@@ -55,15 +55,16 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         Section(text(section["name"]), blocks(section["text"]), is_field=stats.get(section["name"]) == section["text"])
         for section in row["sections"]
     ]
-    numbers = {clause["text"]: clause["number"] for clause in row.get("clauses", ())}
-    clauses = [clause for clause in row.get("clauses", ()) if f"{clause['number']} {clause['text']}" in row["text"]]
-    lead = row["text"].partition(f"{clauses[0]['number']} {clauses[0]['text']}")[0] if clauses else row["text"]
+    number_of_heading = {clause["text"]: clause["number"] for clause in row.get("clauses", ())}
+    lead, clauses = _lead_and_clauses(row)
+    sources = tuple(Place(source["file"], source["line"], 1) for source in row.get("sources", ()))
     entry = Entry(
-        Place(file, row["sources"][0]["line"], 1) if clauses else place,
+        # Its file says whether it is part of a numbered book, and its line where.
+        sources[0] if sources else place,
         heading=None,
         number=row.get("number"),
         body=(*blocks(lead), *(Clause(clause["number"], blocks(clause["text"])) for clause in clauses)),
-        sections=tuple(replace(section, number=numbers.get(section.heading.plain)) for section in sections),
+        sections=tuple(replace(section, number=number_of_heading.get(section.heading.plain)) for section in sections),
         flavour=text(row["flavour"]) or None,
         summary=text(row["summary"]) or None,
         groups=tuple(map(text, groups)),
@@ -81,7 +82,7 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         formerly=tuple(row["formerly"]),
         tags=tuple(row["tags"]),
         own_tags=tuple(tag for tag in row["tags"] if fold(tag) not in map(fold, groups)),
-        sources=tuple(Place(source["file"], source["line"], 1) for source in row.get("sources", ())),
+        sources=sources,
         kind=entry.kind,
         owner=row.get("owner"),
         variant=row.get("variant"),
@@ -92,6 +93,17 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         entry=entry,
         conflicts=tuple(Entry(place, None, blocks(conflict["text"])) for conflict in row["conflicts"]),
     )
+
+
+def _lead_and_clauses(row: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
+    """The text before the first clause, and the clauses in the text. The others are numbered sections."""
+
+    def as_printed(clause: dict[str, str]) -> str:
+        return f"{clause['number']} {clause['text']}"
+
+    clauses = [clause for clause in row.get("clauses", ()) if as_printed(clause) in row["text"]]
+    lead = row["text"].partition(as_printed(clauses[0]))[0] if clauses else row["text"]
+    return lead, clauses
 
 
 def reference_from(row: dict[str, Any]) -> Reference:

@@ -161,6 +161,11 @@ class Change:
         assert rule
         return rule
 
+    @property
+    def sides(self) -> list[Rule]:
+        """The old rule and the new, as far as they exist."""
+        return [rule for rule in (self.old, self.new) if rule]
+
 
 @dataclass(frozen=True)
 class Diff:

@@ -29,7 +29,7 @@ def diff(
     output: Path | None,
 ) -> None:
     """Show what changed between two editions, two files or two folders. An earlier revision is EDITION@REVISION."""
-
+    from rulekb.diffing.narrowing import only_named, only_of
     from rulekb_site.reports.diff_json import diff_json
     from rulekb_site.reports.diff_markdown import COMMENT_LIMIT, LONGEST_COMMENT, diff_markdown
     from rulekb_site.reports.diff_text import diff_text
@@ -52,9 +52,9 @@ def diff(
             kb = load_project(project, sources, for_comparing=True)
         diffs = [kb.diff(old, new)]
     if names:
-        diffs = kb.narrowed(diffs, names)
+        diffs = only_named(diffs, names, kb)
     if kinds or factions:
-        diffs = kb.filtered(diffs, kinds, factions)
+        diffs = only_of(diffs, kinds, factions, kb)
     if format == "json":
         console.emit_json(diff_json(diffs), output)
     elif format == "html":

@@ -80,7 +80,7 @@ def is_worth_a_paragraph(change: Change) -> bool:
 def conflict_note(change: Change) -> str | None:
     if change.old and change.new and change.old.edition == change.new.edition:
         return "The sources give conflicting texts. All are compared." if change.new.conflicts else None
-    editions = [rule.edition for rule in (change.old, change.new) if rule and rule.conflicts]
+    editions = [rule.edition for rule in change.sides if rule.conflicts]
     return (
         f"The sources of {' and '.join(editions)} give conflicting texts. The first is compared." if editions else None
     )
@@ -160,7 +160,7 @@ def priced_thing(value: Value) -> str:
 
 def kind_note(change: Change) -> str:
     """What sort of entry it is, unless it is and was a plain rule."""
-    kinds = list(dict.fromkeys(rule.kind for rule in (change.old, change.new) if rule))
+    kinds = list(dict.fromkeys(rule.kind for rule in change.sides))
     return "" if kinds == [RULE] else " → ".join(kinds)
 
 
@@ -216,7 +216,7 @@ def has_comparison(change: Change) -> bool:
 
 
 def filter_keys(change: Change) -> dict[str, str | None]:
-    sides = [rule for rule in (change.old, change.new) if rule]
+    sides = change.sides
     kinds = dict.fromkeys(slug(rule.kind) for rule in sides)
     factions = dict.fromkeys(slug(name) for rule in sides for name in rule.factions)
     return {
