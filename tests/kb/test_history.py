@@ -71,3 +71,14 @@ def test_a_broken_number_says_where_its_clause_went(here):
     write_revisions(here, book(Moving=MOVING, Shooting=citing), book(Moving=MOVING[1:], Shooting=citing))
     (finding,) = rulekb.load().check()
     assert (finding.code, finding.suggestion) == ("broken-reference", "1.2")
+
+
+def test_a_book_does_not_differ_from_itself(revised):
+    assert {change.status for change in rulekb.load().diff("e", "e").changes} == {"unchanged"}
+
+
+def test_a_history_is_asked_for_by_a_rule_too(revised):
+    kb = rulekb.load()
+    (rule,) = kb.find("Shooting")
+    assert [event.status for event in kb.history(rule)] == ["added", "edited"]
+    assert kb.history(rule) == kb.history(rule.id) == kb.history("Shooting")

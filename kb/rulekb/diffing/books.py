@@ -1,6 +1,5 @@
 """Compares numbered rules clause by clause. Renumbering is no edit, nor is a citation that follows its target."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
@@ -20,7 +19,7 @@ from .compare import compare_texts
 from .describing import Context
 from .quoting import shortened
 
-_CONTEXT = 40
+_CONTEXT = 40  # characters before a citation: enough to find it in its clause
 
 
 class BookDiff:
@@ -30,9 +29,7 @@ class BookDiff:
         self._renumbering = Renumbering(old, new, pairs)
         self._citing = Citing(Numbers(old, vocabulary), Numbers(new, vocabulary), self._renumbering)
         self._context = Context(vocabulary)
-        self._placed: dict[Rule, list[Placed]] = defaultdict(list)
-        for placed in (*self._renumbering.old, *self._renumbering.new):
-            self._placed[placed.rule].append(placed)
+        self._are_both_numbered = bool(self._citing.old and self._citing.new)
 
     @property
     def renumbered(self) -> tuple[Renumbered, ...]:
@@ -44,7 +41,7 @@ class BookDiff:
 
     def without_clauses(self, old: Rule, new: Rule) -> tuple[Rule, Rule]:
         """What is left of a pair to compare like any other."""
-        if not self._citing.old or not self._citing.new:
+        if not self._are_both_numbered:
             return old, new
         before, after = _unnumbered(old), _unnumbered(new)
         forward = self._citing.brought_forward(before.rule_passages(), after.rule_passages())
@@ -53,25 +50,21 @@ class BookDiff:
 
     def with_clauses(self, change: Change) -> Change:
         old, new = change.old, change.new
-        if not self._citing.old or not self._citing.new:
+        if not self._are_both_numbered:
             return change
-        own = (
-            self._left_behind(_unnumbered(old).rule_passages(), _unnumbered(new).rule_passages()) if old and new else []
-        )
+        stale = []
+        if old and new:
+            stale = self._left_behind(_unnumbered(old).rule_passages(), _unnumbered(new).rule_passages())
         clauses = self._clauses(old, new)
         # The clauses of a new or a removed rule are no news by themselves, but one that moved into it may be.
         told = [c for c in clauses if c.status != "unchanged" and ((old and new) or (c.old and c.new))]
-        statuses = {clause.status for clause in told}
-        status = change.status
-        if status in STANDS:
-            status = "edited" if own or statuses - {"cosmetic"} else "cosmetic" if statuses else status
-        texts = [text for rule in (old, new) if rule and change.values for text in _unnumbered(rule).rule_passages()]
+        texts = [text for rule in change.sides if change.values for text in _unnumbered(rule).rule_passages()]
         return replace(
             change,
-            status=status,
+            status=_status(change.status, told, has_stale_citation=bool(stale)),
             values=(
                 *self._with_citations_told(change.values, texts),
-                *own,
+                *stale,
                 *(value for clause in told for value in clause.values),
             ),
             rows=(*change.rows, *(row for clause in told for row in clause.rows)),
@@ -80,12 +73,10 @@ class BookDiff:
 
     def _clauses(self, old: Rule | None, new: Rule | None) -> list[ClauseChange]:
         earlier, later = self._renumbering.earlier, self._renumbering.later
-        kept = (
-            [self._compare(earlier[b], b) if b in earlier else _alone(b, "added") for b in self._placed[new]]
-            if new
-            else []
-        )
-        lost = [_alone(a, "removed") for a in self._placed[old] if a not in later] if old else []
+        before = self._renumbering.old_by_rule.get(old, []) if old else []
+        after = self._renumbering.new_by_rule.get(new, []) if new else []
+        kept = [self._compare(earlier[b], b) if b in earlier else _alone(b, "added") for b in after]
+        lost = [_alone(a, "removed") for a in before if a not in later]
         return kept + lost
 
     def _compare(self, old: Placed, new: Placed) -> ClauseChange:
@@ -127,10 +118,27 @@ class BookDiff:
         assert then
         whither = f"now {target_now}" if target_now else "removed"
         old = f"{cited.number} ({then[0].name}, {whither})"
-        there = "no such rule" if not now else "another clause" if now[0].name == then[0].name else now[0].name
+        there: str | None = "no such rule"
+        if now:
+            there = "another clause" if now[0].name == then[0].name else now[0].name
         new = f"{cited.number} ({there})"
-        before = text.plain[max(cited.start - _CONTEXT, 0) : cited.start].split(" ", cited.start > _CONTEXT)[-1]
-        return Value(old, new, "reference", "…" * (cited.start > _CONTEXT) + before, "")
+        return Value(old, new, "reference", _words_before(text.plain, cited.start), "")
+
+
+def _status(own: Status, clauses: Sequence[ClauseChange], has_stale_citation: bool) -> Status:
+    """A rule whose own words stand takes its status from the clauses that changed."""
+    if own not in STANDS:
+        return own
+    if has_stale_citation or any(clause.status != "cosmetic" for clause in clauses):
+        return "edited"
+    return "cosmetic" if clauses else own
+
+
+def _words_before(text: str, end: int) -> str:
+    if end <= _CONTEXT:
+        return text[:end]
+    whole_words = text[end - _CONTEXT : end].split(" ", 1)[-1]
+    return f"…{whole_words}"
 
 
 def _unnumbered(rule: Rule) -> Entry:

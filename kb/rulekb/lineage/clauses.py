@@ -19,7 +19,7 @@ _IN_ITS_RULE, _ELSEWHERE, _IN_ITS_PLACE = 0.55, 0.72, 0.3
 # Shorter clauses of different rules are alike by their pattern: "Burrow is a static ability."
 _FEWEST_WORDS_ELSEWHERE = 14
 _FEWEST_IF_CLOSE, _CLOSE = 8, 0.87  # then one word at most differs
-_CANDIDATES = 5
+_CANDIDATES = 5  # more than one, since the closest may be taken or in the wrong rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,8 @@ class Renumbering:
 
     def __init__(self, old: Sequence[Rule], new: Sequence[Rule], pairs: Iterable[tuple[Rule, Rule]]) -> None:
         self._rule_pairs = dict.fromkeys(pairs)
-        self.old, self.new = _placed(old), _placed(new)
+        self._old, self._new = _placed(old), _placed(new)
+        self.old_by_rule, self.new_by_rule = _by_rule(self._old), _by_rule(self._new)
         self.later: dict[Placed, Placed] = {}
         self.earlier: dict[Placed, Placed] = {}
         self._pair_same_words()
@@ -115,7 +116,7 @@ class Renumbering:
         return (a.rule, b.rule) in self._rule_pairs
 
     def _pair_same_words(self) -> None:
-        for left, right in _same_words(self.old, self.new):
+        for left, right in _same_words(self._old, self._new):
             is_sole = len(left) == len(right) == 1
             waiting: dict[Rule, list[Placed]] = defaultdict(list)
             for b in right:
@@ -129,7 +130,7 @@ class Renumbering:
         from rapidfuzz import process
         from rapidfuzz.distance import Indel
 
-        left, right = [a for a in self.old if a not in self.later], [b for b in self.new if b not in self.earlier]
+        left, right = [a for a in self._old if a not in self.later], [b for b in self._new if b not in self.earlier]
         openings = [b.opening for b in right]
         scored = []
         for a in left:
@@ -141,6 +142,7 @@ class Renumbering:
                 length = min(len(a.opening), len(b.opening))
                 is_long = length >= _FEWEST_WORDS_ELSEWHERE or (length >= _FEWEST_IF_CLOSE and likeness >= _CLOSE)
                 if self._in_one_rule(a, b) and likeness >= _IN_ITS_RULE:
+                    # Both kinds are ranked by how far they clear their own bar.
                     scored.append((likeness + _ELSEWHERE - _IN_ITS_RULE, a, b))
                 elif is_long and likeness >= _ELSEWHERE:
                     scored.append((likeness, a, b))
@@ -151,9 +153,8 @@ class Renumbering:
         """As many were reworded as were there, between the same two neighbours or the ends of their rule."""
         from rapidfuzz.distance import Indel
 
-        before, after = _by_rule(self.old), _by_rule(self.new)
         for old_rule, new_rule in self._rule_pairs:
-            own, other = before.get(old_rule, []), after.get(new_rule, [])
+            own, other = self.old_by_rule.get(old_rule, []), self.new_by_rule.get(new_rule, [])
             position = {b: index for index, b in enumerate(other)}
             stayed = [(i, position[self.later[a]]) for i, a in enumerate(own) if self.later.get(a) in position]
             for (i, j), (next_i, next_j) in pairwise([(-1, -1), *stayed, (len(own), len(other))]):

@@ -76,9 +76,10 @@ class KnowledgeBase:
         """What changed within each edition since a JSON export. Unchanged rules are left out."""
         return tuple(map(self._copy.diff, self._known.diff_since(Path(export))))
 
-    def history(self, rule: str) -> tuple[Event, ...]:
-        """Each revision that changed the rule or clause with this name, id or number, oldest first."""
-        events = (event for timeline in self._known.timelines(rule) for event in timeline)
+    def history(self, rule: Rule | str) -> tuple[Event, ...]:
+        """Each revision that changed a rule or a clause, oldest first. A name or a number will do too."""
+        typed = rule if isinstance(rule, str) else rule.id
+        events = (event for timeline in self._known.timelines(typed) for event in timeline)
         return tuple(self._copy.event(event) for event in events if event.status != RENUMBERED)
 
     def check(self) -> tuple[Finding, ...]:
