@@ -7,6 +7,7 @@ import pytest
 from rulekb.pipeline import assemble
 from rulekb.project import sources
 from rulekb.project.opening import open_project
+from rulekb_ingest.model.errors import InputError
 from rulekb_site.hosting.live_site import LiveSite
 from rulekb_site.pages.site import Site
 
@@ -46,3 +47,18 @@ def test_only_the_edited_file_is_read_again(project, monkeypatch):
     live.build()
     assert read == ["b.txt"]
     assert b"soars high" in live.file("b/glide.html")
+
+
+def test_a_lender_that_cannot_be_opened_is_a_broken_edit_like_any_other(project):
+    project(a="Glide: It falls.\n")
+    live = LiveSite(lambda: open_project("."))
+    live.build()
+    settings = Path("rulekb.toml")
+    good = settings.read_text()
+    settings.write_text(f'borrow = ["nowhere"]\n{good}')
+    with pytest.raises(InputError, match="nowhere"):
+        live.build()
+    assert not live.is_stale()
+    assert b"It falls" in live.file("a/glide.html")
+    settings.write_text(good)
+    assert live.is_stale()

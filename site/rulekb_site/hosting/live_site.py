@@ -73,4 +73,9 @@ class LiveSite:
         return bool(path)
 
     def _snapshot(self) -> dict[Path, object]:
-        return {path: file_state(path) for path in self._project.files()}
+        try:
+            paths = list(self._project.files())
+        except InputError:
+            # A project that it borrows from cannot be opened. The build says so, and mending either one shows here.
+            paths = [self._project.settings_path]
+        return {path: file_state(path) for path in paths}
