@@ -83,10 +83,10 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
 
 def _lost_list(paragraph: Paragraph, following: Block | None, ends_rule: bool) -> re.Match[str] | None:
     text = paragraph.text.plain
-    if following is not None and not text.endswith(":"):
-        return None
     if following is None:
         return (_ANNOUNCES_OPTIONS.search(text) or _ANNOUNCES_MORE.search(text)) if ends_rule else None
+    if not text.endswith(":"):
+        return None
     labelled = isinstance(following, Paragraph) and re.match(r"[^.]{1,40}[:–—]", following.text.plain)
     emphasised = any(text.runs[0].styles for text in passages([following]))
     return (

@@ -217,6 +217,10 @@ def of_kind(kind: type[Kind], corrections: Iterable[Correction]) -> list[Kind]:
     return [correction for correction in corrections if isinstance(correction, kind)]
 
 
+def of_edition(edition: str, corrections: Iterable[Correction]) -> list[InEdition]:
+    return [correction for correction in of_kind(InEdition, corrections) if correction.edition == edition]
+
+
 def _need_either(**values: object) -> None:
     if all(value is None for value in values.values()):
         raise RefusedError('give "{}" or "{}".'.format(*values))

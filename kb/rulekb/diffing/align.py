@@ -56,12 +56,14 @@ class _Spelling(NamedTuple):
 
 
 _FIGURE = "0"
-_CODES: dict[str, str] = {}
+_CODES: dict[str, str] = {}  # by stem
+# Unicode's upper planes, which have no surrogates.
+_FIRST_CODE, _CODE_COUNT = 0x10000, 0xFFFFF
 
 
 @lru_cache(maxsize=1 << 16)
 def _code(word: str) -> str:
-    return _CODES.setdefault(stem(word), chr(0x10000 + len(_CODES) % 0xFFFFF)) if word.isalpha() else _FIGURE
+    return _CODES.setdefault(stem(word), chr(_FIRST_CODE + len(_CODES) % _CODE_COUNT)) if word.isalpha() else _FIGURE
 
 
 @lru_cache(maxsize=1 << 16)

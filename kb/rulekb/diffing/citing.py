@@ -34,10 +34,11 @@ class Citing:
         for text, cited in reversed(_cited(old, self.old)):
             now = self._renumbering.now(cited.number)
             if now and number_key(now) != number_key(cited.number) and number_key(now) in written:
-                is_range_end = cited.end - cited.start < len(cited.number)
-                words = (
-                    now if len(written[number_key(now)]) < len(now) and not is_range_end else written[number_key(now)]
-                )
+                words = written[number_key(now)]
+                # The end of a range is written short: the "c" of "7.1a–c".
+                was_short, is_short = cited.end - cited.start < len(cited.number), len(words) < len(now)
+                if is_short and not was_short:
+                    words = now
                 changed[text] = changed.get(text, text).replace_range(cited.start, cited.end, text.standing_in(words))
                 self.followed.append(Renumbered(cited.number, now))
         return changed
@@ -53,20 +54,18 @@ class Citing:
         found = []
         for text, cited in after:
             key, now = number_key(cited.number), meant.get(cited.number)
+            target_is_still_cited = now and number_key(now) in still_cited
             if accounted_for[key]:
                 accounted_for[key] -= 1
-            elif (
-                cited.number in meant and not (now and number_key(now) in still_cited) and self._is_another(cited, now)
-            ):
+            elif cited.number in meant and not target_is_still_cited and self._is_another(cited, now):
                 found.append(LeftBehind(text, cited, now))
         return found
 
     def _is_another(self, cited: CitedNumber, target_now: str | None) -> bool:
         """A clause that was rewritten where it stands is not another, and nor is a rule that is cited by its title."""
         holder = self.new.find(cited.number)
-        if not self.old.find(cited.number) or (
-            holder and cited.title and fold(cited.title) == fold(holder[0].name or "")
-        ):
+        title_fits = holder and cited.title and fold(cited.title) == fold(holder[0].name or "")
+        if title_fits or not self.old.find(cited.number):
             return False
         return bool(target_now or self._renumbering.then(cited.number))
 

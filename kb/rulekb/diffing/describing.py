@@ -28,6 +28,8 @@ from .values import ValueFinder
 # The share of the shorter text that must live on, and of both together, for "edited" rather than "rewritten".
 _KEPT_OF_SHORTER = 0.45
 _KEPT_OF_BOTH = 0.2
+# A stat block is read by its fields and parts, however little of its wording is left.
+_SUBJECTS_OF_A_STAT_BLOCK = 3
 _GRANTS_OR_FORBIDS = re.compile(
     r"\b(?:may|must|can|cannot|can['’]t|never|gains?|loses?|ignores?|immune|confers?|grants?|do(?:es)? not)\b",
     re.IGNORECASE,
@@ -187,6 +189,5 @@ def _status(matches: list[Match]) -> Status:
     new = sum(len(match.new.words) for match in matches if match.new)
     kept = sum(m.likeness * (len(m.old.words) + len(m.new.words)) / 2 for m in matches if m.old and m.new)
     recognisable = kept >= _KEPT_OF_SHORTER * min(old, new) and kept >= _KEPT_OF_BOTH * (old + new) / 2
-    # A stat block is read by its fields and parts, however little of its wording is left.
-    has_subjects = sum(bool(match.old and match.new and match.new.is_pinned) for match in matches) > 2
-    return "edited" if recognisable or has_subjects or not min(old, new) else "rewritten"
+    subjects = sum(bool(match.old and match.new and match.new.is_pinned) for match in matches)
+    return "edited" if recognisable or subjects >= _SUBJECTS_OF_A_STAT_BLOCK or not min(old, new) else "rewritten"

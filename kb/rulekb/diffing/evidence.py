@@ -21,7 +21,7 @@ from .tables import overlay
 from .terms import figure_in
 from .texts import Texts, outlines_of
 
-_SAME_PART = 0.4
+_SAME_PART = 0.4  # this alike, a part that went and one that came are a vote for a new name
 _MOST_LONE_PIECES = 12  # of one text; each is compared with each of the other's
 
 
@@ -50,6 +50,8 @@ class WordEvidence(NamedTuple):
 
 
 class Pair:
+    """It may be remembered from another survey, so `pair_by` comes before any look at `texts` or `words`."""
+
     def __init__(self, old: Entry, new: Entry, vocabulary: Vocabulary) -> None:
         self._outlines = outlines_of(old, new, vocabulary)
         self._renames: dict[str, str] = {}

@@ -15,7 +15,7 @@ from .points import jargon_of
 from .sweep_finding import SweepFinder
 from .wording import wording
 
-_LARGEST_SURVEY = 1000
+_LARGEST_SURVEY = 1000  # pairs; what was changed throughout shows in a sample of this size
 
 
 def survey_pairs(pairs: list[Pairing], vocabulary: Vocabulary, memory: Memory) -> tuple[Context, list[Sweep]]:
@@ -32,6 +32,7 @@ def survey_pairs(pairs: list[Pairing], vocabulary: Vocabulary, memory: Memory) -
             differing.append((rules[0].id, old, new))
 
     def read(id_: str, old: Entry, new: Entry) -> Pair:
+        """With the id, two rules that are worded alike do not share sentences, and so each has its votes."""
         return memory.recall(
             lambda: ("pair", id_, *map(wording, (old, new)), vocabulary), lambda: Pair(old, new, vocabulary)
         )

@@ -11,8 +11,11 @@ from .sentences import Sentence
 
 WordPair = tuple[str, str]  # two words, folded and in the singular
 
+# A term went if the other edition has it in at most this share of as many texts.
 _LEFT_OVER = 0.15
+# And its heir stands in at least this share of the rules that had it.
 _REPLACED = 0.6
+# A word is shown as part of the term if it leads it this often.
 _USUAL = 0.7
 
 
@@ -46,9 +49,8 @@ class Terms:
         for sentence in (own for number in sorted(bearers) for own in self._texts[number] if term[1] in own.key):
             for index in (index for other, index in _word_pairs(sentence) if other == term):
                 lead = sentence.text[slice(*sentence.words[index - 1][1:])] if index > 1 else ""
-                found[
-                    lead * lead.istitle(), sentence.text[sentence.words[index][1] : sentence.words[index + 1][2]]
-                ] += 1
+                written = sentence.text[sentence.words[index][1] : sentence.words[index + 1][2]]
+                found[lead if lead.istitle() else "", written] += 1
         return found
 
 

@@ -103,7 +103,8 @@ class SweepFinder:
         for swap, votes in likely:
             if len({tuple(re.findall(r"\d+", "".join(sides))) for sides in votes.spellings}) > 1:
                 continue  # a whole sentence, whose figure is each rule's own
-            if len(votes.places - explained) * 2 > len(votes.places) and (count := self._rules_with(swap, votes)):
+            is_mostly_unexplained = len(votes.places - explained) * 2 > len(votes.places)
+            if is_mostly_unexplained and (count := self._rules_with(swap, votes)):
                 old, new = (re.sub(r"^[.,;: ]+|[,;:( ]+$", "", side) for side in votes.spellings.most_common(1)[0][0])
                 if not self._still_stands(old if old not in new else new, count):
                     explained |= votes.places

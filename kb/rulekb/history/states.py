@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from rulekb.corrections.file import read_corrections
-from rulekb.corrections.kinds import Correction, InEdition, of_kind
+from rulekb.corrections.kinds import Correction, of_edition
 from rulekb.diffing.editions import Side
 from rulekb.graph.rules import RuleGraph
 from rulekb.linking.references import link_rules
@@ -46,8 +46,7 @@ class States:
 
     @cached_property
     def _corrections(self) -> list[Correction]:
-        own = of_kind(InEdition, read_corrections(self._graph.project))
-        return [correction for correction in own if correction.edition == self.edition.id]
+        return list(of_edition(self.edition.id, read_corrections(self._graph.project)))
 
     def _earlier(self, revision: Revision) -> RuleGraph:
         edition, table = self.edition.id, self._table.revision[self.revisions.index(revision)]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rulekb.diffing.editions import Side, diff_editions
 from rulekb.lineage.within_edition import pair_within_edition
-from rulekb.model.diff import STANDS, Change, ClauseChange, Diff, Row, Value
+from rulekb.model.diff import STANDS, Change, ClauseChange, Diff, Row, Status, Value
 from rulekb.model.revision import Revision
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
@@ -71,7 +71,7 @@ class History:
             yield from ((change.rule, count) for change in step.diff.changes if not change.new)
 
     def of_rule(self, rule: Rule, lived: int | None = None) -> list[Event]:
-        """Oldest first."""
+        """Oldest first. `lived` is for one that is gone, as `gone` counts it."""
         events = [] if lived is None else [self._event(self.steps[lived].revision, "removed", rule, rule.number)]
         for step in reversed(self.steps[:lived]):
             change = step.to[rule]
@@ -100,7 +100,7 @@ class History:
     def _of_change(self, revision: Revision, old: Rule, change: Change) -> list[Event]:
         new = change.rule
         was = old.number if old.number != new.number else None
-        status = change.status if change.status not in STANDS else "renamed" if change.renamed else was and RENUMBERED
+        status = _news(change.status, change.renamed, is_renumbered=bool(was))
         if not status:
             return []
         event = self._event(revision, status, new, new.number)
@@ -109,11 +109,18 @@ class History:
 
     def _of_clause_change(self, revision: Revision, rule: Rule, change: ClauseChange) -> list[Event]:
         was = change.old if change.old != change.new else None
-        status = change.status if change.status not in STANDS else was and RENUMBERED
+        status = _news(change.status, is_renamed=False, is_renumbered=bool(was))
         if not status:
             return []
-        return [
-            replace(
-                self._event(revision, status, rule, change.new), values=change.values, rows=change.rows[1:], was=was
-            )
-        ]
+        event = self._event(revision, status, rule, change.new)
+        below_its_number = change.rows[1:]
+        return [replace(event, values=change.values, rows=below_its_number, was=was)]
+
+
+def _news(status: Status, is_renamed: bool, is_renumbered: bool) -> str | None:
+    """The weightiest thing that happened. None if nothing did."""
+    if status not in STANDS:
+        return status
+    if is_renamed:
+        return "renamed"
+    return RENUMBERED if is_renumbered else None

@@ -15,10 +15,14 @@ class Memory:
         self._current: dict[Hashable, Any] = {}
 
     def recall(self, key: Callable[[], Hashable], make: Callable[[], Result]) -> Result:
-        """The key must name the work and hold all that the result depends on, and nobody may change the result."""
+        """The key must name the work and hold all that the result depends on, and nobody may change the result.
+
+        Passages and sentences are known by identity, so it must also tell apart two uses that may not share them.
+        """
         if not self._active:
             return make()
         known_as = key()
+        # Each result is kept in a tuple of one, so that an empty result counts as found.
         found = self._current.get(known_as) or self._earlier.get(known_as) or (make(),)
         self._current[known_as] = found
         return cast(Result, found[0])

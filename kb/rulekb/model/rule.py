@@ -13,6 +13,8 @@ from .datasheet import Home, Option, Price
 
 NamedBy = Literal["heading", "inferred", "curated"]
 
+_WORDS_FOR_A_NAME = 12  # enough to tell unnamed rules apart in a list
+
 
 @dataclass(frozen=True)
 class User:
@@ -103,7 +105,7 @@ class Rule:
         """The name as a heading shows it. An unnamed rule goes by its first words."""
         if self.name is None:
             opening = str(next(self.entry.rule_passages(), "")).split()
-            return f"Unnamed: {' '.join(opening[:12])}{'…' * (len(opening) > 12)}"
+            return f"Unnamed: {' '.join(opening[:_WORDS_FOR_A_NAME])}{'…' * (len(opening) > _WORDS_FOR_A_NAME)}"
         return " ".join(
             [self.name, *(f"({extra})" for extra in (self.parameter, self.qualifier, self.variant) if extra)]
         )

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from rulekb.army_lists.joining import ArmyLists
-from rulekb.corrections.kinds import Correction, EntryCorrection, InEdition, KeepCorrection, of_kind
+from rulekb.corrections.kinds import Correction, EntryCorrection, InEdition, KeepCorrection, of_edition, of_kind
 from rulekb.model.finding import Finding
 from rulekb.model.memory import Same
 from rulekb.model.rule import Rule
@@ -34,17 +34,17 @@ class Settled:
 
 
 def settle_edition(edition: str, sources: EditionSources, corrections: list[Correction], project: Project) -> Settled:
-    """As `settle`, unless the project remembers the result."""
+    """As `settle`, unless the project remembers the result. Another vocabulary gives other readings."""
 
     def key() -> Hashable:
-        own = [correction for correction in of_kind(InEdition, corrections) if correction.edition == edition]
-        return "settled", edition, *map(Same, sources.main), None, *map(Same, sources.supplements), repr(own)
+        main, supplements = tuple(map(Same, sources.main)), tuple(map(Same, sources.supplements))
+        return "settled", edition, main, supplements, repr(of_edition(edition, corrections))
 
     return project.memory.recall(key, lambda: settle(edition, sources, corrections, project.vocabulary))
 
 
 def settle(edition: str, sources: EditionSources, corrections: list[Correction], vocabulary: Vocabulary) -> Settled:
-    own = [correction for correction in of_kind(InEdition, corrections) if correction.edition == edition]
+    own = of_edition(edition, corrections)
     borrowed = [correction for correction in own if correction.is_borrowed]
     army_lists = ArmyLists([*sources.main, *sources.supplements], vocabulary)
     # Borrowed corrections quote another project's texts, and might fit the wrong one of these thousands.

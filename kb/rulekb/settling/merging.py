@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from rulekb.language.lists import is_nothing
 from rulekb.language.names import fold
@@ -42,8 +43,18 @@ def merge_repeats(drafts: list[Draft]) -> list[Draft]:
         elif by_key[key].is_new(draft):
             kept.append(draft)
     for popup, owner in popups:
-        (by_key[owner.key].drafts[0] if owner.key in by_key and owner.key else owner).sources += popup.sources
+        survivor = by_key[owner.key].drafts[0] if owner.key and owner.key in by_key else owner
+        survivor.sources += popup.sources
     return _merge_twins(kept)
+
+
+class _Words(NamedTuple):
+    wording: str
+    body: str
+    everything: str
+
+    def could_repeat(self, other: "_Words") -> bool:
+        return self.wording == other.wording or self.body in other.everything or other.body in self.everything
 
 
 class _Namesakes:
@@ -51,16 +62,15 @@ class _Namesakes:
 
     def __init__(self) -> None:
         self.drafts: list[Draft] = []
-        self._words: list[tuple[str, str, str]] = []
+        self._words: list[_Words] = []
 
     def is_new(self, draft: Draft) -> bool:
         """False if it was merged into an earlier one."""
         if self.drafts:
             self._words = self._words or [_words_of(self.drafts[0].entry)]
-            own = wording, body, everything = _words_of(draft.entry)
+            own = _words_of(draft.entry)
             for index, other in enumerate(self._words):
-                could_repeat = wording == other[0] or body in other[2] or other[1] in everything
-                if could_repeat and _merge(self.drafts[index], draft):
+                if own.could_repeat(other) and _merge(self.drafts[index], draft):
                     self._words[index] = _words_of(self.drafts[index].entry)
                     return False
             self._words.append(own)
@@ -68,8 +78,8 @@ class _Namesakes:
         return True
 
 
-def _words_of(entry: Entry) -> tuple[str, str, str]:
-    return _wording(entry), "".join(_keys(entry.body)), "".join(_all(entry))
+def _words_of(entry: Entry) -> _Words:
+    return _Words(_wording(entry), "".join(_keys(entry.body)), "".join(_all(entry)))
 
 
 def _repeats_section(draft: Draft, owner: Draft, section: Section) -> bool:
