@@ -15,7 +15,7 @@ from rulekb.compendium import Compendium
 from rulekb.language.names import slug
 from rulekb.model.edition import Edition
 from rulekb_ingest.model.source import position
-from rulekb_site.writers import addresses, changes, labels, renumbering
+from rulekb_site.writers import addresses, changes, events, labels, options, renumbering
 from rulekb_site.writers.html import colour_classes
 from rulekb_site.writers.phrases import merged, one_side
 from rulekb_site.writers.terminal import visible
@@ -50,7 +50,15 @@ def _compiled_templates() -> jinja2.Environment:
         # Compiling the templates takes a tenth of a small build. The number changes with the options above.
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="rulekb-1-%s.cache"),
     )
-    env.globals |= {"labels": labels, "layout_of": changes, "renumbering": renumbering, "at": addresses, "icon": _icon}
+    env.globals |= {
+        "labels": labels,
+        "event_labels": events,
+        "option_labels": options,
+        "layout_of": changes,
+        "renumbering": renumbering,
+        "at": addresses,
+        "icon": _icon,
+    }
     env.filters |= {
         "plural": labels.plural,
         "slug": slug,

@@ -5,7 +5,7 @@ from typing import Any
 
 from rulekb.compendium import Compendium
 from rulekb.history.timeline import RENUMBERED, Event
-from rulekb_site.writers import labels
+from rulekb_site.writers.events import event_line
 from rulekb_site.writers.terminal import Pen
 
 from .diff_json import value_json
@@ -40,6 +40,6 @@ def history_text(kb: Compendium, timeline: Sequence[Event], pen: Pen) -> Iterato
     title = " ".join(filter(None, (last.number, last.name)))
     yield f"{pen(title, 'bold', 'cyan')}  {pen(kb.edition(last.edition).title, 'dim')}"
     for event in timeline:
-        yield f"{pen(event.revision.title, 'bold')}: {pen(labels.event_line(event))}"
+        yield f"{pen(event.revision.title, 'bold')}: {pen(event_line(event))}"
         yield from (value_line(value, pen) for value in event.values if not value.is_minor and value.kind != "part")
         yield from changed_rows(event.rows, pen)

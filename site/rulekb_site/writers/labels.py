@@ -1,15 +1,12 @@
 """The words that every page and report uses for statuses and lineage."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import get_args
 
-from rulekb.history.timeline import RENUMBERED, Event
 from rulekb.language.names import slug, sort_key
-from rulekb.model.datasheet import POINTS, Option
+from rulekb.model.datasheet import POINTS
 from rulekb.model.diff import Change, Diff, Indirect, Status, Value
 from rulekb.model.lineage import Lineage
-from rulekb.model.revision import CURRENT
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import plural_of
 from rulekb_ingest.model.catalogue import format_number, number_in
@@ -173,28 +170,6 @@ def values_say_it_all(change: Change) -> bool:
     return change.rule.has_stats and all(any(p.has_value for p in row.phrases) for row in change.rows if row.changed)
 
 
-def count(option: Option) -> str:
-    """How many may be taken, unless that goes without saying."""
-    low, high = option.minimum, option.maximum
-    if high == 0:
-        return "depends on other choices"
-    if option.sort == "group":
-        wanted = f"{low}" if low == high else f"{low} to {high}" if low and high else f"up to {high}" if high else ""
-        paid = "; the cheapest is in the price" if option.points else ""
-        return f"choose {wanted or f'{low} or more'}{paid}" if low or high else ""
-    amount = f"{low}" if low == high else f"{low}–{high}" if high else f"{low}+" if low else ""
-    says_nothing = option.sort != "model" and high == 1
-    return ", ".join(filter(None, ["" if says_nothing else amount and f"× {amount}", "default" * option.is_default]))
-
-
-def price(option: Option) -> str:
-    """What each one adds. What a unit must have is in its points already."""
-    if option.sort == "group" or not option.points or (option.is_fixed and option.minimum == option.maximum):
-        return ""
-    each = " each" if option.maximum != 1 and option.sort == "model" else ""
-    return f"{'+' if option.points > 0 else '−'}{format_number(abs(option.points))}{each}"
-
-
 def letter_of(rule: Rule) -> str:
     first = sort_key(rule.name or "")[:1].upper()
     return "Unnamed" if rule.name is None else first if first.isupper() else "#"
@@ -226,22 +201,3 @@ def filter_keys(change: Change) -> dict[str, str | None]:
         "data-letter": letter_of(change.rule),
         "data-play": "yes" if change.changes_play else None,
     }
-
-
-def event_line(event: Event) -> str:
-    if event.status == RENUMBERED:
-        return f"renumbered from {event.was} to {event.number}"
-    number = f" as {event.number}" if event.number and event.status == "added" else ""
-    was = [f"it was {earlier}" for earlier in (event.formerly, event.was) if earlier]
-    return "; ".join([event.status + number, *was])
-
-
-def last_change(events: Sequence[Event]) -> str:
-    """Renumbering is told only where nothing else happened."""
-    changes = [event for event in events if event.status != RENUMBERED and not event.is_earliest]
-    last = (changes or events)[-1]
-    when = "the current revision" if last.revision.id == CURRENT else last.revision.title
-    if last.is_earliest:
-        return f"Unchanged since {when}"
-    what = {"added": "Added", RENUMBERED: "Renumbered"}.get(last.status, "Last changed")
-    return f"{what} in {when}"
