@@ -8,6 +8,8 @@ import click
 from . import console
 from .arguments import PATH, load_project, project_options
 
+_FILES_BETWEEN_REPORTS = 100  # a line for each would slow the build
+
 
 @click.command()
 @project_options
@@ -21,7 +23,7 @@ def build(project: str | None, sources: Path | None, output: Path) -> None:
 
     def counted(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
         for count, file in enumerate(files):
-            if count % 100 == 0:
+            if count % _FILES_BETWEEN_REPORTS == 0:
                 console.progress(f"writing file {count + 1:,}")
             yield file
 

@@ -31,12 +31,14 @@ class _Handler(BaseHTTPRequestHandler):
         super().__init__(*arguments)
 
     def do_GET(self) -> None:
+        # Read before the page is made, so that a build in between leads to one more reload, and never to one less.
         site, built = self._site, self._site.built
         path = unquote(urlsplit(self.path).path).lstrip("/")
         path += "index.html" if path.endswith("/") or not path else ""
         if path == _STATE:
             self._send(HTTPStatus.OK, "application/json", json.dumps({"built": built, "error": site.error}).encode())
             return
+        # Browsers ask for this unbidden, and to learn that a file is missing, the site must make all the others.
         content = None if path == "favicon.ico" else site.file(path)
         if content is not None and not path.endswith(".html"):
             self._send(HTTPStatus.OK, media_type(path), content)

@@ -11,7 +11,7 @@ from rulekb_ingest.model.catalogue import Item, modified, number_in
 
 _SORTS = ("upgrade", "group", "model", "unit")
 _HEADINGS = ("category", "force")
-_FIXED, _DEFAULT, _CONDITIONAL = 1, 2, 3
+_CHOSEN, _FIXED, _DEFAULT, _CONDITIONAL = range(4)
 
 
 class ArmyData:
@@ -110,5 +110,7 @@ def _presence(option: Option, is_preselected: bool) -> int:
     if option.is_conditional:
         return _CONDITIONAL
     if option.sort == "group":
-        return _FIXED if option.minimum else 0
-    return _FIXED if option.is_fixed else _DEFAULT if option.is_default or is_preselected else 0
+        return _FIXED if option.minimum else _CHOSEN
+    if option.is_fixed:
+        return _FIXED
+    return _DEFAULT if option.is_default or is_preselected else _CHOSEN

@@ -31,8 +31,7 @@ class LinkCheck:
                     continue
                 target = posixpath.normpath(posixpath.join(folder, unquote(address.partition("?")[0])))
                 # After "#", a name with "=" is state for a script.
-                if target not in self._anchors or (
-                    anchor and "=" not in anchor and unquote(anchor) not in self._anchors[target]
-                ):
+                names_a_place = anchor and "=" not in anchor
+                if target not in self._anchors or (names_a_place and unquote(anchor) not in self._anchors[target]):
                     dead.append(f"{page}: {link}")
         return sorted(dead)

@@ -21,7 +21,7 @@ from .templating import ASSETS
 _PACK_BYTES = 1_000_000
 # Past this, the reader is asked before everything is saved.
 _LARGE_BYTES = 2_000_000
-_COMPRESSION = 4
+_COMPRESSION = 4  # of zlib's 9: every build pays for this in time
 # Hosts read these and do not serve them, and they may hold passwords: _headers, .htaccess, CNAME.
 _FOR_THE_HOST = re.compile(r"(?:^|/)[._]|(?:^|/)[^./]+$")
 _TYPES = mimetypes.MimeTypes().types_map[True] | {".js": "text/javascript"}

@@ -1,7 +1,7 @@
 """A page a rule, and the project's written pages."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, cast
 
@@ -53,19 +53,7 @@ class RulePages:
         bearers, citing = self._bearers_and_citing(rule)
         citing.sort(key=lambda other: other.edition != rule.edition)
         counterparts = [(other, link, self._changes[link.old, link.new]) for other, link in kb.counterparts(rule)]
-        own_order = self._order[rule.edition]
         sure = [other for other, link, _ in counterparts if not link.debatable]
-        picture = (
-            None
-            if rule.has_stats
-            else neighbourhood.picture(
-                rule,
-                citing,
-                [kb.rule(first.target) for first, *_ in cited.values() if first.target],
-                [other for other in sure if self._order[other.edition] < own_order],
-                [other for other in sure if self._order[other.edition] > own_order],
-            )
-        )
         runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
         history = kb.histories[rule.edition]
         body = self._template.render(
@@ -78,7 +66,7 @@ class RulePages:
             cited=list(map(self._cited, cited.values())),
             citing=citing,
             counterparts=counterparts,
-            picture=picture,
+            picture=None if rule.has_stats else self._picture(rule, citing, cited.values(), sure),
             bearers=bearers,
             unlinked_users=self._unlinked_users(rule),
             namesakes=kb.namesakes(rule),
@@ -91,6 +79,15 @@ class RulePages:
         )
         title = f"{labels.numbered_title(rule)} · {kb.edition(rule.edition).badge}"
         return Page(rule.url, title, body, "rules", rule.edition, blurb(rule))
+
+    def _picture(
+        self, rule: Rule, citing: list[Rule], cited: Iterable[list[Reference]], sure: list[Rule]
+    ) -> neighbourhood.Picture:
+        """`sure` are its undisputed counterparts."""
+        targets = [self._kb.rule(first.target) for first, *_ in cited if first.target]
+        earlier = [other for other in sure if self._order[other.edition] < self._order[rule.edition]]
+        later = [other for other in sure if self._order[other.edition] > self._order[rule.edition]]
+        return neighbourhood.picture(rule, citing, targets, earlier, later)
 
     def _clause_notes(self, rule: Rule) -> dict[str, Markup]:
         """What cites each clause, and its history if it has one."""

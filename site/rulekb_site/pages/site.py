@@ -28,6 +28,8 @@ from .templating import ASSETS, Layout, Page, environment
 
 Content = str | bytes | tuple[str, ...]  # a page is in pieces
 
+_DEAD_LINKS_SHOWN = 20  # one fault may break thousands
+
 
 class Site:
     """`extra_links` are (address, title) pairs for pages that MkDocs itself renders."""
@@ -62,7 +64,8 @@ class Site:
             if self._offline:
                 yield from packs.add(path, parts)
         if dead := links.dead_links():
-            raise InputError("\n  ".join(["The site was not published, because these links lead nowhere:", *dead[:20]]))
+            lead = "The site was not published, because these links lead nowhere:"
+            raise InputError("\n  ".join([lead, *dead[:_DEAD_LINKS_SHOWN]]))
         if self._offline:
             yield from packs.finish()
             yield "service-worker.js", packs.service_worker(self._data.build).encode()

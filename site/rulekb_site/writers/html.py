@@ -31,7 +31,7 @@ TAG_OF_STYLE = {
 }
 _COUNTINGS = {"a": "letter", "A": "capital", "i": "numeral", "I": "capital-numeral"}
 _COLOURS = 8
-_PLAIN_DEPTH = 3
+_PLAIN_DEPTH = 3  # a clause whose number has more parts is set in, like a lettered one
 _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+")
 
 
@@ -76,10 +76,8 @@ class RuleText:
         for section, anchor, counted in zip(entry.sections, own, counted_anchors(entry), strict=True):
             if section.is_field:
                 continue
-            tag, title = (
-                f"h{min(section.depth + (1 if anchors else 2), 6)}",
-                self._inline(section.heading, set(), False),
-            )
+            tag = f"h{min(section.depth + (1 if anchors else 2), 6)}"
+            title = self._inline(section.heading, set(), False)
             heading = (
                 f'<{tag} id="{anchor}"><a href="#{anchor}">{title}</a></{tag}>'
                 if anchors
@@ -158,11 +156,8 @@ class RuleText:
         )
         anchor, below = ("", "") if notes is None else (f' id="{number}"', notes.get(number, ""))
         numbered = f"<p>{mark}{inner[3:]}" if inner.startswith("<p>") else mark + inner
-        kind = (
-            "rk-clause rk-clause--inner"
-            if is_lettered(number_key(number)) or len(number_key(number)) > _PLAIN_DEPTH
-            else "rk-clause"
-        )
+        key = number_key(number)
+        kind = "rk-clause rk-clause--inner" if is_lettered(key) or len(key) > _PLAIN_DEPTH else "rk-clause"
         return f'<div class="{kind}" data-section="{number}"{anchor}>{numbered}{below}</div>'
 
     def _inline(self, text: Text, linked: set[object], outside: bool) -> str:
