@@ -14,6 +14,7 @@ import rulekb
 from rulekb.corrections.kinds import KINDS
 from rulekb.model.codes import CODES
 from rulekb.project.opening import open_project
+from rulekb.project.settings import EditionTable, Settings, SourceTable
 from rulekb_ingest.readers import FORMATS
 from rulekb_site.cli import main
 from support import ROOT, need
@@ -66,6 +67,17 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *others = PAGES
+    assert [page.name for page in others if f"](docs/{page.name}) |" not in readme.read_text(encoding="utf-8")] == []
+
+
+@pytest.mark.parametrize("table", [Settings, EditionTable, SourceTable])
+def test_every_setting_is_documented(table):
+    documented = re.findall(r"`[\[\w.]*?(\w+)\]*`", text_of("settings.md"))
+    assert {key.name for key in dataclasses.fields(table)} <= set(documented)
 
 
 def test_the_tables_are_complete():
