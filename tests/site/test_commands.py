@@ -235,3 +235,43 @@ def test_help_imports_no_heavy_library():
     ).stderr
     assert "click" in loaded
     assert not re.findall(r"\| +(rulekb|mkdocs|jinja2|networkx|markdown_it|bs4|rapidfuzz)$", loaded, re.MULTILINE)
+
+
+def test_two_folders_are_compared_beside_a_project(project, run):
+    project(e="Glide: It falls.\n")
+    for folder, paces in (("before", 2), ("after", 3)):
+        Path(folder).mkdir()
+        Path(folder, "Dash.md").write_text(f"It runs {paces} paces.\n")
+        Path(folder, "Hide.md").write_text("It cannot be seen.\n")
+    assert "2 → 3" in run("diff", "before", "after").stdout
+
+
+def test_two_files_with_different_rules_are_told_of_complete(run):
+    Path("a.txt").write_text("Glide: It falls.\n\nBrace: It holds.\n")
+    Path("b.txt").write_text("Glide: It falls.\n\nDash: It runs twice.\n")
+    assert "--complete" in run("diff", "a.txt", "b.txt").stderr
+    assert "--complete" not in run("diff", "a.txt", "b.txt", "--complete").stderr
+
+
+def test_check_says_that_it_takes_no_export(project, run):
+    project(e="Glide: It falls.\n")
+    run("export", "-o", "last.json")
+    assert "takes a git ref, not an export" in run("check", "--since", "last.json", code=2).stderr
+
+
+def test_an_export_in_a_folder_is_no_source(run):
+    Path("book").mkdir()
+    Path("book/rules.txt").write_text("Glide: It falls.\n\nBrace: It holds.\n")
+    run("export", "-p", "example", "-o", "book/last.json")
+    said = run("init", "book").stdout
+    assert "2 rules" in said
+    assert "Left out: book/last.json" in said
+
+
+def test_show_prints_fields_as_lines(project, run):
+    project(e="Name,Text,Range\nSling,It throws a stone.,12 paces\nBow,It shoots an arrow.,24 paces\n")
+    assert "Range: 12 paces" in run("show", "Sling").stdout
+
+
+def test_a_weapon_is_not_its_own_user(run):
+    assert "Used by: Arbalest" not in run("show", "Arbalest", "-p", "example").stdout

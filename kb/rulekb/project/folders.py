@@ -1,6 +1,7 @@
 """The rule files in a folder that a person names as a whole."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from .globs import matching_files
 _ENDINGS = "md markdown txt html htm wiki mediawiki csv tsv json cat gst catz gstz pdf docx xlsx ods".split()
 _ABOUT_THE_FOLDER = re.compile(r"readme|licen[cs]e|contributing|changelog|code_of_conduct", re.IGNORECASE)
 _OF_OTHER_TOOLS = re.compile(r"_?templates?|node_modules", re.IGNORECASE)
+_EXPORT_OPENING = re.compile(rb'\{\s*"format": \d+,\s*"title": ".*",\s*"editions": \[')
+_OPENING_BYTES = 1000
 
 
 class FolderFiles(NamedTuple):
@@ -20,13 +23,23 @@ class FolderFiles(NamedTuple):
 
 
 def files_in(folder: Path) -> FolderFiles:
-    """Hidden files, templates and a repository's own papers hold no rules."""
+    """Hidden files, templates, a repository's own papers and rulekb's exports hold no rules."""
     found = [Path(name) for name in matching_files(f"**/*.{{{','.join(_ENDINGS)}}}", folder)]
-    wanted = [path for path in found if is_about_rules(path)]
+    wanted = [path for path in found if is_about_rules(path) and not _is_an_export(folder / path)]
     if not wanted:
         raise InputError(f"{folder}: this folder holds no file that ends in .{', .'.join(_ENDINGS)}.")
     globs = sorted({f"**/*{path.suffix.lower()}" for path in wanted})
-    return FolderFiles(globs, [folder / path for path in wanted], [folder / p for p in found if not is_about_rules(p)])
+    left_out = sorted(set(found).difference(wanted))
+    return FolderFiles(globs, [folder / path for path in wanted], [folder / path for path in left_out])
+
+
+def _is_an_export(path: Path) -> bool:
+    if path.suffix.lower() != ".json":
+        return False
+    # A file that cannot be opened is reported when it is read.
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_EXPORT_OPENING.match(file.read(_OPENING_BYTES)))
+    return False
 
 
 def is_about_rules(path: Path) -> bool:

@@ -80,8 +80,8 @@ def _commit(folder: Path, ref: str) -> str:
         is_shallow = git(folder, "rev-parse", "--is-shallow-repository") == "true"
     except GitError as error:
         raise InputError(
-            f'{folder.resolve()}: "{ref}" is no file, and cannot be a git ref: {error}. Commit the sources to a git '
-            "repository, or compare with a file from `rulekb export`."
+            f'{folder.resolve()}: "{ref}" cannot be a git ref: {error}. Commit the sources to a git repository. '
+            "Without one, `rulekb diff --since` takes a file from `rulekb export`."
         ) from None
     try:
         return git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
@@ -91,4 +91,4 @@ def _commit(folder: Path, ref: str) -> str:
             if is_shallow
             else "Check its spelling, or run `git fetch`."
         )
-        raise InputError(f'{folder.resolve()}: there is no file, branch, tag or commit "{ref}". {advice}') from None
+        raise InputError(f'{folder.resolve()}: there is no branch, tag or commit "{ref}". {advice}') from None

@@ -29,7 +29,7 @@ title = {title}
 _EDITION = """
 [[edition]]
 id = {id}  # part of every address, so choose it before you publish
-# title = "First edition"
+# title = "The name that readers see"
 # complete = true  # the sources hold every rule, so a missing one counts as removed
 sources = [
 {sources}]

@@ -39,6 +39,10 @@ def check(
 
     if reason and not accept:
         raise click.UsageError("--reason goes with --accept.")
+    if since and since.lower().endswith(".json"):
+        raise click.UsageError(
+            f"{since}: check --since takes a git ref, not an export. Without git, run `rulekb check --accept` once."
+        )
     kb = load_project(project, sources)
     opened = kb.project
     if accept:

@@ -71,11 +71,20 @@ def diff(
             )
     else:
         console.emit_lines(["\n\n".join("\n".join(diff_text(report, console.pen(output))) for report in diffs)], output)
+        if two_files and any(change.status in ("only-old", "only-new") for change in diffs[0].changes):
+            console.say("If each file holds all its rules, pass --complete. Then rules are called added or removed.")
 
 
 def _are_files(*names: str) -> bool:
-    """Beside a project, the names are its editions unless both are files."""
-    exist = [Path(name).exists() for name in names]
-    return all(Path(name).is_file() for name in names) or (
-        not Path("rulekb.toml").exists() and (any(exist) or all(Path(name).suffix[1:].isalpha() for name in names))
-    )
+    """Or folders. Beside a project, a folder that is named as an edition stands for that edition."""
+    from rulekb.project.opening import open_project
+
+    paths = [Path(name) for name in names]
+    if all(path.is_file() for path in paths):
+        return True
+    if not Path("rulekb.toml").exists():
+        return any(path.exists() for path in paths) or all(path.suffix[1:].isalpha() for path in paths)
+    if not all(path.exists() for path in paths):
+        return False
+    editions = {edition.id for edition in open_project(".").settings.edition}
+    return editions.isdisjoint(names)
