@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-# 702.19b, 1.3.4.1, 1-3-6-1, 103.1.a.2 4.2(a) and 4(2).
+# 702.19b, 1.3.4.1, 1-3-6-1, 103.1.a.2, 4.2(a) and 4(2).
 NUMBER = r"\d{1,4}(?:[.-]\d{1,3}(?!\d)|\.[a-z](?![^\W\d_]))*(?:(?!st|nd|rd|th)[a-z]{1,2}(?!\w)|\((?:[a-z]|\d{1,2})\))?"
 # Sub-rules skip "l" and "o", and a deleted rule may leave a gap.
 _WIDEST_GAP = 3
