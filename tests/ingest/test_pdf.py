@@ -137,3 +137,11 @@ def test_a_numbered_book_in_narrow_columns(tmp_path):
     }
     found = read(write_pdf(tmp_path / "a.pdf", story(chapters), columns=3))
     assert [clause.number for entry in found.entries for clause in entry.clauses] == ["1.1", "1.2", "2.1", "2.2"]
+
+
+def test_a_long_book_keeps_its_order_when_the_cores_share_its_pages(tmp_path):
+    rules = {f"Stance {first}{second}": f"It gains {first}{second}." for first in "ABCDE" for second in "aeiou"}
+    path = write_pdf(
+        tmp_path / "a.pdf", [part for rule in rules.items() for part in (*story(dict([rule])), PageBreak())]
+    )
+    assert list(texts(read(path)).items()) == list(rules.items())

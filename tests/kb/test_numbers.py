@@ -15,6 +15,7 @@ from books import FLYING, MOVING, SHOOTING, book
         ("See § 2.1 and section 1.", ["2.1", "1"]),
         ('It moves 1.2" and weighs 2.1 tons.', []),
         ("See section 4.2 of the Tournament Policy.", []),
+        ("See rule 1.2 in the Moving chapter.", ["1.2"]),
         ("It changed in version 1.2, for the 1st time.", []),
     ],
 )

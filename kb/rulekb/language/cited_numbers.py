@@ -21,7 +21,8 @@ _RANGE_END = re.compile(r"(?:–|-(?=[a-z]))(?P<end>[a-z]{1,2}|\d{1,3}[a-z]?)(?!
 _WHOLE_RANGE_END = re.compile(rf"–({NUMBER})")
 _AS_A_PLACE = re.compile(r"\b(?:in|under|per|[Ee]xception:) $")
 _OPENS_A_CLAUSE = re.compile(r"\.? [A-Z]|\.?$")
-OF_ANOTHER_BOOK = re.compile(r",? (?:of (?:the )?|in the )[A-Z]")
+# "Of the Tournament Policy", but not "in the Combat chapter".
+OF_ANOTHER_BOOK = re.compile(r",? (?:of (?:the )?|in the )(?!(?:[A-Z]\w* ){0,3}(?i:chapter|section|phase|step)\b)[A-Z]")
 _VERSION = re.compile(r"\b(?:version|v|edition|patch)\.? $", re.IGNORECASE)
 _MEASURE = VocabularyPattern(r"[\"”″%°]| ?(?:@measures|x|×|times)\b", re.IGNORECASE)
 _LOOK_BACK = 16

@@ -1,12 +1,14 @@
 """Opens a PDF with pypdfium2, and takes its pages and bookmarks."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from rulekb_ingest.files import limits
+from rulekb_ingest.files.cores import results_of
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.options import Options
 from rulekb_ingest.model.progress import Progress
@@ -18,21 +20,32 @@ from .layout import Bookmark, Sheet, Stroke
 _THICKEST_STROKE = 2.5
 # A page with more is a drawing.
 _MOST_PATHS = 2000
+# Enough to be worth opening the file again, and few enough for progress to show.
+_PAGES_A_BATCH = 10
 
 
 def read_sheets(path: Path, options: Options, progress: Progress) -> tuple[list[Sheet], list[Bookmark]]:
+    with _opened(path) as pdf:
+        wanted, bookmarks = _wanted_pages(path, len(pdf), options), list(_bookmarks(pdf))
+    batches = [wanted[start : start + _PAGES_A_BATCH] for start in range(0, len(wanted), _PAGES_A_BATCH)]
+    sheets: list[Sheet] = []
+    length = 0
+    with closing(results_of(partial(_sheets, path, options), batches)) as results:
+        for batch in results:
+            sheets += batch
+            progress(f"reading {path.name}, page {len(sheets)} of {len(wanted)}")
+            length += sum(len(line.words) for sheet in batch for line in sheet.lines)
+            limits.check_size(path, length, "text size")
+    return sheets, bookmarks
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     import pypdfium2
 
     try:
         with closing(pypdfium2.PdfDocument(path)) as pdf:
-            wanted = _wanted_pages(path, len(pdf), options)
-            sheets, length = [], 0
-            for count, index in enumerate(wanted, 1):
-                progress(f"reading {path.name}, page {count} of {len(wanted)}")
-                sheets.append(_sheet(path, pdf, index, options))
-                length += sum(len(line.words) for line in sheets[-1].lines)
-                limits.check_size(path, length, "text size")
-            return sheets, list(_bookmarks(pdf))
+            yield pdf
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise InputError(f"{path}: this PDF is locked with a password. Save a copy without one.") from None
@@ -47,6 +60,12 @@ def _wanted_pages(path: Path, count: int, options: Options) -> list[int]:
     if len(wanted) > limits.PAGES:
         raise InputError(f'{path}: it is over the limit of {limits.PAGES:,} pages. Choose some with "pages".')
     return wanted
+
+
+def _sheets(path: Path, options: Options, indexes: list[int]) -> list[Sheet]:
+    """It opens the file itself, since it may run in a process of its own."""
+    with _opened(path) as pdf:
+        return [_sheet(path, pdf, index, options) for index in indexes]
 
 
 def _sheet(path: Path, pdf: Any, index: int, options: Options) -> Sheet:
