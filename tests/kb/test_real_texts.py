@@ -33,7 +33,7 @@ from support import assert_accounted_for
         ("corpus/csv/2025-07/*", 67, ["Synapse"]),
         ("corpus/csv/2025-11/*", 90, ["Waaagh!", "Feel No Pain"]),
         ("corpus/html/[fs]*", 186, ["Cleave [General]", "Blinded", "Antimagic"]),
-        ("corpus/wikitext/[GW]*", 70, ["ctf", "Deathmatch"]),
+        ("corpus/wikitext/[GW]*", 69, ["ctf", "Deathmatch"]),
         ("corpus/srd/5.1/1*", 924, ["Fireball", "Aboleth", "Blinded", "Bag of Holding"]),
         ("corpus/srd/5.2.1/[01][0-9]_[!L]*", 1123, ["Fireball", "Blinded [Condition]", "Goblin Warrior"]),
     ],
@@ -76,7 +76,7 @@ def test_a_figure_planted_in_a_real_rule_is_its_one_value(shared, heresy, tmp_pa
         ]
         if spots:
             text, figure = chance.choice(spots)
-            planted = Text((replace(text.cut(*figure.span()).runs[0], text="77"),))
+            planted = Text((text.cut(*figure.span()).runs[0]._replace(text="77"),))
             changed = {text: text.cut(0, figure.start()) + planted + text.cut(figure.end())}
             entry = rule.entry.map_passages(lambda passage, changed=changed: changed.get(passage, passage))
             values = compare(rule, replace(rule, entry=entry), None, Context(kb.vocabulary)).values

@@ -17,6 +17,7 @@ from rulekb_ingest.model.text import Text
 
 from .app_tags import without_app_tags
 from .html_blocks import fragment_parts
+from .inline_tags import TAG
 from .markdown import markdown_cell_parts
 from .typed_styles import with_typed_styles
 
@@ -43,7 +44,9 @@ def add_row(
 
     def read_line(cell: Text) -> Text:
         cell = without_app_tags(cell, document.dropped)
-        parts = _marked_up_parts(cell, document.dropped, vocabulary)
+        # Tags in a name are either all HTML, or part of the name.
+        read = fragment_parts if TAG.search(cell.plain) else _marked_up_parts
+        parts = read(cell, document.dropped, vocabulary)
         return Text.join(passages(map(as_block, parts))) if parts else cell
 
     ids = _bookkeeping_columns(header, row, roles)

@@ -4,7 +4,7 @@ rulekb.textSearch = (() => {
   const { element, names } = rulekb;
   const SHORTEST_QUERY = 3;
   const [BEFORE, AFTER] = [50, 70];
-  const ENTITIES = { "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'", "&amp;": "&" };
+  const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#34;": '"', "&#x27;": "'", "&#39;": "'", "&amp;": "&" };
   // Scripts that are written without spaces have a token a character.
   const TOKEN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}]+|\p{N}+|\+|(?<=\d)["”″]/gu;
   const TERM = /(?<!\S)["“„«]([^"“”«»]+)["“”»]?|\S+/g;
@@ -15,7 +15,7 @@ rulekb.textSearch = (() => {
 
   function strip(html) {
     const apart = html.replace(/<span class="rk-badge.*?<\/span>/g, "").replace(/<\/(?:p|t[dh]|d[td]|h\d)>|<br>/g, " ");
-    return apart.replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, (entity) => ENTITIES[entity]);
+    return apart.replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity);
   }
 
   async function textsOf(index, number) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -124,7 +125,7 @@ def site(top):
 
 def _is_our_fault(message):
     """A test's server may go before its page does."""
-    return message.type == "error" and "ERR_CONNECTION" not in message.text
+    return message.type == "error" and not re.search("ERR_CONNECTION|ERR_SOCKET_NOT_CONNECTED", message.text)
 
 
 @pytest.fixture

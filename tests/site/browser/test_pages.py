@@ -82,7 +82,7 @@ def test_filters(visit, site):
     expect(page.locator(".rk-index li:visible strong")).to_have_text(["Glide (X)", "Smoke Veil", "Thermal Rider"])
     page.goto(site + "changes/1e/2e/index.html")
     page.click("button[name=removed]")
-    expect(page.locator("section:visible a")).to_have_text(["Mirror Shot"])
+    expect(page.locator("section:visible a")).to_have_text(["Blunders", "Lantern", "Mirror Shot", "Night Fighting"])
 
 
 def test_the_filter_does_without_hyphens_and_spaces(visit, own_site, project, run):
@@ -128,7 +128,11 @@ def test_i_play_holds_everywhere_until_it_is_cleared(visit, site):
     expect(rules_tab).to_have_attribute("href", site + "2e/index.html")
     expect(page.locator(".rk-own-version a")).to_have_attribute("href", site + "2e/fury.html")
     page.goto(site + "changes/index.html")
-    assert ["2nd" in card for card in page.locator(".rk-card__pair").all_inner_texts()] == [True, True, False]
+    assert ["2nd" in card for card in page.locator(".rk-card__pair:has-text(' to ')").all_inner_texts()] == [
+        True,
+        True,
+        False,
+    ]
     page.goto(site + "changes/2e/3e/index.html")
     assert "/2e/" in page.locator(".rk-costs a").first.get_attribute("href")
     page.goto(site + "handout.html")

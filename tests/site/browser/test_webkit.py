@@ -59,4 +59,4 @@ def test_search_preview_handout_and_a_report(webkit, site, tmp_path):
 
     webkit.get(site + "changes/1e/2e/index.html")
     shown(webkit, "button[name=removed]").click()
-    assert shown(webkit, "section a").text == "Mirror Shot"
+    assert shown(webkit, "section a").text == "Blunders"
