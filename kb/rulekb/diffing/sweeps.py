@@ -64,8 +64,14 @@ class Sweeps:
 
 
 def masked(sentence: Sentence, positions: range | None = None) -> str:
-    found = _masks(sentence.key)
-    return " ".join(found if positions is None else found[positions.start : positions.stop])
+    if positions is None:
+        return _masked_line(sentence.key)
+    return " ".join(_masks(sentence.key)[positions.start : positions.stop])
+
+
+@lru_cache(maxsize=1 << 16)
+def _masked_line(key: str) -> str:
+    return " ".join(_masks(key))
 
 
 @lru_cache(maxsize=1 << 16)

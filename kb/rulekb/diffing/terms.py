@@ -97,25 +97,34 @@ class Term:
 
 def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] = ()) -> list[Term]:
     """`rule_names` are the cited names that the other side lacks."""
-    folded = [word for word, _, _ in sentence.words]
-    line = f" {' '.join(folded)} "
-
-    def positions(start: int, end: int) -> range:
-        first = line.count(" ", 0, start) - 1
-        return range(first, first + line.count(" ", start, end) + 1)
-
+    line = f" {sentence.key} "
     found = []
     for name in () if sentence.is_heading else rule_names:
         key = " ".join(word for word, _, _ in words(name))
         if key and (start := line.find(f" {key} ")) >= 0:
-            found.append(Term("reference", key, sentence, positions(start + 1, start + 1 + len(key))))
+            found.append(Term("reference", key, sentence, _positions(line, start + 1, start + 1 + len(key))))
     in_a_name = {position for term in found for position in term.words}
-    kinds: tuple[ValueKind, ...] = ("number", "unit", "permission", "comparison", "amount")
-    for match in _TERM(vocabulary).finditer(line):
-        for kind in kinds:
-            if match[kind] and (place := positions(*match.span(kind))).start not in in_a_name:
-                found.append(Term(kind, _meaning(match[kind], kind, vocabulary), sentence, place))
+    for kind, meaning, place in _terms_in(line, vocabulary):
+        if place.start not in in_a_name:
+            found.append(Term(kind, meaning, sentence, place))
     return sorted(found, key=lambda term: term.words.start)
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms_in(line: str, vocabulary: Vocabulary) -> list[tuple[ValueKind, str, range]]:
+    kinds: tuple[ValueKind, ...] = ("number", "unit", "permission", "comparison", "amount")
+    return [
+        (kind, _meaning(match[kind], kind, vocabulary), _positions(line, *match.span(kind)))
+        for match in _TERM(vocabulary).finditer(line)
+        for kind in kinds
+        if match[kind]
+    ]
+
+
+def _positions(line: str, start: int, end: int) -> range:
+    """Of the words that these characters make up."""
+    first = line.count(" ", 0, start) - 1
+    return range(first, first + line.count(" ", start, end) + 1)
 
 
 def _meaning(written: str, kind: ValueKind, vocabulary: Vocabulary) -> str:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from .names import NAME_WORD, fold, fold_word
 
@@ -55,3 +56,9 @@ class Lexicon:
             if key in self._names and _WORD_START.match(text, word.start()):
                 starts.append(word.start())
         return next((start for start in reversed(starts) if stop in self.ends(text, start)), None)
+
+
+@lru_cache(maxsize=16)
+def lexicon_of(names: tuple[str, ...]) -> Lexicon:
+    """The very same one for the same names, so that what was found with it serves the next build too."""
+    return Lexicon(names)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import product
 
 from rulekb.language.opposites import are_opposites
@@ -35,7 +36,7 @@ def pair_by_text(
     candidates = {rule for rule in new if rule.id not in paired}
     if not left or not candidates:
         return
-    texts = {rule: _anonymous_words(rule) for rule in (*old, *new)}
+    texts = {rule: _anonymous_words(rule.entry.running_text(), rule.name, *rule.aliases) for rule in (*old, *new)}
     index = PhraseIndex(texts, texts)
     for rule in left:
         if len(texts[rule]) < _FEWEST_WORDS and rule.name:
@@ -63,8 +64,9 @@ def _is_mirror_image(a: Rule, b: Rule, vocabulary: Vocabulary) -> bool:
     )
 
 
-def _anonymous_words(rule: Rule) -> list[str]:
-    text = f" {' '.join(stems(_FIGURES.sub('0', rule.entry.running_text())))} "
-    for name in filter(None, (rule.name, *rule.aliases)):
+@lru_cache(maxsize=1 << 13)
+def _anonymous_words(running_text: str, *names: str | None) -> list[str]:
+    text = f" {' '.join(stems(_FIGURES.sub('0', running_text)))} "
+    for name in filter(None, names):
         text = text.replace(f" {' '.join(stems(_FIGURES.sub('0', name)))} ", " it ")
     return text.split()

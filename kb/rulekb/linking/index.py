@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from rulekb.language.lexicon import Lexicon
+from rulekb.language.lexicon import lexicon_of
 from rulekb.language.names import NAME_WORD, fold, parse_heading, split_qualifier, with_qualifier
 from rulekb.language.nouns import closing_nouns
 from rulekb.model.rule import Rule
@@ -52,7 +52,7 @@ class NameIndex:
         self._by_initial: dict[str, list[str]] = defaultdict(list)
         for key in self._targets:
             self._by_initial[key[:1]].append(key)
-        self.lexicon = Lexicon(spellings[::-1])
+        self.lexicon = lexicon_of(tuple(reversed(spellings)))
 
     def find(self, name: str, qualifier: str | None = None) -> list[Target]:
         """More than one target means that the name is ambiguous."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rulekb.language.citations import CAPITAL, FUNCTION_WORDS
 from rulekb.language.lexicon import Lexicon
@@ -35,15 +36,9 @@ def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple
     """The ranges that mean a rule. They may overlap; earlier ones are surer."""
     text = passage.plain
     yield from italic_names(passage, names)
-    covered = 0
-    for capital in _CAPITAL_START.finditer(text):
-        start = capital.start()
-        if start >= covered and (ends := names.ends(text, start)):
-            covered = ends[0]
-            if _Mention(text, start, ends[0], names, usage).means_the_rule() and not _is_a_title(
-                passage, start, ends[0]
-            ):
-                yield start, ends[0]
+    for start, end in _names_with_a_capital(text, names):
+        if _Mention(text, start, end, names, usage).means_the_rule() and not _is_a_title(passage, start, end):
+            yield start, end
     for phrase in _IMMUNE_TO.finditer(text):
         for end in names.ends(text, phrase.end())[:1]:
             if not re.match(r" (?!and\b|or\b)\w", text[end : end + 5]):
@@ -51,6 +46,17 @@ def find_mentions(passage: Text, names: Lexicon, usage: Usage) -> Iterator[tuple
     if any(test in text for test in usage.vocabulary.tests):
         for word in _LOWER_CASE_TEST(usage.vocabulary).finditer(text):
             yield from ((word.start(), end) for end in names.ends(text, word.start())[:1] if end > word.end())
+
+
+@lru_cache(maxsize=1 << 16)
+def _names_with_a_capital(text: str, names: Lexicon) -> list[tuple[int, int]]:
+    found, covered = [], 0
+    for capital in _CAPITAL_START.finditer(text):
+        start = capital.start()
+        if start >= covered and (ends := names.ends(text, start)):
+            covered = ends[0]
+            found.append((start, covered))
+    return found
 
 
 def _is_a_title(passage: Text, start: int, end: int) -> bool:

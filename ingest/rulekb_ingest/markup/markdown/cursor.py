@@ -7,7 +7,7 @@ from rulekb_ingest.markup.edits import implied, respelt
 from rulekb_ingest.model.document import MARKUP, Dropped
 from rulekb_ingest.model.text import Run, Text
 
-from .repairs import RESTORED
+from .repairs import restored
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -18,7 +18,7 @@ class Cursor:
 
     def __init__(self, parsed: Text, dropped: list[Dropped]) -> None:
         self.parsed, self.dropped = parsed.plain, dropped
-        self.text = respelt(parsed, parsed.plain.translate(RESTORED))
+        self.text = respelt(parsed, restored(parsed.plain))
         self.position, self.limit = 0, len(self.parsed)
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.parsed)), len(self.parsed)]
 
@@ -55,7 +55,7 @@ class Cursor:
             self.position = start + len(content)
             return self.text.cut(start, self.position)
         if len(content) == 1:
-            return self.implied(content.translate(RESTORED))
+            return self.implied(restored(content))
         # The parser took something out of the middle: an indent, or the backslash of a cell's "\|".
         pieces = re.findall(r"\w+|\W", content)
         runs: list[Run] = []

@@ -10,9 +10,7 @@ from rulekb_ingest.model.text import Text
 # These stand in for characters that the parser must not act on. Decoding leaves none of them in a source.
 _CELL_BREAK, PIPE, _STAR, _TILDE = "\u2028", "\u2029", "\u2060", "\u00ad"
 _SIGNS = {"+": "\u200b", "-": "\ufeff"}
-RESTORED = str.maketrans(
-    {_CELL_BREAK: "\n", PIPE: "|", _STAR: "*", _TILDE: "~"} | {stand_in: sign for sign, stand_in in _SIGNS.items()}
-)
+_STANDS_FOR = {_CELL_BREAK: "\n", PIPE: "|", _STAR: "*", _TILDE: "~"} | {mark: sign for sign, mark in _SIGNS.items()}
 
 # The stars of "2*D6*2" would become emphasis, and the tildes of "1~3 or 4~6" a line through it.
 _MULTIPLICATION = re.compile(r"\*(?:(?<=\d\*)(?=\w)|(?<=\w\*)(?=\d))")
@@ -43,6 +41,13 @@ def repaired(text: Text) -> Text:
     plain = _RANGE.sub(_TILDE, plain)
     plain = _SIGNED_LINE.sub(lambda sign: _SIGNS[sign[0]], plain)
     return _with_tables_ended(respelt(text, plain))
+
+
+def restored(plain: str) -> str:
+    """Without the stand-ins. On a long text, `str.translate` is ten times as slow."""
+    for stand_in, character in _STANDS_FOR.items():
+        plain = plain.replace(stand_in, character)
+    return plain
 
 
 def _with_rows_closed(plain: str) -> str:
