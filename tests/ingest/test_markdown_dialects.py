@@ -111,3 +111,8 @@ def test_a_typeset_brew_loses_only_its_layout():
 
 def test_hidden_words_have_that_reason():
     assert dropped(glide('Fall<span style="display: none">far</span>.'), HIDDEN) == ["far"]
+
+
+def test_a_repeated_task_keeps_its_words():
+    found = reading("## Brace\n\n- [ ] Hold fast.\n- [ ] Hold fast.\n\n## Dash\n\nRun twice.\n")
+    assert texts(found)["Brace"].count("Hold fast.") == 2

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.ruler import Ruler
     from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_core import StateCore
     from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 _InlineRule = Callable[["StateInline", bool], bool]
 _BlockRule = Callable[["StateBlock", int, int, bool], bool]
@@ -54,6 +56,7 @@ def _parser(signs: frozenset[str]) -> "MarkdownIt":
     is_link = markdown.validateLink
     # The parser refuses most embedded pictures, whose data would then be text. No picture is published.
     markdown.validateLink = lambda url: url.startswith("data:image/") or is_link(url)  # type: ignore[method-assign]
+    markdown.core.ruler.at("inline", _each_text_once)
     _add_plug_ins(markdown, signs)
     blocks, inlines = markdown.block.ruler, markdown.inline.ruler
     blocks.at("html_block", _html_element, {"alt": ["paragraph", "reference", "blockquote"]})
@@ -79,6 +82,16 @@ def _add_plug_ins(markdown: "MarkdownIt", signs: frozenset[str]) -> None:
         markdown.use(deflist.deflist_plugin)
     if signs & {"[ ]", "[x]", "[X]"}:
         markdown.use(tasklists.tasklists_plugin)
+
+
+def _each_text_once(state: "StateCore") -> None:
+    """Stat blocks repeat most of their lines and cells, and those may share their tokens."""
+    parsed: dict[str, list[Token]] = {}
+    for token in (token for token in state.tokens if token.type == "inline"):
+        # The plug-in for task lists changes the tokens of a line that starts with a box.
+        if token.content not in parsed or token.content.startswith("["):
+            parsed[token.content] = state.md.inline.parse(token.content, state.md, state.env, [])
+        token.children = parsed[token.content]
 
 
 def _rule(ruler: "Ruler[Any]", name: str) -> Any:
