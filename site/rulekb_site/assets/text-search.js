@@ -27,9 +27,16 @@ rulekb.textSearch = (() => {
     return files.get(number);
   }
 
+  // A space may come anywhere in it, but "models" is not the start of "model shoots".
+  function withAnySpaces(word) {
+    const letters = [...word].map((letter) => letter.replace("+", "\\+"));
+    const last = letters.pop();
+    return letters.length ? `${letters.join(" ?")}(?:${last}| ${last}(?= ))` : last;
+  }
+
   // It starts where a word starts. A number is whole, so that "d6" is not "d66".
   function patternOf(term) {
-    const parts = spaced(term).trim().split(" ").map((token) => (/^\d/.test(token) ? `${token}(?!\\d)` : [...token].join(" ?").replace("+", "\\+")));
+    const parts = spaced(term).trim().split(" ").map((token) => (/^\d/.test(token) ? `${token}(?!\\d)` : withAnySpaces(token)));
     return parts[0] && new RegExp(` ${parts.join(" ?")}`);
   }
 

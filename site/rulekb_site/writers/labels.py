@@ -27,6 +27,8 @@ _BASES = {
     "models": "nearly the same name, and the same models",
     "curated": "its successor",
 }
+# Plurals, and nouns that have none.
+_STAYS_AS_IT_IS = ("s", "gear", "equipment", "armour", "armor")
 
 
 def status_label(status: Status, diff: Diff) -> str:
@@ -112,7 +114,7 @@ def indirect_line(chain: Indirect, diff: Diff) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 or noun.endswith('s') else plural_of(noun)}"
+    return f"{count:,} {noun if count == 1 or noun.endswith(_STAYS_AS_IT_IS) else plural_of(noun)}"
 
 
 def diff_title(diff: Diff) -> str:
@@ -130,7 +132,7 @@ def side_names(diff: Diff) -> tuple[str, str]:
 
 def kind_label(kind: str, several: bool = False) -> str:
     """As a heading has it."""
-    words = plural_of(kind) if several and not kind.endswith("s") else kind
+    words = plural_of(kind) if several and not kind.endswith(_STAYS_AS_IT_IS) else kind
     return words[:1].upper() + words[1:]
 
 

@@ -72,14 +72,15 @@ FORGIVEN = {
     "aetos": "Ætos Banner",
     "twohanded": "Cleave",
     '12"': "Scatter",
-    "foe's rolls": "Misery",
+    "foe's": "Misery",
 }
 
 
 def test_search_forgives(visit, own_site, project, run):
     project(
         e="Grudge: Re-roll failed Hit rolls.\n\nCleave: On a 4+, a two-handed axe wounds at AP 2.\n\n"
-        'Attack of Opportunity: Strike.\n\nWrath of the Machine Spirit: Fire.\n\nScatter: Move D6, or 12".\n\n'
+        "Attack of Opportunity: A foe stands, so strike.\n\n"
+        'Wrath of the Machine Spirit: Fire.\n\nScatter: Move D6, or 12".\n\n'
         "Ætos Banner: Roll a D66, and rally on 14+.\n\nMisery: If the hit failed, the foe's rolls end.\n"
     )
     run("build")
