@@ -74,9 +74,11 @@ def _add(document: Document, file: PackedFile, rows: list[list[Text]], title: Te
 
     first = next((index for index, row in enumerate(rows[:_ROWS_ABOVE_HEADER]) if is_header(row)), None)
     is_name_and_text = all(len(row) == 2 and is_name(row[0].plain) and not is_name(row[1].plain) for row in rows)
-    header, below = ([], rows) if first is None and is_name_and_text else (rows[first or 0], rows[(first or 0) + 1 :])
-    add_sheet(document, file.name, header, iter(below), columns, vocabulary, title)
-    document.dropped += Dropped.of_all(chain.from_iterable(rows[: first or 0]), INTRODUCTION)
+    has_header = first is not None or not is_name_and_text
+    above, table = rows[: first or 0], iter(rows[first or 0 :])
+    header = next(table) if has_header else []
+    add_sheet(document, file.name, header, table, columns, vocabulary, title)
+    document.dropped += Dropped.of_all(chain.from_iterable(above), INTRODUCTION)
 
 
 def _placed(lines: list[list[str]], source: Source) -> Iterator[list[Text]]:

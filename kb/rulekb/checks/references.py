@@ -68,7 +68,8 @@ def _common_terms(
     named: dict[tuple[str, str], list[Reference]] = defaultdict(list)
     for reference in references:
         citing = kb.by_id.get(reference.source)
-        if citing and (reference.field or (citing.homes and not reference.target and not reference.candidates)):
+        leads_nowhere = not reference.target and not reference.candidates
+        if citing and (reference.field or (citing.homes and leads_nowhere)):
             named[citing.edition, fold(reference.name)].append(reference)
     linked = {
         (edition, fold(split_qualifier(link.name)[0]))

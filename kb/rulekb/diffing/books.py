@@ -56,8 +56,10 @@ class BookDiff:
         if old and new:
             stale = self._left_behind(_unnumbered(old).rule_passages(), _unnumbered(new).rule_passages())
         clauses = self._clauses(old, new)
-        # The clauses of a new or a removed rule are no news by themselves, but one that moved into it may be.
-        told = [c for c in clauses if c.status != "unchanged" and ((old and new) or (c.old and c.new))]
+        told = [clause for clause in clauses if clause.status != "unchanged"]
+        if not (old and new):
+            # The clauses of a new or a removed rule are no news by themselves, but one that moved into it may be.
+            told = [clause for clause in told if clause.old and clause.new]
         texts = [text for rule in change.sides if change.values for text in _unnumbered(rule).rule_passages()]
         return replace(
             change,

@@ -20,9 +20,8 @@ def heading_values(old: Rule, new: Rule, vocabulary: Vocabulary) -> list[Value]:
     a, b = (heading_value(rule.name or "") or rule.parameter for rule in (old, new))
     unknown = any(side is None and rule.named_by in (None, "inferred") for side, rule in ((a, old), (b, new)))
     if not unknown and cosmetic_key(a or "") != cosmetic_key(b or ""):
-        found.append(
-            Value(a and f"({a})", b and f"({b})", "parameter", f"{split_qualifier(new.name or old.name or '')[0]} ", "")
-        )
+        bare_name = split_qualifier(new.name or old.name or "")[0]
+        found.append(Value(a and f"({a})", b and f"({b})", "parameter", f"{bare_name} ", ""))
     lost, gained = _tags_lost(old, new, vocabulary), _tags_lost(new, old, vocabulary)
     if lost or gained:
         found.append(Value(", ".join(lost) or None, ", ".join(gained) or None, "tag", "Tags: ", ""))

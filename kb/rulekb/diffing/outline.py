@@ -65,7 +65,8 @@ def _section(blocks: tuple[Block, ...], number: int, heading: str) -> list[Piece
     owner, owner_depth = None, 0
     for index, (piece, depth) in enumerate(found):
         is_inside = depth > owner_depth
-        if owner and piece.role == "prose" and (is_inside or (not owner_depth and index < last_owned)):
+        goes_on = not owner_depth and index < last_owned
+        if owner and piece.role == "prose" and (is_inside or goes_on):
             if pieces[-1] is owner:
                 owner.sentences += piece.sentences
             else:

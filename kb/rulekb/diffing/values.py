@@ -52,7 +52,8 @@ class ValueFinder:
 
     def _other_side_has(self, term: Term, is_old: bool, only_unaligned: bool = False) -> bool:
         if (is_old, only_unaligned) not in self._key_sets:
-            others = [m.new if is_old else m.old for m in self._matches if not (only_unaligned and m.old and m.new)]
+            matches = [match for match in self._matches if not (only_unaligned and match.old and match.new)]
+            others = [match.new if is_old else match.old for match in matches]
             keys = {found.key for other in others if other for found in self._terms(other) if not found.in_example}
             self._key_sets[is_old, only_unaligned] = keys
         return term.key in self._key_sets[is_old, only_unaligned]

@@ -117,7 +117,8 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon, vocabulary: Voca
         end = separator.start()
     if not items:
         return
-    if len(items) == 2 and joined_by[-1:] == ["and"] and not cite["plural"] and not any(i.name in known for i in items):
+    may_be_one_name = len(items) == 2 and joined_by[-1:] == ["and"] and not cite["plural"]
+    if may_be_one_name and not any(item.name in known for item in items):
         first, last = items
         if first.value is None and f"{first.name} {last.name}".count(" ") < 3:
             items = [Citation(first.start, last.end, text[first.start : last.start] + last.name, last.value)]

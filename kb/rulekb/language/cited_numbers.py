@@ -110,7 +110,8 @@ class Numbers:
             return key[0] in self._firsts
         # It could be a decimal, or a die's results.
         is_bracketed = before.endswith(("(", "[")) and text.startswith((")", "]"), end)
-        return is_known and (has_title or ("." in number and (is_bracketed or bool(_AS_A_PLACE.search(before)))))
+        is_pointed_at = is_bracketed or bool(_AS_A_PLACE.search(before))
+        return is_known and (has_title or ("." in number and is_pointed_at))
 
 
 def _with_range(text: str, start: int, end: int) -> Iterator[CitedNumber]:

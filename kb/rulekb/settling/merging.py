@@ -176,7 +176,8 @@ def _wording(entry: Entry) -> str:
 
 def _are_others_versions(a: Draft, b: Draft) -> bool:
     """One unit's rule that says more than the common one does not complete it."""
-    if not (a.homes and b.homes) or a.home == b.home or not (_all(a.entry) and _all(b.entry)):
+    are_apart = a.homes and b.homes and a.home != b.home
+    if not (are_apart and _all(a.entry) and _all(b.entry)):
         return False
     return not _says_the_same(a.entry, b.entry) and _gist(a.entry) != _gist(b.entry)
 

@@ -149,7 +149,9 @@ def cost_changes(diff: Diff) -> list[tuple[Change, Value]]:
 
 def cost_step(value: Value) -> str:
     old, new = number_in(value.old or "0"), number_in(value.new or "0")
-    return "" if old is None or new is None else ("+" if new > old else "−") + format_number(abs(new - old))
+    if old is None or new is None:
+        return ""
+    return ("+" if new > old else "−") + format_number(abs(new - old))
 
 
 def priced_thing(value: Value) -> str:

@@ -54,7 +54,8 @@ def _with_run_ons_parted(lines: list[BookLine]) -> Iterator[BookLine]:
         for inside in _INSIDE.finditer(line.text.plain) if last and not line.whole else ():
             key = number_key(inside["number"])
             has_words = inside.end() < len(line.text.plain) or (following is None and line is not lines[-1])
-            if last and key not in printed and follows(key, last) and has_words and _is_no_part_of_a_sentence(inside):
+            is_due = last and key not in printed and follows(key, last)
+            if is_due and has_words and _is_no_part_of_a_sentence(inside):
                 yield _piece(line, start, inside.start())
                 last, start = key, inside.start()
         yield _piece(line, start, len(line.text.plain)) if start else line

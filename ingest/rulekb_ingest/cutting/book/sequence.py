@@ -151,9 +151,11 @@ def _with_cited_items(lines: list[BookLine], numbered: list[Numbered]) -> list[N
     items: list[Numbered] = []
     parents: dict[int, str] = {}
     for index, line in enumerate(lines):
+        is_top_item = line.depth == 1 and not numbered
+        has_a_place = is_top_item or line.depth - 1 in parents
         if index in at:
             parents = {line.depth: at[index].number}
-        elif line.mark and line.mark.isdigit() and (line.depth - 1 in parents or (line.depth == 1 and not numbered)):
+        elif line.mark and line.mark.isdigit() and has_a_place:
             parents[line.depth] = ".".join(filter(None, [parents.get(line.depth - 1), line.mark]))
             items.append(Numbered(index, parents[line.depth], 0, line.text.plain, is_heading=False))
     only_items = {found.number for found in items} - {found.number for found in numbered}
