@@ -10,7 +10,7 @@ from .cutting.chapters import cut_chapters, swallows_a_chapter
 from .cutting.entries import cut_entries
 from .cutting.glossary import with_glossaries
 from .cutting.namesakes import told_apart
-from .cutting.notes import cut_note
+from .cutting.notes import cut_note, name_of_file
 from .cutting.numbered_headings import without_numbering
 from .cutting.request import Request
 from .cutting.two_part_names import with_two_part_names
@@ -61,7 +61,9 @@ def _read_note(source: Source, vault: Vault, vocabulary: Vocabulary) -> Reading:
     document = FORMATS["markdown"].read(Request(source, vocabulary, has_chrome=False))
     if cut := cut_note(source, document, vault, vocabulary):
         return _reading(source, NOTE, document, *cut)
-    return _cut(source, "markdown", replace(document, is_whole_book=True), None, vocabulary)
+    chapter = _cut(source, "markdown", replace(document, is_whole_book=True), None, vocabulary)
+    entries = (replace(entry, chapter_file=name_of_file(source.name)) for entry in chapter.entries)
+    return replace(chapter, entries=tuple(entries))
 
 
 def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:

@@ -116,3 +116,8 @@ def test_hidden_words_have_that_reason():
 def test_a_repeated_task_keeps_its_words():
     found = reading("## Brace\n\n- [ ] Hold fast.\n- [ ] Hold fast.\n\n## Dash\n\nRun twice.\n")
     assert texts(found)["Brace"].count("Hold fast.") == 2
+
+
+def test_an_icon_ends_the_name_in_a_heading():
+    found = reading('## Rest [⏲](time.md "Duration") 10 minutes\n\nIt heals.\n\n## Dash\n\nRun twice.\n')
+    assert texts(found)["Rest"] == "10 minutes\n\nIt heals."

@@ -115,3 +115,18 @@ def test_a_line_that_was_broken_before_a_number_goes_on():
         f"1. Moving\n1.1 A model may walk, unless it is held as in rule\n1.2 or is stunned.\n1.2 {B}\n1.3 {C}"
     )
     assert clauses(found)["1.1"] == "A model may walk, unless it is held as in rule 1.2 or is stunned."
+
+
+def test_a_chapter_may_open_with_a_section_zero():
+    found = reading(f"1 Basics\n1.0 General\n1.0.1 {A}\n1.1 Moving\n1.1.1 {B}\n2 Combat\n2.0 General\n2.0.1 {D}\n")
+    assert [(number, name) for number, name, _ in outline(found)][2:] == [
+        ("1.1", "Moving"),
+        ("2", "Combat"),
+        ("2.0", "General"),
+    ]
+    assert clauses(found)["1.1.1"] == B
+
+
+def test_lettered_clauses_may_stand_before_numbered_parts():
+    found = reading(f"1.1 Moving\n1.1.a {A}\n1.1.b {B}\n1.1.1 Cover\n1.1.1.a {C}\n1.2 Shooting\n1.2.a {D}\n")
+    assert list(clauses(found)) == ["1.1.a", "1.1.b", "1.1.1.a", "1.2.a"]

@@ -145,3 +145,27 @@ def test_a_long_book_keeps_its_order_when_the_cores_share_its_pages(tmp_path):
         tmp_path / "a.pdf", [part for rule in rules.items() for part in (*story(dict([rule])), PageBreak())]
     )
     assert list(texts(read(path)).items()) == list(rules.items())
+
+
+def test_words_outside_the_page_and_a_caption_make_no_rule(tmp_path):
+    body = [(50, 120, "It holds its ground against all."), (50, 180, "It may not run in that round.")]
+    found = drawn(
+        tmp_path / "a.pdf",
+        title(50, 100, "Brace"),
+        title(50, 150, "Figure 1: A braced model"),
+        *body,
+        (50, -200, "Proof"),
+    )
+    assert list(texts(found)) == ["Brace"]
+    assert "Proof" not in found.source.text
+
+
+def test_numbers_that_hang_in_the_margin_are_no_table(tmp_path):
+    rows = {"1": "Moving", "1.1": "A model may walk.", "1.2": "A model may run.", "1.3": "A model may stop."}
+    lines = [
+        line
+        for row, (number, words) in enumerate(rows.items())
+        for line in ((50, 100 + 20 * row, number), (100, 100 + 20 * row, words))
+    ]
+    (entry,) = drawn(tmp_path / "a.pdf", *lines).entries
+    assert (str(entry.heading), [clause.number for clause in entry.clauses]) == ("Moving", ["1.1", "1.2", "1.3"])

@@ -164,3 +164,12 @@ def test_a_formula_keeps_its_marks_and_a_deleted_paragraph_end_joins_two(word):
     half = f"<w:f><w:num>{run('S+1')}</w:num><w:den>{run('2')}</w:den></w:f>"
     found = word(heading("Wade"), paragraph("It moves ", "<w:rPr><w:del/></w:rPr>"), paragraph(half + run(" paces.")))
     assert texts(found) == {"Wade": "It moves (S+1)/2 paces."}
+
+
+def test_a_booklet_that_is_laid_out_in_one_row_of_a_table(tmp_path):
+    document = docx.Document()
+    for cell, name in zip(document.add_table(1, 2).rows[0].cells, ("Brace", "Dash"), strict=True):
+        cell.add_paragraph(name, "Heading 1")
+        cell.add_paragraph("It holds.")
+    document.save(tmp_path / "a.docx")
+    assert texts(read(tmp_path / "a.docx")) == {"Brace": "It holds.", "Dash": "It holds."}

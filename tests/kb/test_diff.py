@@ -248,3 +248,16 @@ def test_a_planted_change_of_meaning_is_always_a_value(change, data):
     assert (found.status, values(found)) == ("edited", [(before[spot], after[spot])])
     for side, sentences in (("old", old), ("new", new)):
         assert ["".join(getattr(phrase, side) for phrase in row.phrases) for row in found.rows] == sentences
+
+
+def test_a_change_in_a_conflicting_text_is_a_change(project):
+    def edition(paces):
+        return f"Dash: It may run twice in a round.\n\nHide: Nobody sees it.\n\nDash: A runner leaps {paces} paces.\n"
+
+    (change,) = (c for c in project(a=edition(3), b=edition(5)).diff("a", "b").changes if c.status != "unchanged")
+    assert [(value.old, value.new) for value in change.values] == [("3", "5")]
+
+
+def test_a_figure_with_a_point_and_letters_is_one_value(project):
+    (change,) = project(a="Dash: It runs 1.5m each round.", b="Dash: It runs 2.5m each round.").diff("a", "b").changes
+    assert [(value.old, value.new) for value in change.values] == [("1.5m", "2.5m")]

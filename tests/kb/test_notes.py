@@ -99,3 +99,32 @@ def test_front_matter_values_are_fields_and_a_note_named_by_its_file_keeps_its_p
 def test_front_matter_that_is_no_yaml_is_reported(vault):
     vault(Kill="---\ntitle: Word: Kill\n---\nIt kills.\n")
     assert [finding.code for finding in rulekb.load().check()] == ["unread-text"]
+
+
+def test_an_alias_that_spells_the_file_name_is_the_title(vault):
+    vault(**{"Ash-Monk": "---\naliases: [Ash Monk]\n---\n## Gear\n\nA stick.\n\n## Tricks\n\nIt rolls twice.\n"})
+    (monk,) = rulekb.load().find("Ash Monk")
+    assert (monk.name, monk.aliases) == ("Ash Monk", ())
+    assert [name for name, _ in monk.sections] == ["Gear", "Tricks"]
+
+
+def test_namesakes_in_two_chapters_are_two_rules(vault):
+    def chapter(name):
+        tricks = "".join(
+            f"## {name} {trick}\n\nIt rolls again.\n\n" for trick in "Feint Leap Dash Roll Hide Ward Cry".split()
+        )
+        return f"{tricks}## Gear\n\nA {name} has a stick.\n"
+
+    vault(Monk=chapter("Monk"), Bard=chapter("Bard"), **{f"Stance {letter}": "It stands.\n" for letter in "ABCDEF"})
+    kb = rulekb.load()
+    assert {"vault/gear-monk", "vault/gear-bard"} <= {rule.id for rule in kb.rules}
+    assert "conflicting-duplicate" not in {finding.code for finding in kb.check()}
+
+
+def test_notes_that_share_an_alias_are_paired_by_their_names_alone(run):
+    for folder in ("a", "b"):
+        Path(folder).mkdir()
+        for name, armour in (("Red Drake", 4), ("Gold Drake", 9)):
+            Path(folder, f"{name}.md").write_text(f"---\naliases: [Drake]\n---\nIt has {armour} armour.\n")
+    changes = json.loads(run("diff", "a", "b", "--format", "json").stdout)["changes"]
+    assert [change["status"] for change in changes] == ["unchanged", "unchanged"]

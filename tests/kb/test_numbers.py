@@ -65,3 +65,8 @@ def test_a_citation_that_stayed_while_its_target_moved_is_a_change(project):
 def test_a_name_that_ends_in_its_parameter_is_no_trouble(project):
     kb = project(e="## Awe Factor {X}\n\nIt awes.\n\n## Giant\n\nIt is tall, and Awe Factor X applies to it.\n")
     assert kb.check() == ()
+
+
+def test_a_missing_number_in_square_brackets_is_broken(project):
+    (finding,) = project(e=book(Moving=MOVING, Shooting=["A shot hits.[1.2] A hit wounds.[2.9]"])).check()
+    assert (finding.code, finding.name) == ("broken-reference", "2.9")

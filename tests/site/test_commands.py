@@ -275,3 +275,11 @@ def test_show_prints_fields_as_lines(project, run):
 
 def test_a_weapon_is_not_its_own_user(run):
     assert "Used by: Arbalest" not in run("show", "Arbalest", "-p", "example").stdout
+
+
+def test_a_changed_introduction_is_mentioned(run):
+    rules = "1. Moving\n1.1. A model walks.\n1.2. A model may stop.\n1.3. A model may turn.\n"
+    Path("a.txt").write_text(f"Each player starts with 20 life.\n\n{rules}")
+    Path("b.txt").write_text(f"Each player starts with 40 life.\n\n{rules}")
+    assert "introductions differ" in run("diff", "a.txt", "b.txt").stderr
+    assert "introductions differ" not in run("diff", "a.txt", "a.txt").stderr

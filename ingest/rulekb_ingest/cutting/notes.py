@@ -41,11 +41,13 @@ def cut_note(
     front = document.front_matter
     if _only_lists_links(note) and not front.values:
         return [], Dropped.of_all([*filter(None, [heading]), *note.all_passages()], CONTENTS)
+    aliases = (aside.text for aside in front.asides if aside.kind == "alias")
+    own_name = next((alias for alias in aliases if _names_its_file(alias, source)), None)
     heading, badge = _without_badge(heading) if heading else (None, None)
     note.asides += [Aside("tag", badge)] if badge else []
-    note.heading = heading or front.title or Text.at(source, 0, 0).standing_in(_name_of_file(source.name))
-    is_its_files = heading is not None and _letters(heading.plain) == _letters(PurePath(source.name).stem)
-    if _holds_several_rules(note, vault, bool(heading or front.title), is_its_files):
+    title = heading or front.title or own_name
+    note.heading = title or Text.at(source, 0, 0).standing_in(name_of_file(source.name))
+    if _holds_several_rules(note, vault, bool(title), bool(title and _names_its_file(title, source))):
         return None
     dropped: list[Dropped] = []
     for topic in (note, *note.descendants()):
@@ -53,7 +55,7 @@ def cut_note(
     note.body, labelled = _without_labelled_values(note.body)
     fields = [Topic(1, label, vocabulary, True, [Paragraph(value)]) for label, value in (*front.values, *labelled)]
     note.children[:0] = fields
-    note.asides += front.asides
+    note.asides += (aside for aside in front.asides if aside.text is not title)
     if heading and front.title:
         note.asides.append(Aside("alias", front.title))
     return [replace(entry_of(note, ()), is_note=True)], dropped
@@ -81,13 +83,17 @@ def _without_badge(title: Text) -> tuple[Text, Text | None]:
     return (name, badge) if name and badge and len(badge.runs[0].text) <= _LONGEST_ICON else (title, None)
 
 
-def _name_of_file(file: str) -> str:
+def name_of_file(file: str) -> str:
     """A name such as "keen-eye" was made for an address."""
     stem = PurePath(file).stem
     if " " in stem or not stem.islower():
         return stem.replace("_", " ")
     words = re.split("[-_]", stem)
     return " ".join(word if index and word in SMALL_WORDS else word.capitalize() for index, word in enumerate(words))
+
+
+def _names_its_file(name: Text, source: Source) -> bool:
+    return _letters(name.plain) == _letters(PurePath(source.name).stem)
 
 
 def _letters(name: str) -> str:

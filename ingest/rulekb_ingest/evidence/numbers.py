@@ -25,6 +25,11 @@ def _letter_value(letters: str) -> int:
     return _FIRST_LETTER + 26 * (len(letters) - 1) + ord(letters[-1]) - ord("a")
 
 
+def letters_first(key: tuple[float, ...]) -> tuple[float, ...]:
+    """Sorts 1.2.a before 1.2.1."""
+    return tuple(part - 2 * _FIRST_LETTER if part >= _FIRST_LETTER else part for part in key)
+
+
 def is_lettered(key: Key) -> bool:
     return any(part >= _FIRST_LETTER for part in key)
 

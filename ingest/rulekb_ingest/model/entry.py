@@ -52,6 +52,7 @@ class Entry:
     number: str | None = None  # its place in a numbered book
     is_note: bool = False  # its file holds it alone
     in_whole_book: bool = False
+    chapter_file: str | None = None  # the name of its file, where that is a chapter among notes
     qualifier: str | None = None  # its chapter, where its book has another rule of its name
     _passages: tuple[Text, ...] | None = field(init=False, repr=False, compare=False, default=None)
 

@@ -1,4 +1,4 @@
-"""Within one edition, an erratum may be in any of a rule's conflicting texts. Between editions the first counts."""
+"""A change may be in any of a rule's conflicting texts."""
 
 from collections.abc import Sequence
 from dataclasses import replace

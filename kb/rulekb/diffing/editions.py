@@ -39,8 +39,7 @@ def diff_editions(old: Side, new: Side, pairs: list[Pairing], project: Project) 
     context, sweeping = survey_pairs(in_words, project.vocabulary, project.memory)
     compared = (compare(a, b, link, context, _cited(a, old, b, new, context), field_names) for a, b, link in in_words)
     changes = [replace(change, old=a, new=b) for change, (a, b, _) in zip(compared, pairs, strict=True)]
-    if old.edition is new.edition:
-        changes = [with_conflicts(change, context) for change in changes]
+    changes = [with_conflicts(change, context) if change.compares_conflicts else change for change in changes]
     paired_old, paired_new = {a for a, _, _ in pairs}, {b for _, b, _ in pairs}
     gone: Status = "removed" if new.edition.complete else "only-old"
     fresh: Status = "added" if old.edition.complete else "only-new"

@@ -106,10 +106,11 @@ class Numbers:
             return is_known and bool(citing or is_listed)  # "2d" and "3x" are often something else
         if citing or is_listed:
             return True
-        if len(key) > 2 or is_in_hundreds(key):
+        is_in_square_brackets = "." in number and before.endswith("[") and text.startswith("]", end)
+        if len(key) > 2 or is_in_hundreds(key) or is_in_square_brackets:
             return key[0] in self._firsts
         # It could be a decimal, or a die's results.
-        is_bracketed = before.endswith(("(", "[")) and text.startswith((")", "]"), end)
+        is_bracketed = before.endswith("(") and text.startswith(")", end)
         is_pointed_at = is_bracketed or bool(_AS_A_PLACE.search(before))
         return is_known and (has_title or ("." in number and is_pointed_at))
 

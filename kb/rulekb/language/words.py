@@ -18,6 +18,7 @@ _NAMES_A_PAGE = re.compile(r"[Pp](?:ages?|p?\.|g\.?) ?\d")  # many times quicker
 _WORD = re.compile(
     r"(?=\S)(?:[A-Za-z]++(?![\w'’ʼ\-‐‑])"  # a plain word, as most are
     r"|(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
+    r"|\d+(?:\.\d+)++\.?[a-z]{1,2}(?!\w)"  # a clause's number, or "1.5m"
     r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|(?:(?<![\w.)])\.)?\d+(?:[.,:]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
     r"|(?!(?i:[dxv]|p[pg]?)\d)[A-Za-z]{1,3}(?=\d+\b)"  # "AP2" is "AP 2"
     r"|[^\W_]+(?:['’ʼ\-‐‑][^\W\d_]+)*"

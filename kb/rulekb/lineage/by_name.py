@@ -1,7 +1,7 @@
 """Pairs rules by what they are called."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import product
 
 from rulekb.language.names import fold, same_but_for_bracket, split_qualifier, with_qualifier
@@ -11,6 +11,8 @@ from rulekb.model.lineage import Basis, Lineage
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+
+_Index = dict[str, list[Rule]]  # by folded name
 
 
 def names_in_use(
@@ -28,8 +30,8 @@ def names_in_use(
 
 
 def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[str]]) -> Iterator[Lineage]:
-    def index(rules: list[Rule], names: Callable[[Rule], Iterable[str]]) -> dict[str, list[Rule]]:
-        found: dict[str, list[Rule]] = defaultdict(list)
+    def index(rules: list[Rule], names: Callable[[Rule], Iterable[str]]) -> _Index:
+        found: _Index = defaultdict(list)
         for rule in rules:
             for key in dict.fromkeys(map(fold, names(rule) if rule.name else ())):
                 found[key].append(rule)
@@ -54,18 +56,20 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
 
     pairs: dict[tuple[str, str], Basis] = {}
 
-    def join(left: dict[str, list[Rule]], right: dict[str, list[Rule]], basis: Basis) -> None:
+    def join(left: _Index, right: _Index, basis: Basis, unless_both: Container[str] = ()) -> None:
         for key, rules in left.items():
             for a, b in product(rules, right.get(key, ())):
-                pairs.setdefault((a.id, b.id), basis)
+                if a.id not in unless_both or b.id not in unless_both:
+                    pairs.setdefault((a.id, b.id), basis)
 
     join(index(old, own), index(new, own), "name")
-    join(index(old, spelt), index(new, spelt), "name")
+    join(index(old, spelt), index(new, spelt), "name", unless_both={id_ for pair in pairs for id_ in pair})
     same_name = {id_ for pair in pairs for id_ in pair}
     old_names, new_names = index(old, known_as), index(new, known_as)
     join(old_names, index(new, former), "formerly")
     join(index(old, former), new_names, "formerly")
-    join(old_names, new_names, "alias")
+    # Two rules may share an alias, and each still have its own counterpart.
+    join(old_names, new_names, "alias", unless_both=same_name)
     # A bracket is ignored only where one side has none or both hold a value, and that leaves one candidate.
     right = index(new, unqualified)
     for key, rules in index(old, unqualified).items():

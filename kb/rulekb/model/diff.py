@@ -139,7 +139,7 @@ class Change:
     lineage: Lineage | None = None
     indirect: tuple[Indirect, ...] = ()
     rows: tuple[Row, ...] = ()
-    conflict_rows: tuple[Row, ...] = ()  # in errata, what changed in the rule's other texts
+    conflict_rows: tuple[Row, ...] = ()  # what changed in the rule's other texts
     points: tuple[Point, ...] = ()  # if it was rewritten
     clauses: tuple[ClauseChange, ...] = ()  # each that it has now, and each that it lost for good
 
@@ -160,6 +160,13 @@ class Change:
         rule = self.new or self.old
         assert rule
         return rule
+
+    @property
+    def compares_conflicts(self) -> bool:
+        """Where only one of two editions has conflicting texts, the others have nothing to be compared with."""
+        if not (self.old and self.new):
+            return False
+        return self.old.edition == self.new.edition or bool(self.old.conflicts and self.new.conflicts)
 
     @property
     def sides(self) -> list[Rule]:

@@ -14,6 +14,7 @@ from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import UNIT, Entry
 from rulekb_ingest.model.reading import Reading
 
+from .chapter_files import qualify_by_chapter
 from .correcting import Corrected, correct_entries
 from .draft import Draft
 from .ids import rules_with_ids
@@ -61,7 +62,9 @@ def _corrected_drafts(
     readings: list[Reading], army_lists: ArmyLists, corrections: list[InEdition], vocabulary: Vocabulary
 ) -> tuple[list[Reading], Corrected]:
     readings, not_kept = keep_dropped(readings, of_kind(KeepCorrection, corrections), vocabulary)
-    drafts = merge_repeats([draft for reading in readings for draft in _drafts_of(reading, army_lists)])
+    drafts = [draft for reading in readings for draft in _drafts_of(reading, army_lists)]
+    qualify_by_chapter(drafts)
+    drafts = merge_repeats(drafts)
     name_by_near_twins(drafts)
     infer_names(drafts, vocabulary)
     edits = of_kind(EntryCorrection, corrections)

@@ -1,11 +1,16 @@
 """rulekb diff"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from . import console
 from .arguments import format_option, load_earlier, load_files, load_project, output_option, project_options, spare
+
+if TYPE_CHECKING:
+    from rulekb.compendium import Compendium
+    from rulekb.model.diff import Diff
 
 
 @click.command()
@@ -71,8 +76,19 @@ def diff(
             )
     else:
         console.emit_lines(["\n\n".join("\n".join(diff_text(report, console.pen(output))) for report in diffs)], output)
-        if two_files and any(change.status in ("only-old", "only-new") for change in diffs[0].changes):
-            console.say("If each file holds all its rules, pass --complete. Then rules are called added or removed.")
+    if two_files and not names:
+        _say_what_is_untold(kb, diffs[0])
+
+
+def _say_what_is_untold(kb: "Compendium", report: "Diff") -> None:
+    if any(change.status in ("only-old", "only-new") for change in report.changes):
+        console.say("If each file holds all its rules, pass --complete. Then rules are called added or removed.")
+    old, new = (
+        [word for reading in settled.readings for word in reading.introduction.split()]
+        for settled in kb.provenance.editions.values()
+    )
+    if old != new:
+        console.say("The introductions differ too, but only rules are compared. `rulekb read` shows what is left out.")
 
 
 def _are_files(*names: str) -> bool:

@@ -77,8 +77,8 @@ def is_worth_a_paragraph(change: Change) -> bool:
 
 
 def conflict_note(change: Change) -> str | None:
-    if change.old and change.new and change.old.edition == change.new.edition:
-        return "The sources give conflicting texts. All are compared." if change.new.conflicts else None
+    if change.compares_conflicts:
+        return "The sources give conflicting texts. All are compared." if change.rule.conflicts else None
     editions = [rule.edition for rule in change.sides if rule.conflicts]
     return (
         f"The sources of {' and '.join(editions)} give conflicting texts. The first is compared." if editions else None

@@ -1,7 +1,7 @@
 """Mends the lines of a book that was converted from print: numbers that lost their line, or stand on one alone."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -11,7 +11,7 @@ from rulekb_ingest.model.text import Text
 
 from .book_lines import BookLine
 
-_ALONE = re.compile(rf"{NUMBER}\.")
+_ALONE = re.compile(rf"{NUMBER}(?P<stop>\.)?")
 _OPENING = re.compile(rf"({NUMBER})\b")
 _INSIDE = re.compile(rf" (?=\d+[.-]\d)(?P<number>{NUMBER})(?:\.? (?=[A-Z\[“\"【])|\.$)")
 _PAGE_NUMBER = re.compile(r"\d{1,3}")
@@ -24,23 +24,33 @@ def mended(lines: list[BookLine], dropped: list[Dropped]) -> list[BookLine]:
     page_numbers = {line for line in lines if line.is_heading and _PAGE_NUMBER.fullmatch(line.text.plain)}
     dropped += Dropped.of_all((line.text for line in page_numbers), PAGE_NUMBER)
     parted = _with_run_ons_parted([line for line in lines if line not in page_numbers])
-    return list(_with_lone_numbers_joined(parted))
+    return list(_with_lone_numbers_joined(list(parted)))
 
 
-def _with_lone_numbers_joined(lines: Iterable[BookLine]) -> Iterator[BookLine]:
+def _with_lone_numbers_joined(lines: list[BookLine]) -> Iterator[BookLine]:
     """A number in the margin comes out as a line of its own, above its heading or its paragraph."""
     waiting: BookLine | None = None
-    for line in lines:
+    for line, following in zip_longest(lines, lines[1:]):
+        assert line
         if waiting and line.text and line.mark is None and not line.text.plain[0].isdigit():
             number = waiting.text or line.text.standing_in(f"{waiting.mark}.")
             yield replace(line, text=Text.join([number, line.text]), gap=None, is_first=False)
             waiting = None
             continue
         yield from filter(None, [waiting])
-        is_alone = _ALONE.fullmatch(line.text.plain) if line.text else line.mark and not line.whole
+        is_alone = _stands_alone(line, following)
         waiting = line if is_alone else None
         yield from [line] * (not is_alone)
     yield from filter(None, [waiting])
+
+
+def _stands_alone(line: BookLine, following: BookLine | None) -> bool:
+    """Without a full stop, a number counts only where it opens a paragraph that goes on."""
+    if not line.text:
+        return bool(line.mark and not line.whole)
+    number = _ALONE.fullmatch(line.text.plain)
+    opens_a_paragraph = not line.gap and following and following.gap
+    return bool(number and (number["stop"] or opens_a_paragraph))
 
 
 def _with_run_ons_parted(lines: list[BookLine]) -> Iterator[BookLine]:

@@ -3,10 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, product, takewhile, zip_longest
+from itertools import groupby, pairwise, product, takewhile, zip_longest
 
 from rulekb_ingest.evidence.english import is_bare, is_name
-from rulekb_ingest.evidence.numbers import NUMBER, Key, count_upwards, follows, is_in_hundreds, is_under, number_key
+from rulekb_ingest.evidence.numbers import (
+    NUMBER,
+    Key,
+    count_upwards,
+    follows,
+    is_in_hundreds,
+    is_under,
+    letters_first,
+    number_key,
+)
 from rulekb_ingest.evidence.order import longest_sorted
 
 from .book_lines import BookLine
@@ -41,13 +50,14 @@ class Numbered:
     is_heading: bool
     has_sign: bool = False
     is_decimal: bool = False  # each digit after the point is a level, so that 2.11 is under 2.1
+    zero_is_chapter: bool = True  # "2.0" heads 2.1, unless the book has a plain "2" for that
 
     @property
     def key(self) -> Key:
         key = number_key(self.number)
         if self.is_decimal and (tail := _DECIMAL.fullmatch(self.number)):
             key = (key[0], *map(int, tail[1]), *key[2:])
-        return key[:-1] if key[1:] == (0,) else key  # "2.0" heads 2.1
+        return key[:-1] if self.zero_is_chapter and key[1:] == (0,) else key
 
     @property
     def is_title(self) -> bool:
@@ -65,6 +75,8 @@ def find_numbering(lines: list[BookLine]) -> Numbering | None:
     printed = [found for index in range(len(lines)) if (found := _printed(lines, index))]
     if len(printed) < 2:
         return None
+    if any(following.number == f"{found.number}.0" for found, following in pairwise(printed)):
+        printed = [replace(found, zero_is_chapter=False) for found in printed]
     contents = set(_contents(lines, printed))
     outside_contents = [found for found in printed if found.index not in contents]
     in_book = _in_order(_likely(outside_contents))
@@ -139,10 +151,18 @@ def _in_order(printed: list[Numbered]) -> list[Numbered]:
         return (found.key[0] * 100 - 0.5,) if heads_a_hundred else found.key
 
     places = [place(found, following) for found, following in zip_longest(printed, printed[1:]) if found]
+    chains = [_longest_chain(places)]
+    if len(chains[0]) < len(places):
+        # A section's lettered clauses may stand before its numbered parts, or after them.
+        chains.append(_longest_chain([letters_first(place) for place in places]))
+    return [printed[index] for index in max(chains, key=len)]
+
+
+def _longest_chain(places: list[tuple[float, ...]]) -> list[int]:
     # Of two lines with one number the first is the clause, and the second stays in its text.
-    firsts = [index for index in range(len(printed)) if not index or places[index] != places[index - 1]]
+    firsts = [index for index in range(len(places)) if not index or places[index] != places[index - 1]]
     chain = longest_sorted([(places[index], -index) for index in firsts])
-    return [printed[firsts[position]] for position in sorted(chain)]
+    return [firsts[position] for position in sorted(chain)]
 
 
 def _with_cited_items(lines: list[BookLine], numbered: list[Numbered]) -> list[Numbered]:

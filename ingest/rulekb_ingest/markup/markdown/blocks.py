@@ -118,11 +118,11 @@ class _Walker:
                     list(_inside(token, tokens))  # the plug-in makes one up where the source has none
 
     def _heading(self, level: int, token: "Token") -> Iterator[Part]:
-        text, footnotes = self._inline.read_heading(token)
+        text, below = self._inline.read_heading(token)
         end = attributes.start() if (attributes := _HEADING_ATTRIBUTES.search(text.plain)) else len(text.plain)
         self._cursor.drop(text.cut(end))
         yield Heading(level, text.cut(0, end).strip())
-        yield from map(Paragraph, filter(None, footnotes))
+        yield from map(Paragraph, filter(None, below))
 
     def _lines(self, token: "Token") -> list[Text]:
         return [self._cursor.find(line.strip()) for line in token.content.split("\n")]

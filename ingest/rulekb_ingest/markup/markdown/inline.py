@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "struck"}
 _SPAN_CLASSES: dict[str, Style] = {"smallcaps": "caps", "mark": "marked", "deletion": "struck"}
 _PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)(?:#.*)?$", re.IGNORECASE)
+_OPENS_A_PHRASE = re.compile(r"[A-Z\d]")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -41,9 +42,9 @@ class InlineReader:
         return _Passage(self, token, is_heading=False).text
 
     def read_heading(self, token: "Token") -> tuple[Text, list[Text]]:
-        """Its words, and the footnotes that it calls."""
+        """Its name; and what goes below it: the words that follow an icon, and the footnotes that it calls."""
         passage = _Passage(self, token, is_heading=True)
-        return passage.text, passage.footnotes
+        return passage.text, [passage.after_icon, *passage.footnotes]
 
 
 class _Passage:
@@ -53,10 +54,19 @@ class _Passage:
         self._runs: list[Run] = []
         self._looks = inline_tags.OpenTags()
         self._link: tuple[Token, int] | None = None  # the open one, and how many runs precede it
+        self._name_end: int | None = None  # how many runs of a heading precede its icon
         self.footnotes: list[Text] = []
         for child in token.children or ():
             self._read(child)
-        self.text = Text(tuple(self._runs)).strip()
+        self.text, self.after_icon = Text(tuple(self._runs)).strip(), Text()
+        if self._name_end:
+            self._part_at_icon(self._name_end)
+
+    def _part_at_icon(self, count: int) -> None:
+        """In "Rest ⏲ 10 minutes", the icon ends the name."""
+        name, rest = Text(tuple(self._runs[:count])).strip(), Text(tuple(self._runs[count:])).strip()
+        if name and _OPENS_A_PHRASE.match(rest.plain):
+            self.text, self.after_icon = name, rest
 
     def _add(self, text: Text, target: str | None = None) -> None:
         if self._looks.is_hidden:
@@ -117,7 +127,9 @@ class _Passage:
         title = str(opening.attrs.get("title", ""))
         if _is_icon(label.plain, title):
             self._cursor.drop(label)
-            label = Text() if self._is_heading else label.standing_in(title)
+            is_in_the_name = self._is_heading and not self._name_end
+            label = Text() if is_in_the_name else label.standing_in(title)
+            self._name_end = len(self._runs) if is_in_the_name else self._name_end
         self._runs += restyled(label, frozenset(), unquote(str(opening.attrs["href"]))).runs
 
     def _wikilink(self, link: re.Match[str]) -> None:

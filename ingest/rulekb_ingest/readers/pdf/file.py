@@ -74,8 +74,8 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options) -> Sheet:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text_page:
         if text_page.count_chars() > limits.PAGE_CHARACTERS:
             raise InputError(f"{path}: page {index + 1} is over the limit of {limits.PAGE_CHARACTERS:,} characters.")
-        top = page.get_bbox()[3]
-        lines = page_lines(text_page, index, top, sorted(_strokes(page, top)), options.symbols)
+        edges = page.get_bbox()
+        lines = page_lines(text_page, index, edges, sorted(_strokes(page, top=edges[3])), options.symbols)
         has_pictures = not lines and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
         return Sheet(index, page.get_height(), lines, pdf.get_page_label(index), has_pictures)
 

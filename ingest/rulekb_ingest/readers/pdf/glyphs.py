@@ -32,6 +32,8 @@ _RAISED = 0.2
 _STRIKING_HEIGHTS = (0.45, 0.15)
 _QUARTER_TURNS = 4
 
+Edges = tuple[float, float, float, float]  # of what a viewer shows: left, bottom, right and top
+
 
 class _Glyph(NamedTuple):
     code: int
@@ -45,17 +47,18 @@ class _Glyph(NamedTuple):
 
 
 def page_lines(
-    text_page: Any, page: int, top: float, strokes: list[Stroke], symbols: Mapping[str, str]
+    text_page: Any, page: int, edges: Edges, strokes: list[Stroke], symbols: Mapping[str, str]
 ) -> list[PrintedLine]:
-    glyphs = list(_glyphs(text_page, top, strokes))
+    glyphs = list(_glyphs(text_page, edges, strokes))
     upright = Counter(glyph.turns for glyph in glyphs).most_common(1)[0][0] if glyphs else 0
     return [PrintedLine(_cells(row, symbols), _baseline(row), page, row[0].turns != upright) for row in _rows(glyphs)]
 
 
-def _glyphs(text_page: Any, top: float, strokes: list[Stroke]) -> Iterator[_Glyph]:
+def _glyphs(text_page: Any, edges: Edges, strokes: list[Stroke]) -> Iterator[_Glyph]:
     from pypdfium2 import raw
 
     handle, box = text_page.raw, raw.FS_RECTF()
+    left_edge, bottom, right_edge, top = edges
     after_space, last_object = False, None
     for index in range(text_page.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
@@ -68,7 +71,11 @@ def _glyphs(text_page: Any, top: float, strokes: list[Stroke]) -> Iterator[_Glyp
             (font, turns, y), last_object = _setting(handle, index, top), text_object
             through = [] if turns else _strokes_through(y, font, strokes)
         raw.FPDFText_GetLooseCharBox(handle, index, box)
-        left, right = _along(box, turns) if turns else (box.left, box.right)
+        left, right = box.left, box.right
+        if right < left_edge or left > right_edge or box.top < bottom or box.bottom > top:
+            continue  # it is cropped away: a printer's note, or the other half of a spread
+        if turns:
+            left, right = _along(box, turns)
         is_struck = bool(through) and any(stroke.left < (left + right) / 2 < stroke.right for stroke in through)
         yield _Glyph(code, font, turns, left, right, y, after_space, is_struck)
         after_space = False

@@ -18,6 +18,7 @@ _SPACE_ABOVE = 1.2
 _CLOSE = 1.5
 _LABELLED = re.compile(r"[^:]+: *\S")
 _NUMBERED = re.compile(r"(?:\d+|[A-Z])(?:\.\d+)+\.? ")
+_NO_HEADING = re.compile(r"•|Fig(?:ure|\.) ?\d")  # a bullet, or a caption
 _LONGEST_BOOKMARKED = 150
 
 
@@ -97,7 +98,7 @@ def _is_heading(passage: Passage, is_under_heading: bool, below: Passage | None,
 def _could_be_a_title(words: str) -> bool:
     words = SYMBOL.sub("", words)
     has_letters = bool(re.search(r"[^\W\d_]{2}|^[A-Z]$", words))
-    return has_letters and is_bare(words.rstrip(":…").removesuffix("...")) and not words.startswith("•")
+    return has_letters and is_bare(words.rstrip(":…").removesuffix("...")) and not _NO_HEADING.match(words)
 
 
 def _look(passage: Passage) -> _Look:

@@ -17,6 +17,7 @@ LIST_MARK = re.compile(
     r"[•◦▪■□‣●○·∙*–-]"
     rf"|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|§? ?(?=\d+\.\d|\d+-\d+[.-]){NUMBER}\.?|{SYMBOL.pattern}"
 )
+_CLAUSE_NUMBER = re.compile(rf"(?=\d+\.\d+\.\w){NUMBER}\.?")  # of three parts or more, so no decimal
 # In font sizes.
 _FURTHEST_ROW = 3.2
 _SAME_ROW = 0.35
@@ -36,6 +37,7 @@ def tables_and_lines(lines: list[PrintedLine]) -> Iterator[PrintedLine | list[Pr
     index = done = 0
     while index < len(lines):
         table = _table_from(lines, index) if _opens_a_table(lines[index]) else []
+        table = [] if _opens_a_chapter(table) else table
         if table:
             start = index
             while start > done and _is_of_the_first_row(lines[start - 1], table[0]):
@@ -58,6 +60,12 @@ def _opens_a_table(line: PrintedLine) -> bool:
     return len(line.cells) > 1 and not LIST_MARK.fullmatch(line.cells[0].words) and not line.font.is_typewriter
 
 
+def _opens_a_chapter(lines: list[PrintedLine]) -> bool:
+    """A book may hang its numbers in the margin: "3", then "3.1" and "3.1.1"."""
+    firsts = [line.cells[0].words for line in lines if len(line.cells) > 1]
+    return len(firsts) > 1 and firsts[0].isdigit() and firsts[1].startswith(f"{firsts[0]}.")
+
+
 def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
     first = lines[start]
     columns, bottom, end = _columns(first.cells), first.y, start + 1
@@ -69,12 +77,9 @@ def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
         wider = _joined([*columns, *_columns(line.cells)])
         bridges_a_gap = len(line.cells) == 1 and len(wider) < len(columns)
         tops_a_column = lines[index - 1].y - line.y > line.size * _TALLEST_CELL
-        if (
-            not is_near
-            or tops_a_column
-            or bridges_a_gap
-            or line.size > max(first.size, lines[start + 1].size) * _LARGER
-        ):
+        is_larger = line.size > max(first.size, lines[start + 1].size) * _LARGER
+        is_next_clause = len(line.cells) != len(first.cells) and _CLAUSE_NUMBER.fullmatch(line.cells[0].words)
+        if not is_near or tops_a_column or bridges_a_gap or is_larger or is_next_clause:
             break
         columns = wider if len(wider) >= len(columns) else columns
         bottom = max(bottom, line.y)

@@ -64,7 +64,9 @@ class _Builder:
 
     def _table(self, table: WordTable) -> list[Part]:
         cells = [[self.parts(cell.content) for cell in row] for row in table.rows]
-        has_headings = any(isinstance(part, Heading) for row in cells[1:] for cell in row for part in cell)
+        # A header cell may have a heading's style, but it has no text under that.
+        telling = [cell for index, row in enumerate(cells) for cell in row if index or len(cell) > 1]
+        has_headings = any(isinstance(part, Heading) for cell in telling for part in cell)
         if has_headings or max(map(len, cells), default=0) < 2:
             return [part for row in cells for cell in row for part in cell]  # it only lays out
         rows: list[tuple[Text, ...]] = []
