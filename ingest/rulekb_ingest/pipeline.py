@@ -11,7 +11,7 @@ from .cutting.entries import cut_entries
 from .cutting.glossary import with_glossaries
 from .cutting.namesakes import told_apart
 from .cutting.notes import cut_note, name_of_file
-from .cutting.numbered_headings import without_numbering
+from .cutting.numbered_headings import loses_cited_numbers, without_numbering
 from .cutting.request import Request
 from .cutting.two_part_names import with_two_part_names
 from .cutting.vault import NOTE_ENDINGS
@@ -67,8 +67,13 @@ def _read_note(source: Source, vault: Vault, vocabulary: Vocabulary) -> Reading:
 
 
 def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:
-    as_book = None if level or document.level else cut_book(document, vocabulary)
-    return _reading(source, format, document, *(as_book or _cut_by_headings(document, level, vocabulary)))
+    may_be_a_book = not level and not document.level
+    cut = cut_book(document, vocabulary) if may_be_a_book else None
+    if not cut:
+        cut = _cut_by_headings(document, level, vocabulary)
+        if may_be_a_book and loses_cited_numbers(document.parts, cut[0]):
+            cut = cut_book(document, vocabulary, headings_suffice=True) or cut
+    return _reading(source, format, document, *cut)
 
 
 def _reading(source: Source, format: str, document: Document, entries: list[Entry], left_out: list[Dropped]) -> Reading:

@@ -130,3 +130,33 @@ def test_a_chapter_may_open_with_a_section_zero():
 def test_lettered_clauses_may_stand_before_numbered_parts():
     found = reading(f"1.1 Moving\n1.1.a {A}\n1.1.b {B}\n1.1.1 Cover\n1.1.1.a {C}\n1.2 Shooting\n1.2.a {D}\n")
     assert list(clauses(found)) == ["1.1.a", "1.1.b", "1.1.1.a", "1.2.a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        (
+            f"# Moving\n\n**1.1** {A}\n\n**1.2** It stops if:\n\n**1.2.1** it is tired.\n\n**1.3** or it falls.",
+            "1.1 1.2 1.2.1 1.3",
+        ),
+        (f"1. Moving\n1.1 {A}\n♦1.2 {B}\n1.3 {C}\n", "1.1 1.2 1.3"),
+        (f"## 1. Moving\n\n1.A. {A}\n\n1.B. {B}\n\n1.B.1. {C}\n", "1.A 1.B 1.B.1"),
+        (f"## 1. Moving\n\n### 1.1. {A}\n\n      - **1.1.1.** {B}\n      - **1.1.2.** {C}\n", "1.1 1.1.1 1.1.2"),
+    ],
+    ids=["lower case", "change mark", "capital letters", "converted"],
+)
+def test_clauses_as_other_books_print_them(text, numbers):
+    assert list(clauses(reading(text))) == numbers.split()
+
+
+def test_a_summary_after_the_index_is_a_rule():
+    book = (
+        f"## 1. Moving\n\n1.1 {A}\n\n1.2 {B}\n\n1.3 {C}\n\n## Index\n\nWalking, 1.1\n\n### Supply\n\nForts feed all.\n"
+    )
+    assert [name for _, name, _ in outline(reading(book))] == ["Moving", "Supply"]
+
+
+def test_numbered_headings_outrank_a_long_glossary():
+    rules = f"## 1.0 Moving\n\n{A}\n\n### 1.1 Running\n\n{B}\n\n### 1.2 Tiring\n\n{C}\n\n"
+    terms = "".join(f"#### Term {letter}\n\nSee 1.1, or else (1.2).\n\n" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    assert [number for number, _, _ in outline(reading(f"{rules}## Key Terms\n\n{terms}"))][:3] == ["1.0", "1.1", "1.2"]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Paragraph, Table
@@ -169,3 +171,34 @@ def test_numbers_that_hang_in_the_margin_are_no_table(tmp_path):
     ]
     (entry,) = drawn(tmp_path / "a.pdf", *lines).entries
     assert (str(entry.heading), [clause.number for clause in entry.clauses]) == ("Moving", ["1.1", "1.2", "1.3"])
+
+
+def test_titles_that_are_drawn_after_the_text_between_them(tmp_path):
+    text = [(50, 120, "It holds its ground against all."), (50, 165, "It may run twice in one round.")]
+    found = drawn(tmp_path / "a.pdf", *text, title(50, 148, "Dash"), title(50, 100, "Brace"))
+    assert texts(found) == {"Brace": text[0][2], "Dash": text[1][2]}
+
+
+def test_a_drop_capital_is_a_letter_of_its_word(tmp_path):
+    lines = [(78, 120, "alkers hold their ground and"), (78, 132, "never run from any foe.")]
+    found = drawn(tmp_path / "a.pdf", title(50, 95, "Brace"), (50, 134, "W", "Times-Roman", 30), *lines)
+    assert texts(found) == {"Brace": "Walkers hold their ground and never run from any foe."}
+
+
+def test_rows_of_figures_are_never_run_together(tmp_path):
+    labels = [(50, 120, "Rat"), (50, 134, "Plague"), (50, 146, "Rat King"), (50, 160, "Orc"), (50, 174, "Imp")]
+    figures = [(x, y, str(row)) for row, y in enumerate((120, 140, 160, 174), 2) for x in (150, 180, 210)]
+    found = drawn(tmp_path / "a.pdf", title(50, 95, "Limits"), *sorted(labels + figures, key=lambda own: own[1]))
+    assert not re.search(r"\d \^?\d", texts(found)["Limits"])
+
+
+def test_bookmarked_clauses_stay_clauses(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for row, words in enumerate(["1. Moving", "1.1. A model may walk.", "1.2. It stops if:", "1.2.1. it is tired"]):
+        canvas.setFont("Helvetica", 10 if row else 14)
+        canvas.drawString(50, 700 - 24 * row, words)
+        canvas.bookmarkPage(words)
+        canvas.addOutlineEntry(words, words)
+    canvas.save()
+    (entry,) = read(tmp_path / "a.pdf").entries
+    assert [clause.number for clause in entry.clauses] == ["1.1", "1.2", "1.2.1"]

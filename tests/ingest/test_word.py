@@ -173,3 +173,12 @@ def test_a_booklet_that_is_laid_out_in_one_row_of_a_table(tmp_path):
         cell.add_paragraph("It holds.")
     document.save(tmp_path / "a.docx")
     assert texts(read(tmp_path / "a.docx")) == {"Brace": "It holds.", "Dash": "It holds."}
+
+
+def test_a_paragraph_with_a_headings_style_is_still_text(tmp_path):
+    sentence = "Place a square that is ten inches wide in the middle of the board."
+    document = docx.Document()
+    for words, style in (("Raid", "Heading 1"), (sentence, "Heading 1"), ("Siege", "Heading 1"), ("It lasts.", None)):
+        document.add_paragraph(words, style)
+    document.save(tmp_path / "a.docx")
+    assert texts(read(tmp_path / "a.docx")) == {"Raid": sentence, "Siege": "It lasts."}

@@ -70,3 +70,23 @@ def test_a_name_that_ends_in_its_parameter_is_no_trouble(project):
 def test_a_missing_number_in_square_brackets_is_broken(project):
     (finding,) = project(e=book(Moving=MOVING, Shooting=["A shot hits.[1.2] A hit wounds.[2.9]"])).check()
     assert (finding.code, finding.name) == ("broken-reference", "2.9")
+
+
+def test_a_number_that_only_has_parts_leads_to_the_first(project):
+    kb = project(e="1. Moving\n\n1.1. A model walks.\n\n1.2.1. It may run.\n\n1.2.2. It may hop, as rule 1.2 allows.\n")
+    assert kb.check() == ()
+
+
+def test_sections_under_a_chapter_that_ends_in_zero(project):
+    chapters = "".join(
+        f"## {n}.0 {name}\n\nModels act in turn.\n\n### {n}.1 {name} Far\n\nIt takes longer (see 2.1 and section 1).\n\n"
+        for n, name in enumerate(("Moving", "Shooting"), 1)
+    )
+    kb = project(e=chapters)
+    assert kb.check() == ()
+    assert "2.1" in {reference.number for reference in kb.references}
+
+
+def test_numbered_headings_that_differ_by_a_plural_are_two_rules(project):
+    kb = project(e="## 1.1 Kings\n\nCrown one.\n\n## 1.2 Nobles\n\nThey go home.\n\n## 1.3 King\n\nHe winters here.\n")
+    assert {rule.number for rule in kb.rules} == {"1.1", "1.2", "1.3"}

@@ -19,12 +19,14 @@ def told_apart(entries: list[Entry]) -> list[Entry]:
     everywhere = Counter(map(name, entries))
     among_numbered = Counter(name(entry) for entry in entries if entry.number)
     in_chapter = Counter((name(entry), chapter(entry)) for entry in entries)
+    spellings = Counter((str(entry.heading), chapter(entry)) for entry in entries)
 
     def qualifier(entry: Entry) -> str | None:
         if (among_numbered if entry.number else everywhere)[name(entry)] == 1:
             return None
         if in_chapter[name(entry), chapter(entry)] == 1:
             return chapter(entry) or None
-        return entry.number or str(entry.heading)
+        is_spelt_apart = spellings[str(entry.heading), chapter(entry)] < in_chapter[name(entry), chapter(entry)]
+        return entry.number or (str(entry.heading) if is_spelt_apart else chapter(entry)) or None
 
     return [replace(entry, qualifier=qualifier(entry)) for entry in entries]

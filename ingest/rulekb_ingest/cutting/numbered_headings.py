@@ -14,6 +14,8 @@ _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.)
 _BOOKS_NUMBER = re.compile(
     r"(?:(?i:chapter|part|appendix) (?P<labelled>\w{1,5}):|[A-Z](?:\.\d{1,3})+\.?|(?P<bare>\d{1,2}|[A-Z]))\s+(?=\w)"
 )
+_CITED = re.compile(r"(?:\(|\b(?:[Ss]ee|[Rr]ule|[Ss]ection) )(\d+(?:\.\d+)+)")
+_FEWEST_LOST = 2
 # Headings numbered like a die may be its results, and then the number is part of the rule.
 _DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
 
@@ -25,7 +27,7 @@ def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]
     if len(found) < max(2, len(entries) / 2) or not _count_upwards(numbers) or numbers in _DIE_FACES:
         return entries, []
     # "1.1 Range" and "2.1 Range" are told apart by their numbers alone.
-    uses = Counter(match.string[match.end() :].casefold() for match in found)
+    uses = Counter(map(_name_after, found))
     dropped: list[Dropped] = []
 
     def bare(heading: Text, within: str = "") -> Text:
@@ -47,10 +49,11 @@ def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]
         match = _NUMBER.match(entry.heading.plain) if entry.heading else None
         if not entry.heading or not match:
             return entry
-        if uses[match.string[match.end() :].casefold()] > 1:
+        if uses[_name_after(match)] > 1:
             return replace(entry, number=match["number"])
+        parent = match["number"].removesuffix(".0")
         # A section that starts again at 1 is a step, and keeps its number.
-        sections = tuple(numbered_section(section, f"{match['number']}.") for section in entry.sections)
+        sections = tuple(numbered_section(section, f"{parent}.") for section in entry.sections)
         groups = tuple(map(bare, entry.groups))
         return replace(
             entry,
@@ -62,6 +65,22 @@ def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]
         )
 
     return list(map(unnumbered, entries)), dropped
+
+
+def _name_after(number: re.Match[str]) -> str:
+    """Without a plural's ending, since "Kings" and "King" would be taken for one rule."""
+    return number.string[number.end() :].casefold().removesuffix("s")
+
+
+def loses_cited_numbers(parts: list[Part], entries: list[Entry]) -> bool:
+    """The text cites headings by their numbers, and these entries and their sections lack many of those."""
+    titles = (part.text.plain for part in parts if isinstance(part, Heading) and part.text)
+    printed = {match["number"] for title in titles if (match := _NUMBER.match(title))}
+    kept = {entry.number for entry in entries} | {section.number for entry in entries for section in entry.sections}
+    if printed <= kept:
+        return False
+    cited = printed.intersection(_CITED.findall(" ".join(entry.running_text() for entry in entries)))
+    return len(cited - kept) >= max(_FEWEST_LOST, len(cited) / 4)
 
 
 def _count_upwards(numbers: list[tuple[int, ...]]) -> bool:

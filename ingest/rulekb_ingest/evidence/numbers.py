@@ -4,8 +4,11 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-# 702.19b, 1.3.4.1, 1-3-6-1, 103.1.a.2, 4.2(a) and 4(2).
-NUMBER = r"\d{1,4}(?:[.-]\d{1,3}(?!\d)|\.[a-z](?![^\W\d_]))*(?:(?!st|nd|rd|th)[a-z]{1,2}(?!\w)|\((?:[a-z]|\d{1,2})\))?"
+# 702.19b, 1.3.4.1, 1-3-6-1, 103.1.a.2, 1.B.1, 4.2(a) and 4(2).
+NUMBER = (
+    r"\d{1,4}(?:[.-]\d{1,3}(?!\d)|\.[a-z](?![^\W\d_])|\.[A-Z](?=[.,;)]))*"
+    r"(?:(?!st|nd|rd|th)[a-z]{1,2}(?!\w)|\((?:[a-z]|\d{1,2})\))?"
+)
 # Sub-rules skip "l" and "o", and a deleted rule may leave a gap.
 _WIDEST_GAP = 3
 # In a book whose chapter 7 holds the rules 700 to 799.
@@ -18,7 +21,8 @@ Key = tuple[int, ...]
 @lru_cache(maxsize=1 << 15)
 def number_key(number: str) -> Key:
     """Equal however the number is punctuated, and in the book's order."""
-    return tuple(int(part) if part.isdigit() else _letter_value(part) for part in re.findall(r"\d+|[a-z]+", number))
+    parts = re.findall(r"\d+|[a-z]+", number.lower())
+    return tuple(int(part) if part.isdigit() else _letter_value(part) for part in parts)
 
 
 def _letter_value(letters: str) -> int:

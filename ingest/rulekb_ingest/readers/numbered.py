@@ -16,7 +16,7 @@ from rulekb_ingest.model.text import Text
 
 _SAMPLE_LINES = 300
 _GOES_ON = re.compile(rf"{NUMBER}(?:[,;)]|\.$| [a-z])")
-_STARTS_WITH_A_NUMBER = re.compile(r"(?:§ ?)?\d")
+_STARTS_WITH_A_NUMBER = re.compile(r"(?:[§♦◆►▶†] ?)?\d")
 
 
 def recognises(request: Request) -> bool:

@@ -41,8 +41,8 @@ _JUDGEMENTS = (INTRODUCTION, UNREAD, UNNAMED_SHEET, "heading without text")
 _LONGEST_RULE = 20_000
 _LONGEST_OF_ANY_BOOK = 100_000
 _FEWEST_UNNAMED = 5
-_OPENING_NUMBER = re.compile(r"^[A-Z]{0,4}[.-]?\d+[.-]\d+\S* [A-Z]")
-_CITED_NUMBER = re.compile(r"\b(?:[Rr]ule|[Ss]ection|[Ss]ee) [A-Z]{0,4}[.-]?\d+[.-]\d+")
+_OPENING_NUMBER = re.compile(r"^[A-Z]{0,4}[.-]?\d+(?:[.-]\d+\S*|[a-z]\w*\)) [A-Z]")
+_CITED_NUMBER = re.compile(r"\b(?:[Rr]ule|[Ss]ection|[Ss]ee|Article|Regulation) [A-Z]{0,4}[.-]?\d+(?:[.-]\d|[a-z])\w*")
 _FEWEST_NUMBERED = 3
 
 

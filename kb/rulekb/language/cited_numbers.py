@@ -11,7 +11,7 @@ from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 _DIGIT = re.compile(r"\d")
 _FIGURES = re.compile(rf"(?=\d)(?<![\w$€£/.,+×−–-]){NUMBER}(?![\w/]|[.,]\d)")
 _CITING_WORD = re.compile(
-    r"(?:\b(?P<word>(?:sub-?)?(?:rule|section|chapter|clause|paragraph))s? |(?P<sign>§)§? ?"
+    r"(?:\b(?P<word>(?:sub-?)?(?:rule|section|chapter|clause|paragraph|article|regulation))s? |(?P<sign>§)§? ?"
     r"|\b(?:see|cf\.|see also) )$",
     re.IGNORECASE,
 )
@@ -47,6 +47,10 @@ class Numbers:
             for number in rule.numbers:
                 self._holders.setdefault(number_key(number), []).append((rule, number))
         numbers = [number for holders in self._holders.values() for _, number in holders]
+        # A book may print 4.2.1 and 4.2.2 with no 4.2 above them, and still cite that.
+        parents = {key[:-1]: holders for key, holders in self._holders.items() if key[2:] and key[-1] == 1}
+        chapters = {key[:1]: holders for key, holders in self._holders.items() if key[1:] == (0,)}  # 3 is "3.0"
+        self._holders = parents | chapters | self._holders
         self._separators = set(re.findall("[.-]", "".join(numbers)))
         self._firsts = {key[0] for key in self._holders}
         self._in_hundreds = any(map(is_in_hundreds, self._holders))

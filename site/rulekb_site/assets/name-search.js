@@ -86,7 +86,7 @@ rulekb.nameSearch = (() => {
   // The rule or clause with that number, however it is punctuated, and then those under it.
   function byNumber(numbers, query) {
     const [, typed] = query.toLowerCase().match(/^(?:rule |section |§ ?)?(\d[\da-z.()-]*)$/) ?? [];
-    const partsOf = (number) => `${number.match(/\d+|[a-z]+/g).join(" ")} `;
+    const partsOf = (number) => `${number.toLowerCase().match(/\d+|[a-z]+/g).join(" ")} `;
     const under = typed ? numbers.filter(({ text }) => text[0] === typed[0] && partsOf(text).startsWith(partsOf(typed))) : [];
     return under.map((entry) => ({ ...entry, kind: "number", rank: partsOf(entry.text) === partsOf(typed) ? RANK.exact : RANK.prefix }));
   }

@@ -11,6 +11,7 @@ from rulekb_ingest.cutting.namesakes import told_apart
 from rulekb_ingest.cutting.run_in_names import run_in_name
 from rulekb_ingest.evidence.english import is_bare
 from rulekb_ingest.evidence.numbers import Key, is_in_hundreds, is_under
+from rulekb_ingest.evidence.play import reads_as_a_rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import Block, Clause, Paragraph, passages
 from rulekb_ingest.model.document import (
@@ -32,7 +33,7 @@ from .misplaced import mended
 from .sequence import Numbered, find_numbering
 
 _BACK_MATTER = re.compile(
-    r"(?P<credits>credits|acknowledge?ments|legal|index)|(?:appendix\b.*|.*\bglossary\b.*|definitions|terms)",
+    r"(?P<credits>credits|acknowledge?ments|legal)|(?P<index>index)|(?:appendix\b.*|.*\bglossary\b.*|definitions|terms)",
     re.IGNORECASE,
 )
 
@@ -49,11 +50,13 @@ class _Rule:
         return Entry(self.heading.place(), self.heading, tuple(self.body), groups=self.groups, number=self.number)
 
 
-def cut_book(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]] | None:
+def cut_book(
+    document: Document, vocabulary: Vocabulary, headings_suffice: bool = False
+) -> tuple[list[Entry], list[Dropped]] | None:
     """None if the document is no numbered book."""
     dropped: list[Dropped] = []
     lines = mended(book_lines(document.parts), dropped)
-    numbering = find_numbering(lines)
+    numbering = find_numbering(lines, headings_suffice)
     if not numbering:
         return None
     cutter = _Cutter(vocabulary)
@@ -179,14 +182,27 @@ class _Cutter:
         for heading, body in _under_headings(parts):
             matter = _BACK_MATTER.fullmatch(heading.plain)
             chapter = (heading,) if matter else chapter
-            if chapter and (opening := _BACK_MATTER.fullmatch(chapter[0].plain)) and opening["credits"]:
+            if chapter and self._holds_no_rule(chapter[0], heading, body):
                 self.dropped += Dropped.of_all((heading, *passages(map(as_block, body))), "credits")
             elif matter:
                 self._add_terms(heading, as_glossary(body, self.dropped, self._vocabulary))
             elif body:
                 self.rules.append(_Rule(heading, chapter, body=list(_blocks(body))))
             else:
+                chapter = (heading,)
                 self.dropped += Dropped.of(heading, "heading without text")
+
+    def _holds_no_rule(self, chapter: Text, heading: Text, body: list[Part]) -> bool:
+        """Credits and an index hold none, but a summary of the rules may be printed after them."""
+        matter = _BACK_MATTER.fullmatch(chapter.plain)
+        if not matter or not (matter["credits"] or matter["index"]):
+            return False
+        texts = [text.plain for text in passages(map(as_block, body))]
+        if heading is chapter or not body:
+            return True
+        if matter["index"]:
+            return not any(text.endswith(".") for text in texts)
+        return not any(reads_as_a_rule(text, self._vocabulary) for text in texts)
 
     def _add_terms(self, chapter: Text, parts: list[Part]) -> None:
         self.dropped += Dropped.of(chapter, "heading without text")

@@ -20,14 +20,17 @@ from rulekb_ingest.evidence.order import longest_sorted
 
 from .book_lines import BookLine
 
+# A publisher may mark a changed clause with a sign before its number.
 _NUMBERED = re.compile(
-    rf"(?P<sign>§ ?|(?:Rule|Section|Chapter|Article) )?(?P<number>{NUMBER})"
+    rf"(?:[♦◆►▶†] ?)?(?P<sign>§ ?|(?:Rule|Section|Chapter|Article) )?(?P<number>{NUMBER})"
     r"(?:[.):]?\s+(?:[-–—] +)?(?![a-z\s])|[.)](?=[A-Z“\"])|(?<=\d)(?=[A-Z][a-z]{2})|\.?$|\.\s+)"
 )
+_BEFORE_LOWER_CASE = re.compile(rf"(?P<sign>)(?P<number>(?=\d+\.\d){NUMBER})(?:\s+|\.)(?=[a-z])")
 _LETTERED = re.compile(r"(?:\((?P<inside>[a-z])\)|(?P<bare>[a-z])[.)])\s+")
+_A_SENTENCE = re.compile(r"[a-z].*[.;:,]|.*(?: [a-z]\S*){3}.*[.;:,]|\S+(?: \S+){12,}")
 _DECIMAL = re.compile(r"\d{1,2}\.(\d{1,3})[a-z]?")
 _IN_BRACKETS = re.compile(r"(\(\d{1,2}\))\s+")
-_CITED_LETTER = re.compile(r"\b(?:[Rr]ule|[Ss]ection) \d+\.?\(?[a-z]\b")
+_CITED_LETTER = re.compile(r"\b(?:[Rr]ule|[Ss]ection) \d+\.?\(?[a-z]\b|\(\d+\.[A-Z]\b")
 _CITED = re.compile(r"(?<![\w.])\d+(?:\.\d+)+")
 # A line that ends so goes on with a cited number.
 _LEADS_TO_A_NUMBER = re.compile(r"(?:\b(?:rules?|sections?|see|in|of|to|through)|[(§])$", re.IGNORECASE)
@@ -61,7 +64,10 @@ class Numbered:
 
     @property
     def is_title(self) -> bool:
-        return self.is_heading or (bool(self.words) and is_name(self.words))
+        """A converter or a bookmark may have made a heading of a whole clause."""
+        if self.is_heading:
+            return not _A_SENTENCE.fullmatch(self.words)
+        return bool(self.words) and is_name(self.words)
 
 
 @dataclass(frozen=True)
@@ -70,8 +76,8 @@ class Numbering:
     contents: set[int]  # the lines of contents lists
 
 
-def find_numbering(lines: list[BookLine]) -> Numbering | None:
-    """None unless this is a book of numbered paragraphs. Numbered headings alone do not make one."""
+def find_numbering(lines: list[BookLine], headings_suffice: bool = False) -> Numbering | None:
+    """None unless this is a book of numbered paragraphs. As a rule, numbered headings alone do not make one."""
     printed = [found for index in range(len(lines)) if (found := _printed(lines, index))]
     if len(printed) < 2:
         return None
@@ -84,14 +90,15 @@ def find_numbering(lines: list[BookLine]) -> Numbering | None:
         as_decimals = _in_order(_likely([replace(found, is_decimal=True) for found in outside_contents]))
         in_book = max(in_book, as_decimals, key=len)
     numbered = _with_letters(lines, _with_cited_items(lines, in_book))
-    return Numbering(numbered, contents) if _is_a_book(lines, numbered) else None
+    is_a_book = count_upwards([found.key for found in numbered]) if headings_suffice else _is_a_book(lines, numbered)
+    return Numbering(numbered, contents) if numbered and is_a_book else None
 
 
 def _printed(lines: list[BookLine], index: int) -> Numbered | None:
     line = lines[index]
     if line.gap and _LEADS_TO_A_NUMBER.search(lines[index - 1].text.plain[-12:]):
         return None
-    if match := _NUMBERED.match(line.text.plain):
+    if match := _NUMBERED.match(line.text.plain) or _before_lower_case(line):
         number = re.sub(r"\(([a-z])\)", r"\1", match["number"])
         if not line.mark or len(number_key(number)) > 1:
             words = line.text.plain[match.end() :] + _rest_of_its_sentence(lines, index)
@@ -100,6 +107,15 @@ def _printed(lines: list[BookLine], index: int) -> Numbered | None:
     if line.mark and line.mark.isdigit() and line.depth == 1:
         return Numbered(index, line.mark, 0, line.text.plain, is_heading=False)
     return None
+
+
+def _before_lower_case(line: BookLine) -> re.Match[str] | None:
+    """A clause may go on with its parent's sentence. Its number is then bold, or too long for a decimal."""
+    match = None if line.gap else _BEFORE_LOWER_CASE.match(line.text.plain)
+    if not match:
+        return None
+    is_bold = "bold" in line.text.runs[0].styles - line.text.run_at(match.end())[0].styles
+    return match if is_bold or len(number_key(match["number"])) > 2 else None
 
 
 def _rest_of_its_sentence(lines: list[BookLine], index: int) -> str:

@@ -11,7 +11,7 @@ from .callouts import Callout, as_text, with_callouts_placed
 from .cursor import Cursor
 from .inline import InlineReader
 from .parser import parser_for
-from .repairs import repaired, with_fenced_boxes_opened
+from .repairs import repaired, with_clauses_outdented, with_fenced_boxes_opened
 from .unprinted import without_unprinted
 
 
@@ -32,6 +32,7 @@ def _pieces(text: Text, dropped: list[Dropped], vocabulary: Vocabulary, line_end
         return []
     file = text.runs[0].source.name
     text = with_fenced_boxes_opened(text, dropped)
+    text = with_clauses_outdented(text, dropped)
     text = repaired(without_unprinted(text, dropped))
     tokens = parser_for(text.plain).parse(text.plain)
     limits.check_nesting(file, max((token.level for token in tokens), default=0))

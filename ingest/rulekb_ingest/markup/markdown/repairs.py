@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from rulekb_ingest.markup.edits import implied, respelt, substituted
+from rulekb_ingest.markup.edits import implied, left_out, respelt, substituted
 from rulekb_ingest.model.document import MARKUP, Dropped
 from rulekb_ingest.model.text import Text
 
@@ -19,6 +19,7 @@ _RANGE = re.compile(r"~(?<=\w~)(?=\w)")
 _LOOSE_BOLD = re.compile(r"(?<![*\\])\*\*(?P<before> *)(?P<words>[^*\n]*?)(?P<after> *)\*\*(?!\*)")
 # A lone line such as "+ 1 to hit" would become a bullet.
 _SIGNED_LINE = re.compile(r"(?<=[^:\n]\n\n)[+-](?= \d+ to [^\W\d_].*+(?!\n\s*[+-] ))")
+_INDENT_OF_A_CLAUSE = re.compile(r"^ {4,}+(?=- \*\*\d+\.\w+\.\w)", re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
 _RULED_ROW = re.compile(r"^(?=.*\|)[ :|]*+-[ :|-]*+$", re.MULTILINE)
@@ -31,6 +32,11 @@ _FENCED_BOX = re.compile(
     r"(?P<body>(?:\n(?!(?P=fence)).*)*+\n)(?P=fence)$",
     re.MULTILINE,
 )
+
+
+def with_clauses_outdented(text: Text, dropped: list[Dropped]) -> Text:
+    """Converters indent a list of clauses as deep as it was printed, and Markdown would take that for code."""
+    return left_out(text, _INDENT_OF_A_CLAUSE, MARKUP, dropped) if "- **" in text.plain else text
 
 
 def repaired(text: Text) -> Text:

@@ -30,7 +30,9 @@ _WIDEST_SPACE = 0.95
 _SAME_BASELINE = 0.55
 _RAISED = 0.2
 _STRIKING_HEIGHTS = (0.45, 0.15)
+_DROP_CAPITAL = 2
 _QUARTER_TURNS = 4
+_WORDS = "AI"  # capitals that may be a word by themselves
 
 Edges = tuple[float, float, float, float]  # of what a viewer shows: left, bottom, right and top
 
@@ -49,7 +51,7 @@ class _Glyph(NamedTuple):
 def page_lines(
     text_page: Any, page: int, edges: Edges, strokes: list[Stroke], symbols: Mapping[str, str]
 ) -> list[PrintedLine]:
-    glyphs = list(_glyphs(text_page, edges, strokes))
+    glyphs = _without_drop_capitals(list(_glyphs(text_page, edges, strokes)))
     upright = Counter(glyph.turns for glyph in glyphs).most_common(1)[0][0] if glyphs else 0
     return [PrintedLine(_cells(row, symbols), _baseline(row), page, row[0].turns != upright) for row in _rows(glyphs)]
 
@@ -115,6 +117,20 @@ def _along(box: Any, turns: int) -> tuple[float, float]:
     return edges[turns]
 
 
+def _without_drop_capitals(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """A capital that is some lines high is set as the first letter of the line beside its top."""
+    for index, (capital, following) in enumerate(pairwise(glyphs)):
+        size = capital.font.size
+        if size < following.font.size * _DROP_CAPITAL or (index and glyphs[index - 1].y == capital.y):
+            continue
+        is_beside = abs(following.left - capital.right) < size / 2 and 0 < capital.y - following.y < size
+        if is_beside and chr(capital.code).isupper() and chr(following.code).isalpha():
+            width = following.right - following.left
+            glyphs[index] = following._replace(code=capital.code, left=following.left - width, right=following.left)
+            glyphs[index + 1] = following._replace(after_space=following.after_space and chr(capital.code) in _WORDS)
+    return glyphs
+
+
 def _rows(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
     start = 0
     for index in range(1, len(glyphs)):
@@ -133,10 +149,9 @@ def _baseline(row: list[_Glyph]) -> float:
 
 def _cells(row: list[_Glyph], symbols: Mapping[str, str]) -> list[Cell]:
     starts = [i for i in range(1, len(row)) if row[i].left - row[i - 1].right > row[i].font.size * _WIDEST_SPACE]
-    baseline = _baseline(row)
+    cells = (row[start:end] for start, end in pairwise([0, *starts, len(row)]))
     return [
-        Cell(_spans(row[start:end], baseline, symbols, start == 0), row[start].left, row[end - 1].right)
-        for start, end in pairwise([0, *starts, len(row)])
+        Cell(_spans(cell, _baseline(cell), symbols, cell[0] is row[0]), cell[0].left, cell[-1].right) for cell in cells
     ]
 
 

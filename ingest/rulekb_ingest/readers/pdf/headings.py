@@ -51,7 +51,7 @@ def _continues_heading(passage: Passage, above: Passage, body: Font) -> bool:
 
 
 def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark]) -> dict[Passage, int]:
-    marked = _bookmarked(passages, bookmarks)
+    marked = _bookmarked(passages, bookmarks, body)
     found: dict[Passage, _Look] = {}
     for index, passage in enumerate(passages):
         above, below = passages[index - 1] if index else None, passages[index + 1 : index + 2]
@@ -64,13 +64,20 @@ def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark
     return {passage: marked.get(passage) or rank[look] for passage, look in found.items()}
 
 
-def _bookmarked(passages: list[Passage], bookmarks: list[Bookmark]) -> dict[Passage, int]:
+def _bookmarked(passages: list[Passage], bookmarks: list[Bookmark], body: Font) -> dict[Passage, int]:
     by_title: dict[tuple[int, str], Passage] = {}
-    short = (passage for passage in passages if len(passage.words) < _LONGEST_BOOKMARKED)
+    short = (passage for passage in passages if _may_be_bookmarked(passage, body))
     for passage in sorted(short, key=lambda passage: -passage.lines[0].size):
         by_title.setdefault((passage.lines[0].page, _title(passage.words)), passage)
     found = ((by_title.get((mark.page, _title(mark.title))), mark.level) for mark in bookmarks if _title(mark.title))
     return {passage: level for passage, level in found if passage}
+
+
+def _may_be_bookmarked(passage: Passage, body: Font) -> bool:
+    """Word bookmarks every numbered clause that has a heading's style, though it is set as plain text."""
+    is_a_clause = passage.lines[0].font == body and _NUMBERED.match(passage.words)
+    is_prose = is_a_clause and not is_name(_NUMBERED.sub("", passage.words))
+    return len(passage.words) < _LONGEST_BOOKMARKED and not is_prose
 
 
 def _title(words: str) -> str:

@@ -9,12 +9,15 @@ from collections import Counter
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from rulekb_ingest.evidence.english import is_name
+
 from .layout import Cell, PrintedLine
 
 # In font sizes.
 _FURTHEST_BELOW = 6
 _SLIGHTLY_ABOVE = 0.5
 _NEXT_LINE = 1.5
+_ROOM_FOR_A_TITLE = 2.5
 _FEWEST_WORDS_OF_PROSE = 4
 _FEWEST_ROWS_OF_COLUMNS = 3
 # Sorting takes the square of their number. A page with more is a map or a form.
@@ -60,10 +63,18 @@ def _is_prose(cell: Cell) -> bool:
 def _stories(lines: list[PrintedLine]) -> list[list[PrintedLine]]:
     stories: list[list[PrintedLine]] = []
     for line in lines:
-        if not stories or not _comes_next(line, stories[-1]):
+        if not stories or not _comes_next(line, stories[-1]) or _title_stands_between(stories[-1][-1], line, lines):
             stories.append([])
         stories[-1].append(line)
     return stories
+
+
+def _title_stands_between(above: PrintedLine, below: PrintedLine, page: list[PrintedLine]) -> bool:
+    """A title may be drawn after the text that has left room for it."""
+    if below.y - above.y < below.size * _ROOM_FOR_A_TITLE:
+        return False
+    between = (line for line in page if above.y < line.y < below.y and line.size > below.size)
+    return any(line.shares_a_column_with(below) and is_name(line.words) for line in between)
 
 
 def _comes_next(line: PrintedLine, story: list[PrintedLine]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rulekb_ingest.evidence.columns import looks_like_a_header
 from rulekb_ingest.evidence.numbers import NUMBER
@@ -28,6 +28,7 @@ _WRAPPED = 1.3
 _LARGER = 1.15
 # Rows stand this much further apart than the lines of one cell, where they have any padding.
 _PADDED = 1.15
+_LINE_OF_FIGURES = 3  # cells
 
 Column = tuple[float, float]
 
@@ -123,7 +124,8 @@ def rebuilt(lines: list[PrintedLine], join: Callable[[list[Text]], Text]) -> Tab
     row_starts = _row_starts(placed, pitches, lines[-1].size)
     # Where cells are centred in their rows, a row opens with the first line of its tallest cell.
     is_centred = min(pitches) < lines[-1].size * _HALF_A_LINE
-    if shares_a_column or (is_centred and sum(row_starts) != sum(0 in row for row in placed)):
+    has_unclear_rows = is_centred and sum(row_starts) != sum(0 in row for row in placed)
+    if shares_a_column or has_unclear_rows or _stacks_figures(placed, row_starts):
         return FusedTable(tuple(Text.join((cell.text for cell in cells), " | ") for cells, _ in baselines))
     rows: list[list[list[Text]]] = []
     for row, starts in zip(placed, row_starts, strict=True):
@@ -133,6 +135,13 @@ def rebuilt(lines: list[PrintedLine], join: Callable[[list[Text]], Text]) -> Tab
             rows[-1][column].append(text)
     cells = tuple(tuple(map(join, row)) for row in rows)
     return Table(cells, has_header=len(cells) > 1 and looks_like_a_header(cells[0]))
+
+
+def _stacks_figures(placed: list[dict[int, Text]], row_starts: list[bool]) -> bool:
+    """Two lines of figures would end up in one row, though figures do not wrap."""
+    figures = [sum(cell.plain.isdigit() for cell in row.values()) for row in placed]
+    rows = [row for row, count in zip(accumulate(row_starts), figures, strict=True) if count >= _LINE_OF_FIGURES]
+    return len(set(rows)) < len(rows)
 
 
 def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float) -> list[bool]:

@@ -17,6 +17,7 @@ from rulekb_ingest.model.text import Run, Text
 from .content import Content, WordParagraph, WordTable
 
 _WIDEST_CELL = 63  # as in Word
+_WORDS_OF_PROSE = 12
 
 
 def recognises(file: PackedFile) -> bool:
@@ -51,7 +52,9 @@ class _Builder:
         if isinstance(block, WordTable):
             return self._table(block)
         text = self._text(block)
-        if block.level and text:
+        # Writers give plain paragraphs a heading's style by mistake, and then undo its look by hand.
+        is_prose = text.plain.count(" ") >= _WORDS_OF_PROSE and text.plain.endswith((".", ":", ")"))
+        if block.level and text and not is_prose:
             return [
                 Heading(block.level, Text(tuple(run._replace(styles=run.styles & {"struck"}) for run in text.runs)))
             ]
