@@ -79,7 +79,7 @@ def test_a_number_that_only_has_parts_leads_to_the_first(project):
 
 def test_sections_under_a_chapter_that_ends_in_zero(project):
     chapters = "".join(
-        f"## {n}.0 {name}\n\nModels act in turn.\n\n### {n}.1 {name} Far\n\nIt takes longer (see 2.1 and section 1).\n\n"
+        f"## {n}.0 {name}\n\nModels act in turn.\n\n### {n}.1 {name} Far\n\nIt is slow (see 2.1 and section 1).\n\n"
         for n, name in enumerate(("Moving", "Shooting"), 1)
     )
     kb = project(e=chapters)
