@@ -67,13 +67,18 @@ def _read_note(source: Source, vault: Vault, vocabulary: Vocabulary) -> Reading:
 
 
 def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:
-    may_be_a_book = not level and not document.level
-    cut = cut_book(document, vocabulary) if may_be_a_book else None
-    if not cut:
-        cut = _cut_by_headings(document, level, vocabulary)
-        if may_be_a_book and loses_cited_numbers(document.parts, cut[0]):
-            cut = cut_book(document, vocabulary, headings_suffice=True) or cut
+    is_level_given = level or document.level
+    cut = _cut_by_headings(document, level, vocabulary) if is_level_given else _cut_as_it_suits(document, vocabulary)
     return _reading(source, format, document, *cut)
+
+
+def _cut_as_it_suits(document: Document, vocabulary: Vocabulary) -> tuple[list[Entry], list[Dropped]]:
+    if as_book := cut_book(document, vocabulary):
+        return as_book
+    entries, left_out = _cut_by_headings(document, None, vocabulary)
+    if loses_cited_numbers(document.parts, entries):
+        return cut_book(document, vocabulary, headings_suffice=True) or (entries, left_out)
+    return entries, left_out
 
 
 def _reading(source: Source, format: str, document: Document, entries: list[Entry], left_out: list[Dropped]) -> Reading:

@@ -15,7 +15,7 @@ _BOOKS_NUMBER = re.compile(
     r"(?:(?i:chapter|part|appendix) (?P<labelled>\w{1,5}):|[A-Z](?:\.\d{1,3})+\.?|(?P<bare>\d{1,2}|[A-Z]))\s+(?=\w)"
 )
 _CITED = re.compile(r"(?:\(|\b(?:[Ss]ee|[Rr]ule|[Ss]ection) )(\d+(?:\.\d+)+)")
-_FEWEST_LOST = 2
+_FEWEST_LOST = 2  # one may be a decimal that looks like a heading's number
 # Headings numbered like a die may be its results, and then the number is part of the rule.
 _DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
 

@@ -24,7 +24,11 @@ _NO_NAME = re.compile(r"^[\"“].* .* .* .* .* |^\d[\d+-]*:? ?[:=] | = ")
 
 def is_bare(line: str) -> bool:
     """Short and no sentence: a heading, a tag line, a menu item or a table row."""
-    return len(line) <= _HEADING_LENGTH and len(line.split()) <= _HEADING_WORDS and not _CLOSING_MARK.search(line)
+    return len(line) <= _HEADING_LENGTH and not is_longer_than_a_heading(line) and not _CLOSING_MARK.search(line)
+
+
+def is_longer_than_a_heading(line: str) -> bool:
+    return len(line.split()) > _HEADING_WORDS
 
 
 def is_title_case(line: str) -> bool:

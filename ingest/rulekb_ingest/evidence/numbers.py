@@ -9,6 +9,8 @@ NUMBER = (
     r"\d{1,4}(?:[.-]\d{1,3}(?!\d)|\.[a-z](?![^\W\d_])|\.[A-Z](?=[.,;)]))*"
     r"(?:(?!st|nd|rd|th)[a-z]{1,2}(?!\w)|\((?:[a-z]|\d{1,2})\))?"
 )
+# A publisher may put one before the number of a changed clause.
+CHANGE_MARKS = "♦◆►▶†"
 # Sub-rules skip "l" and "o", and a deleted rule may leave a gap.
 _WIDEST_GAP = 3
 # In a book whose chapter 7 holds the rules 700 to 799.

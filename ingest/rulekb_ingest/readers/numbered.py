@@ -9,14 +9,14 @@ from rulekb_ingest.cutting.book.sequence import find_numbering
 from rulekb_ingest.cutting.lines import Line, blocks_of, lines_in_tables, with_sentences_rejoined
 from rulekb_ingest.cutting.request import Request
 from rulekb_ingest.evidence.english import is_bare, is_name
-from rulekb_ingest.evidence.numbers import NUMBER
+from rulekb_ingest.evidence.numbers import CHANGE_MARKS, NUMBER
 from rulekb_ingest.model.blocks import Paragraph
 from rulekb_ingest.model.document import Document, Heading
 from rulekb_ingest.model.text import Text
 
 _SAMPLE_LINES = 300
 _GOES_ON = re.compile(rf"{NUMBER}(?:[,;)]|\.$| [a-z])")
-_STARTS_WITH_A_NUMBER = re.compile(r"(?:[§♦◆►▶†] ?)?\d")
+_STARTS_WITH_A_NUMBER = re.compile(rf"(?:[§{CHANGE_MARKS}] ?)?\d")
 
 
 def recognises(request: Request) -> bool:

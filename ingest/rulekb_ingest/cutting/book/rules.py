@@ -197,9 +197,9 @@ class _Cutter:
         matter = _BACK_MATTER.fullmatch(chapter.plain)
         if not matter or not (matter["credits"] or matter["index"]):
             return False
-        texts = [text.plain for text in passages(map(as_block, body))]
-        if heading is chapter or not body:
+        if heading is chapter:
             return True
+        texts = [text.plain for text in passages(map(as_block, body))]
         if matter["index"]:
             return not any(text.endswith(".") for text in texts)
         return not any(reads_as_a_rule(text, self._vocabulary) for text in texts)

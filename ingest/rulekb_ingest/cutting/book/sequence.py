@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, product, takewhile, zip_longest
 
-from rulekb_ingest.evidence.english import is_bare, is_name
+from rulekb_ingest.evidence.english import is_bare, is_longer_than_a_heading, is_name
 from rulekb_ingest.evidence.numbers import (
+    CHANGE_MARKS,
     NUMBER,
     Key,
     count_upwards,
     follows,
     is_in_hundreds,
+    is_lettered,
     is_under,
     letters_first,
     number_key,
@@ -20,14 +22,13 @@ from rulekb_ingest.evidence.order import longest_sorted
 
 from .book_lines import BookLine
 
-# A publisher may mark a changed clause with a sign before its number.
 _NUMBERED = re.compile(
-    rf"(?:[♦◆►▶†] ?)?(?P<sign>§ ?|(?:Rule|Section|Chapter|Article) )?(?P<number>{NUMBER})"
+    rf"(?:[{CHANGE_MARKS}] ?)?(?P<sign>§ ?|(?:Rule|Section|Chapter|Article) )?(?P<number>{NUMBER})"
     r"(?:[.):]?\s+(?:[-–—] +)?(?![a-z\s])|[.)](?=[A-Z“\"])|(?<=\d)(?=[A-Z][a-z]{2})|\.?$|\.\s+)"
 )
 _BEFORE_LOWER_CASE = re.compile(rf"(?P<sign>)(?P<number>(?=\d+\.\d){NUMBER})(?:\s+|\.)(?=[a-z])")
 _LETTERED = re.compile(r"(?:\((?P<inside>[a-z])\)|(?P<bare>[a-z])[.)])\s+")
-_A_SENTENCE = re.compile(r"[a-z].*[.;:,]|.*(?: [a-z]\S*){3}.*[.;:,]|\S+(?: \S+){12,}")
+_A_SENTENCE = re.compile(r"[a-z].*[.;:,]|.*(?: [a-z]\S*){3}.*[.;:,]")
 _DECIMAL = re.compile(r"\d{1,2}\.(\d{1,3})[a-z]?")
 _IN_BRACKETS = re.compile(r"(\(\d{1,2}\))\s+")
 _CITED_LETTER = re.compile(r"\b(?:[Rr]ule|[Ss]ection) \d+\.?\(?[a-z]\b|\(\d+\.[A-Z]\b")
@@ -66,7 +67,7 @@ class Numbered:
     def is_title(self) -> bool:
         """A converter or a bookmark may have made a heading of a whole clause."""
         if self.is_heading:
-            return not _A_SENTENCE.fullmatch(self.words)
+            return not _A_SENTENCE.fullmatch(self.words) and not is_longer_than_a_heading(self.words)
         return bool(self.words) and is_name(self.words)
 
 
@@ -167,11 +168,11 @@ def _in_order(printed: list[Numbered]) -> list[Numbered]:
         return (found.key[0] * 100 - 0.5,) if heads_a_hundred else found.key
 
     places = [place(found, following) for found, following in zip_longest(printed, printed[1:]) if found]
-    chains = [_longest_chain(places)]
-    if len(chains[0]) < len(places):
+    chain = _longest_chain(places)
+    if len(chain) < len(places) and any(is_lettered(found.key) for found in printed):
         # A section's lettered clauses may stand before its numbered parts, or after them.
-        chains.append(_longest_chain([letters_first(place) for place in places]))
-    return [printed[index] for index in max(chains, key=len)]
+        chain = max(chain, _longest_chain(list(map(letters_first, places))), key=len)
+    return [printed[index] for index in chain]
 
 
 def _longest_chain(places: list[tuple[float, ...]]) -> list[int]:

@@ -32,7 +32,7 @@ _RAISED = 0.2
 _STRIKING_HEIGHTS = (0.45, 0.15)
 _DROP_CAPITAL = 2
 _QUARTER_TURNS = 4
-_WORDS = "AI"  # capitals that may be a word by themselves
+_ONE_LETTER_WORDS = "AI"
 
 Edges = tuple[float, float, float, float]  # of what a viewer shows: left, bottom, right and top
 
@@ -127,7 +127,8 @@ def _without_drop_capitals(glyphs: list[_Glyph]) -> list[_Glyph]:
         if is_beside and chr(capital.code).isupper() and chr(following.code).isalpha():
             width = following.right - following.left
             glyphs[index] = following._replace(code=capital.code, left=following.left - width, right=following.left)
-            glyphs[index + 1] = following._replace(after_space=following.after_space and chr(capital.code) in _WORDS)
+            may_be_a_word = chr(capital.code) in _ONE_LETTER_WORDS
+            glyphs[index + 1] = following._replace(after_space=following.after_space and may_be_a_word)
     return glyphs
 
 

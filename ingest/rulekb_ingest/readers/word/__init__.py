@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rulekb_ingest.cutting.bold_headings import with_bold_headings
 from rulekb_ingest.evidence.columns import looks_like_a_header
+from rulekb_ingest.evidence.english import is_longer_than_a_heading
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.packed import PackedFile
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items, passages
@@ -17,7 +18,6 @@ from rulekb_ingest.model.text import Run, Text
 from .content import Content, WordParagraph, WordTable
 
 _WIDEST_CELL = 63  # as in Word
-_WORDS_OF_PROSE = 12
 
 
 def recognises(file: PackedFile) -> bool:
@@ -53,7 +53,7 @@ class _Builder:
             return self._table(block)
         text = self._text(block)
         # Writers give plain paragraphs a heading's style by mistake, and then undo its look by hand.
-        is_prose = text.plain.count(" ") >= _WORDS_OF_PROSE and text.plain.endswith((".", ":", ")"))
+        is_prose = is_longer_than_a_heading(text.plain) and text.plain.endswith((".", ":", ")"))
         if block.level and text and not is_prose:
             return [
                 Heading(block.level, Text(tuple(run._replace(styles=run.styles & {"struck"}) for run in text.runs)))
