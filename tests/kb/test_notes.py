@@ -128,3 +128,12 @@ def test_notes_that_share_an_alias_are_paired_by_their_names_alone(run):
             Path(folder, f"{name}.md").write_text(f"---\naliases: [Drake]\n---\nIt has {armour} armour.\n")
     changes = json.loads(run("diff", "a", "b", "--format", "json").stdout)["changes"]
     assert [change["status"] for change in changes] == ["unchanged", "unchanged"]
+
+
+def test_versions_of_one_book_are_no_notes(run):
+    for version in "123":
+        rules = "".join(f"## {name}\n\nIt gains +{version}.\n\n" for name in ("Brace", "Dash", "Hide"))
+        Path(f"v{version}.md").write_text(f"# Rules\n\n{rules}")
+    assert "3 rules" in run("read", "v1.md").stdout
+    run("init", "v1.md", "v2.md", "v3.md")
+    assert [edition.id for edition in rulekb.load().editions] == ["v1", "v2", "v3"]

@@ -29,7 +29,9 @@ def survey(paths: Iterable[Path]) -> Vault | None:
 
     def is_one_rule(text: str, own: list[str]) -> bool:
         if own:
-            return stock.issuperset(own[1:])
+            # Notes are many and share a few headings. A few files that share many are versions of one book.
+            is_a_version = len(set(own[1:]) - _USUAL_SECTIONS) >= len(notes)
+            return stock.issuperset(own[1:]) and not is_a_version
         return len(text) < _LONGEST_UNTITLED_NOTE and len(_DEFINITION.findall(text.rpartition("\n---\n")[2])) < 2
 
     return Vault(stock) if sum(map(is_one_rule, texts, headings)) * 2 >= len(texts) else None
