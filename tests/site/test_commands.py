@@ -283,3 +283,14 @@ def test_a_changed_introduction_is_mentioned(run):
     Path("b.txt").write_text(f"Each player starts with 40 life.\n\n{rules}")
     assert "introductions differ" in run("diff", "a.txt", "b.txt").stderr
     assert "introductions differ" not in run("diff", "a.txt", "a.txt").stderr
+
+
+def test_the_comparison_page_shows_a_changed_conflicting_text(project, run):
+    def edition(thing):
+        return f"Dash: It may run twice in a round.\n\nHide: Nobody sees it.\n\nDash: A runner leaps over a {thing}.\n"
+
+    project(a=edition("wall"), b=edition("ditch"))
+    run("build")
+    page = Path("_site/changes/a/b/dash--dash.html").read_text("utf-8")
+    assert "wall" in page
+    assert "ditch" in page

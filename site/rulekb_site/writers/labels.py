@@ -191,7 +191,7 @@ def points_of(rule: Rule) -> str:
 
 def has_comparison(change: Change) -> bool:
     """Only a pair that differs has a page of its own."""
-    return bool(change.old and change.new and (change.rows or change.values))
+    return bool(change.old and change.new and (change.rows or change.conflict_rows or change.values))
 
 
 def filter_keys(change: Change) -> dict[str, str | None]:
