@@ -90,3 +90,10 @@ def test_sections_under_a_chapter_that_ends_in_zero(project):
 def test_numbered_headings_that_differ_by_a_plural_are_two_rules(project):
     kb = project(e="## 1.1 Kings\n\nCrown one.\n\n## 1.2 Nobles\n\nThey go home.\n\n## 1.3 King\n\nHe winters here.\n")
     assert {rule.number for rule in kb.rules} == {"1.1", "1.2", "1.3"}
+
+
+def test_a_number_is_not_cut_short_before_a_capital_letter(project):
+    kb = project(e="## 1. Moving\n\n1.A. It walks.\n\n1.B. It runs.\n\n1.B.1. It tires (see 1.A), as rule 1.B says.\n")
+    cited = [reference.number for reference in kb.references]
+    assert "1.A" in cited
+    assert "1" not in cited

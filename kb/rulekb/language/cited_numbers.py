@@ -9,7 +9,7 @@ from rulekb_ingest.evidence.numbers import NUMBER, Key, is_in_hundreds, is_lette
 from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
 
 _DIGIT = re.compile(r"\d")
-_FIGURES = re.compile(rf"(?=\d)(?<![\w$€£/.,+×−–-]){NUMBER}(?![\w/]|[.,]\d)")
+_FIGURES = re.compile(rf"(?=\d)(?<![\w$€£/.,+×−–-]){NUMBER}(?![\w/]|[.,]\d|\.[A-Z]\b)")
 _CITING_WORD = re.compile(
     r"(?:\b(?P<word>(?:sub-?)?(?:rule|section|chapter|clause|paragraph|article|regulation))s? |(?P<sign>§)§? ?"
     r"|\b(?:see|cf\.|see also) )$",
