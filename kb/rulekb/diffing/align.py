@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise, product
+from functools import cache, lru_cache
+from itertools import filterfalse, pairwise, product
+from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -16,6 +17,7 @@ from rulekb.language.similarity import GLUE, stem
 from rulekb_ingest.evidence.order import longest_sorted
 
 from .sentences import Sentence
+from .sweeps import FIGURE
 
 # Below this, two sentences share only the game's jargon.
 _ALIGNED = 0.5
@@ -52,7 +54,7 @@ class _Spelling(NamedTuple):
 
     in_order: str
     bag: str  # the content words, sorted
-    terms: frozenset[str]  # those without the numbers
+    terms: str  # those without the numbers
 
 
 _FIGURE = "0"
@@ -61,17 +63,21 @@ _CODES: dict[str, str] = {}  # by stem
 _FIRST_CODE, _CODE_COUNT = 0x10000, 0xFFFFF
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def _code(word: str) -> str:
-    return _CODES.setdefault(stem(word), chr(_FIRST_CODE + len(_CODES) % _CODE_COUNT)) if word.isalpha() else _FIGURE
+    """Punctuation has none."""
+    if word.isalpha():
+        return _CODES.setdefault(stem(word), chr(_FIRST_CODE + len(_CODES) % _CODE_COUNT))
+    return _FIGURE if word[0].isalnum() or len(word) > 1 or word == FIGURE else ""
 
 
 @lru_cache(maxsize=1 << 16)
 def _spelling(line: str) -> _Spelling:
-    kept = [word for word in line.split() if word[0].isalnum() or len(word) > 1 or word == "#"]
-    codes = list(map(_code, kept))
-    bag = sorted([_code(word) for word in kept if word not in GLUE] or codes)
-    return _Spelling("".join(codes), "".join(bag), frozenset(bag) - {_FIGURE})
+    words = line.split()
+    in_order = "".join(map(_code, words))
+    content = "".join(map(_code, filterfalse(GLUE.__contains__, words)))
+    bag = "".join(sorted(content or in_order))
+    return _Spelling(in_order, bag, bag.lstrip(_FIGURE))
 
 
 class _Judge:
@@ -97,7 +103,7 @@ class _Judge:
             return 1.0
         (order_a, bag_a, terms_a), (order_b, bag_b, terms_b) = self.spell(old), self.spell(new)
         # Figures alone make no match: "Initiative +3 (13)" did not come from "Challenge 10 (5,900)".
-        if (terms_a or terms_b) and terms_a.isdisjoint(terms_b):
+        if (terms_a or terms_b) and set(terms_a).isdisjoint(terms_b):
             return 0.0
         in_order, as_bags = Indel.normalized_similarity(order_a, order_b), Indel.normalized_similarity(bag_a, bag_b)
         return _ORDER_WEIGHT * in_order + _BAG_WEIGHT * as_bags
@@ -121,18 +127,25 @@ def align(old: list[Sentence], new: list[Sentence], line_of: Callable[[Sentence]
             _join_neighbours(matches[i], new, j, used_new, judge, is_old=False)
     placed = [((j, 0, 0), matches[i]) for i, j in partner.items()]
     placed += [((j, 0, 0), Match(None, sentence)) for j, sentence in enumerate(new) if j not in used_new]
+    placed += [((anchor, 1, i), Match(old[i], None)) for i, anchor in _lost(old, new, partner, stayed, used_old)]
+    return [match for _, match in sorted(placed, key=itemgetter(0))]
+
+
+def _lost(
+    old: list[Sentence], new: list[Sentence], partner: dict[int, int], stayed: set[int], used: set[int]
+) -> Iterator[tuple[int, int]]:
+    """Each old sentence without a counterpart, and the new one that it stands after."""
     anchor = -1
     for i, sentence in enumerate(old):
         continues_a_section = i > 0 and old[i - 1].section == sentence.section > 0
         if i in partner and (i in stayed or sentence.is_heading or continues_a_section):
             anchor = partner[i]
-        elif i not in used_old:
+        elif i not in used:
             if sentence.is_heading:
                 # A lost section stands after the one before it has ended.
                 section = new[anchor].section if anchor >= 0 else 0
                 anchor = bisect_right(new, section, key=lambda other: other.section) - 1
-            placed.append(((anchor, 1, i), Match(sentence, None)))
-    return [match for _, match in sorted(placed, key=lambda pair: pair[0])]
+            yield i, anchor
 
 
 def _pair(old: list[Sentence], new: list[Sentence], sections: dict[int, int], judge: _Judge) -> dict[int, int]:
@@ -142,32 +155,44 @@ def _pair(old: list[Sentence], new: list[Sentence], sections: dict[int, int], ju
     partner |= {i: pins[own.subject] for i, own in enumerate(old) if own.is_pinned and own.subject in pins}
     taken = set(partner.values())
     left, right = [i for i in range(len(old)) if i not in partner], [j for j in range(len(new)) if j not in taken]
-    bags = [judge.spell(new[j]).bag for j in right]
     scored = []
-    for position, i in enumerate(left):
-        first = max(position * len(right) // len(left) - _REACH, 0)
-        choices = bags[first : first + 2 * _REACH]
-        near = process.extract(
-            judge.spell(old[i]).bag,
-            choices,
-            scorer=Indel.normalized_similarity,
-            limit=None,
-            score_cutoff=_WEAKEST_CANDIDATE,
-        )
-        near = [found for found in near if old[i].may_meet(new[right[first + found[2]]])]
-        # Lines of one pattern all look alike, so the nearest count as the best.
-        for _, _, offset in sorted(near, key=lambda found: (-found[1], abs(first + found[2] - position)))[:_CANDIDATES]:
-            j = right[first + offset]
-            same_subject = bool(old[i].subject) and old[i].subject is new[j].subject
-            same_section = same_subject or sections.get(old[i].section) == new[j].section
-            likeness = judge.likeness(old[i], new[j])
-            if likeness >= _ALIGNED + _ELSEWHERE_PENALTY * (not same_section):
-                scored.append((-round(likeness + same_section * _SAME_SECTION_RANK, 6), abs(i - j), i, j))
+    for i, j in _candidates(old, left, new, right, judge):
+        same_subject = bool(old[i].subject) and old[i].subject is new[j].subject
+        same_section = same_subject or sections.get(old[i].section) == new[j].section
+        likeness = judge.likeness(old[i], new[j])
+        if likeness >= _ALIGNED + _ELSEWHERE_PENALTY * (not same_section):
+            scored.append((-round(likeness + same_section * _SAME_SECTION_RANK, 6), abs(i - j), i, j))
     for _, _, i, j in sorted(scored):
         if i not in partner and j not in taken:
             partner[i] = j
             taken.add(j)
     return dict(sorted(partner.items()))
+
+
+def _candidates(
+    old: list[Sentence], left: list[int], new: list[Sentence], right: list[int], judge: _Judge
+) -> Iterator[tuple[int, int]]:
+    """For each old sentence that is left, the likeliest of the new. A pinned one can only meet its namesake."""
+    if not left or not right:
+        return
+    bags = [None if new[j].is_pinned else judge.spell(new[j]).bag for j in right]
+    for position, i in enumerate(left):
+        if old[i].is_pinned:
+            continue
+        first = max(position * len(right) // len(left) - _REACH, 0)
+        near = process.extract(
+            judge.spell(old[i]).bag,
+            bags[first : first + 2 * _REACH],
+            scorer=Indel.normalized_similarity,
+            limit=None,
+            score_cutoff=_WEAKEST_CANDIDATE,
+        )
+        fitting = [(score, first + offset) for _, score, offset in near if old[i].may_meet(new[right[first + offset]])]
+        if len(fitting) > _CANDIDATES:
+            # Lines of one pattern all look alike, so the nearest count as the best.
+            fitting.sort(key=lambda found: (-found[0], abs(found[1] - position)))
+        for _, place in fitting[:_CANDIDATES]:
+            yield i, right[place]
 
 
 def _pair_identical(old: list[Sentence], new: list[Sentence], sections: dict[int, int]) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rulekb.language.words import cosmetic_key, words
+from rulekb.language.words import cosmetic_key
 from rulekb.model.diff import Phrase, Row, Value
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
@@ -61,19 +61,22 @@ def _add_row(
         cells.append(shown)
         change.values += values
     if not (old and new) and not is_header:
-        own = [
-            cell for index, cell in enumerate(old or new) if cell and not (name and index == tables.naming[bool(new)])
-        ]
-        text = shortened(", ".join(own)) or name
-        change.values.append(whole_value(name or "Row", text * bool(old), text * bool(new), "part"))
+        change.values.append(_lone_row(tables, old, new, name))
     flat = tuple(phrase for cell in cells for phrase in (_BETWEEN, *cell))[1:]
     change.rows.append(Row(flat, is_heading=is_header, starts_paragraph=True, cells=tuple(cells)))
+
+
+def _lone_row(tables: Overlay, old: Cells, new: Cells, name: str) -> Value:
+    naming_column = tables.naming[bool(new)] if name else None
+    cells = [cell for index, cell in enumerate(old or new) if cell and index != naming_column]
+    text = shortened(", ".join(cells)) or name
+    return whole_value(name or "Row", text if old else "", text if new else "", "part")
 
 
 def _compare_cell(old: str, new: str, subject: str, vocabulary: Vocabulary) -> tuple[tuple[Phrase, ...], list[Value]]:
     if max(len(old), len(new)) <= _LONGEST_WHOLE_CELL or not (old and new):
         return (Phrase(old, new, changed=True, has_value=True),), [whole_value(subject, old, new)]
-    before, after = Sentence(old, words(old), 0), Sentence(new, words(new), 0)
+    before, after = Sentence.of(old), Sentence.of(new)
     finder, changes = ValueFinder([Match(before, after)], [], [], vocabulary), hunks(before, after)
     finder.add_aligned(before, after, 0.0, changes)
     values = [replace(value, field=subject) for value in finder.values()]

@@ -49,7 +49,8 @@ def counterparts(lost: list[Term], gained: list[Term], hunks: list[Hunk], close:
 
 
 def _beside_same_word(a: Term, b: Term) -> bool:
-    return a.kind != "unit" and bool((_neighbours(a) & _neighbours(b)) - GLUE) and is_dice(a) == is_dice(b)
+    topic = _topic(a)
+    return a.kind != "unit" and topic == _topic(b) and topic not in GLUE and is_dice(a) == is_dice(b)
 
 
 def _mean_the_same(a: Term, b: Term) -> bool:
@@ -60,8 +61,7 @@ def _mean_the_same(a: Term, b: Term) -> bool:
 
 
 def _with_sign(term: Term) -> str:
-    following = term.sentence.words[term.words.stop : term.words.stop + 1]
-    return term.key + "".join(_SIGNS.get(word, "") for word, _, _ in following)
+    return term.key + _SIGNS.get(term.word_after, "")
 
 
 def _is_tight(a: Term, b: Term, hunks: list[Hunk], slack: int) -> bool:
@@ -79,7 +79,7 @@ def _of_one_subject(a: Term, b: Term) -> bool:
 
 def _next_words(term: Term) -> tuple[str, str]:
     """The telling word right before it, and right after it. One small word or mark may stand between."""
-    words = [word for word, _, _ in term.sentence.words]
+    words = term.sentence.words
     sides = words[max(term.words.start - 2, 0) : term.words.start][::-1], words[term.words.stop : term.words.stop + 2]
     before, after = (next((stem(word) for word in side if word.isalpha() and word not in _VAGUE), "") for side in sides)
     return before, after
@@ -91,16 +91,14 @@ def unmatched(old: list[Term], new: list[Term], hunks: list[Hunk]) -> tuple[list
     for term in old:
         place = _new_place(term, hunks)
         twins = [other for other in gained if other.key == term.key]
-        twin = next(
-            (other for other in twins if other.words.start < place.stop and place.start < other.words.stop), None
-        )
-        if twin:
+        in_place = (other for other in twins if other.words.start < place.stop and place.start < other.words.stop)
+        if twin := next(in_place, None):
             gained.remove(twin)
         else:
             lost.append(term)
     for term in list(lost):
         twins = [other for other in gained if other.key == term.key]
-        beside = (other for other in twins if _neighbours(other) & _neighbours(term) or _has_same_lead(term, other))
+        beside = (other for other in twins if _topic(other) == _topic(term) or _has_same_lead(term, other))
         if twin := next(beside, None):
             lost.remove(term)
             gained.remove(twin)
@@ -130,15 +128,9 @@ def _new_place(term: Term, hunks: list[Hunk]) -> range:
     )
 
 
-def _neighbours(term: Term) -> set[str]:
+def _topic(term: Term) -> str:
     """What the term is about: the word after it, or at a sentence's end the word before."""
-    words = [word for word, _, _ in term.sentence.words]
-    after = words[term.words.stop : term.words.stop + 1]
-    return {
-        after[0]
-        if after and after[0].isalpha()
-        else "<" + "".join(words[max(term.words.start - 1, 0) : term.words.start])
-    }
+    return term.word_after if term.word_after.isalpha() else f"<{term.word_before}"
 
 
 def family(term: Term) -> str:
@@ -156,7 +148,7 @@ def is_dice(term: Term) -> bool:
 
 def nearby(term: Term) -> set[str]:
     around = term.sentence.words[max(term.words.start - _NEARBY, 0) : term.words.stop + _NEARBY]
-    return {stem(word) for word, _, _ in around if word.isalpha() and word not in GLUE}
+    return {stem(word) for word in around if word.isalpha() and word not in GLUE}
 
 
 def _has_same_lead(a: Term, b: Term) -> bool:

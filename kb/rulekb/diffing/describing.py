@@ -170,12 +170,9 @@ def _under_headings(sentences: list[Sentence]) -> Iterator[tuple[Sentence, Sente
 def _sense(value: str) -> list[str]:
     """A lone word may change places with the figures: "450 XP" is "XP 450"."""
     value = value.replace(";", ",")
-    found = [word for word, _, _ in words(value)]
-    return (
-        sorted(found, key=str.isalpha)
-        if sum(map(str.isalpha, found)) == 1 and len(found) > 1
-        else [cosmetic_key(value)]
-    )
+    found = words(value)
+    has_a_lone_word = len(found) > 1 and sum(map(str.isalpha, found)) == 1
+    return sorted(found, key=str.isalpha) if has_a_lone_word else [cosmetic_key(value)]
 
 
 def _weight(value: Value) -> tuple[bool, ...]:

@@ -1,8 +1,7 @@
 """What one pair of texts says about its editions as wholes. It is worked out once, however often it is asked for."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -34,16 +33,38 @@ class NameEvidence(NamedTuple):
     maybe_renamed: set[str]  # with other figures, so neither paired nor folded
 
 
-class Vote(NamedTuple):
-    """A change that may have been made throughout."""
+class EditVote(NamedTuple):
+    """A change within a sentence that may have been made throughout."""
 
-    swap: Swap
-    places: list[object]
-    spelling: Callable[[], tuple[str, str]]  # which few votes are ever asked for
+    stretch: Stretch
+    old: Sentence
+    new: Sentence
+
+    def places(self) -> list[object]:
+        return [(self.old, hunk.old) for hunk in self.stretch.hunks]
+
+    def spelling(self) -> tuple[str, str]:
+        return _written(self.old, self.stretch.old), _written(self.new, self.stretch.new)
+
+
+class LoneVote(NamedTuple):
+    """A sentence that may have come or gone throughout."""
+
+    sentence: Sentence
+    is_old: bool
+
+    def places(self) -> list[object]:
+        return [self.sentence]
+
+    def spelling(self) -> tuple[str, str]:
+        return (self.sentence.text, "") if self.is_old else ("", self.sentence.text)
+
+
+Vote = EditVote | LoneVote
 
 
 class WordEvidence(NamedTuple):
-    votes: list[Vote]
+    votes: list[tuple[Swap, Vote]]
     lines: tuple[str, ...]  # of each side, as are the next two
     terms: tuple[list[WordPair], ...]
     stems: tuple[set[str], ...]
@@ -71,7 +92,7 @@ class Pair:
             list(_votes(self.texts)),
             tuple(f" {' . '.join(map(masked, side))} " for side in sides),
             tuple(map(word_pairs_in, sides)),
-            tuple({own for sentence in side for own in content_stems(sentence)} for side in sides),
+            tuple(map(content_stems, sides)),
         )
         return self._words
 
@@ -98,22 +119,18 @@ def _differ_in_figures_only(a: Piece, b: Piece) -> bool:
     return a.role == b.role == "field" and re.sub(r"\d+", "0", a.value) == re.sub(r"\d+", "0", b.value)
 
 
-def _votes(texts: Texts) -> Iterator[Vote]:
+def _votes(texts: Texts) -> Iterator[tuple[Swap, Vote]]:
     matches = texts.aligned(Sweeps())
     for old, new in ((m.old, m.new) for m in matches if m.old and m.new and m.old.role in ("prose", "field")):
         label = texts.pieces[old].label_length if old.role == "field" else 0
         changes = [hunk for hunk in hunks(old, new) if hunk.old.start >= label]
         for stretch in stretches(old, new, changes):
-            yield Vote(stretch.swap, [(old, hunk.old) for hunk in stretch.hunks], partial(_spelling, old, new, stretch))
+            yield stretch.swap, EditVote(stretch, old, new)
     lost = [(match.old, True) for match in matches if match.old and not match.new]
     gained = [(match.new, False) for match in matches if match.new and not match.old]
     for sentence, is_old in lost + gained:
         if sentence.role == "prose" and not sentence.subject:
-            yield Vote(lone_swap(sentence, is_old), [sentence], partial(_lone_spelling, sentence, is_old))
-
-
-def _lone_spelling(sentence: Sentence, is_old: bool) -> tuple[str, str]:
-    return (sentence.text, "") if is_old else ("", sentence.text)
+            yield lone_swap(sentence, is_old), LoneVote(sentence, is_old)
 
 
 def _only_in(pieces: list[Piece], others: list[Piece]) -> list[Piece]:
@@ -121,17 +138,14 @@ def _only_in(pieces: list[Piece], others: list[Piece]) -> list[Piece]:
     return [piece for piece in pieces if piece.key not in keys][:_MOST_LONE_PIECES]
 
 
-def _spelling(old: Sentence, new: Sentence, stretch: Stretch) -> tuple[str, str]:
-    return _written(old, stretch.old), _written(new, stretch.new)
-
-
 def _written(sentence: Sentence, positions: range) -> str:
     """With an N for each figure."""
     if not positions:
         return ""
-    found = sentence.words[positions.start : positions.stop]
-    text, start = sentence.text[: found[-1][2]], found[0][1]
-    for word, first, last in reversed(found):
+    first, last = sentence.span(positions)
+    text = sentence.text[:last]
+    for position in reversed(positions):
+        word = sentence.words[position]
         if figure_in(word) and not word.isalpha():
-            text = f"{text[:first]}N{text[last:]}"
-    return text[start:]
+            text = f"{text[: sentence.placed.starts[position]]}N{text[sentence.placed.ends[position] :]}"
+    return text[first:]

@@ -15,7 +15,7 @@ _SAME_SENTENCE = 0.7
 
 def flavour_bears_on_play(old: Entry, new: Entry, vocabulary: Vocabulary) -> bool:
     """A figure in it changed, or only a value did, or the other edition has it as rule text."""
-    a, b = (Sentence(text, words(text), 0) for text in (str(old.flavour or ""), str(new.flavour or "")))
+    a, b = Sentence.of(str(old.flavour or "")), Sentence.of(str(new.flavour or ""))
     if a.key == b.key:
         return False
     if list(filter(str.isdigit, a.key)) != list(filter(str.isdigit, b.key)):
@@ -23,11 +23,9 @@ def flavour_bears_on_play(old: Entry, new: Entry, vocabulary: Vocabulary) -> boo
     if not (a.text and b.text):
         opening = next((new if a.text else old).rule_passages(), None)
         return bool(opening and _alike(a.text or b.text, opening.plain))
-    return _alike(a.text, b.text) and [term.key for term in terms(a, vocabulary)] != [
-        term.key for term in terms(b, vocabulary)
-    ]
+    before, after = ([term.key for term in terms(side, vocabulary)] for side in (a, b))
+    return before != after and _alike(a.text, b.text)
 
 
 def _alike(a: str, b: str) -> bool:
-    first, second = ([word for word, _, _ in words(text)] for text in (a, b))
-    return Indel.normalized_similarity(first, second) >= _SAME_SENTENCE
+    return Indel.normalized_similarity(words(a), words(b)) >= _SAME_SENTENCE

@@ -51,7 +51,7 @@ def pair_pieces(old: list[Piece], new: list[Piece], renames: Mapping[str, str]) 
 
 
 def likeness(old: Piece, new: Piece) -> float:
-    return Indel.normalized_similarity(stems(old.text), stems(new.text))
+    return Indel.normalized_similarity(old.stems, new.stems)
 
 
 def _grouped(old: list[Piece], new: list[Piece], key: Callable[[Piece], Hashable]) -> Iterator[list[list[Piece]]]:
@@ -88,7 +88,7 @@ def _is_renamed(old: Piece, new: Piece) -> bool:
 
 
 def _figures(piece: Piece) -> list[str]:
-    return [word for word, _, _ in words(piece.text) if any(map(str.isdigit, word))]
+    return [word for word in words(piece.text) if any(map(str.isdigit, word))]
 
 
 def _tables(old: list[Piece], new: list[Piece]) -> Partners:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from rulekb.language.names import fold, split_qualifier
+from rulekb.language.similarity import stems
 from rulekb.language.words import words
 from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table
 from rulekb_ingest.model.entry import Entry
@@ -41,9 +42,13 @@ class Piece:
         """In words."""
         return len(words(self.label))
 
-    @property
+    @cached_property
     def text(self) -> str:
-        return " ".join(sentence.text for sentence in self.sentences)
+        return " ".join([sentence.text for sentence in self.sentences])
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return stems(self.text)
 
 
 def outline(entry: Entry, with_flavour: bool) -> list[Piece]:

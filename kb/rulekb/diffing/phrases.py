@@ -28,7 +28,7 @@ def hunks(old: Sentence, new: Sentence) -> list[Hunk]:
 
 
 def hunks_within(old: Sentence, new: Sentence, before: range, after: range) -> list[Hunk]:
-    a, b = [old.words[i][0] for i in before], [new.words[j][0] for j in after]
+    a, b = old.words[before.start : before.stop], new.words[after.start : after.stop]
     if a == b:
         return []
     found = []
@@ -46,16 +46,16 @@ def phrases(old: Sentence, new: Sentence, changes: list[Hunk]) -> tuple[Phrase, 
     found = []
     i = j = 0
     for hunk in _without_crumbs(old, changes):
-        (old_start, old_end), (new_start, new_end) = _characters(old, hunk.old), _characters(new, hunk.new)
+        (old_start, old_end), (new_start, new_end) = old.span(hunk.old), new.span(hunk.new)
         # Words on one side alone take their space along, so that the other side reads on without a gap.
         if not hunk.old and hunk.new.start:
-            new_start = new.words[hunk.new.start - 1][2]
+            new_start = new.placed.ends[hunk.new.start - 1]
         elif not hunk.new and hunk.old.start:
-            old_start = old.words[hunk.old.start - 1][2]
+            old_start = old.placed.ends[hunk.old.start - 1]
         elif not hunk.old and hunk.new.stop < len(new.words):
-            new_end = new.words[hunk.new.stop][1]
+            new_end = new.placed.starts[hunk.new.stop]
         elif not hunk.new and hunk.old.stop < len(old.words):
-            old_end = old.words[hunk.old.stop][1]
+            old_end = old.placed.starts[hunk.old.stop]
         found.append(Phrase(old.text[i:old_start], new.text[j:new_start], changed=False))
         found.append(
             Phrase(old.text[old_start:old_end], new.text[new_start:new_end], True, hunk.has_value, hunk.is_sweeping)
@@ -65,13 +65,6 @@ def phrases(old: Sentence, new: Sentence, changes: list[Hunk]) -> tuple[Phrase, 
     return tuple(phrase for phrase in found if phrase.old or phrase.new)
 
 
-def _characters(sentence: Sentence, positions: range) -> tuple[int, int]:
-    if positions:
-        return sentence.words[positions.start][1], sentence.words[positions.stop - 1][2]
-    end = sentence.words[positions.start - 1][2] if positions.start else 0
-    return end, end
-
-
 def _without_crumbs(old: Sentence, changes: list[Hunk]) -> list[Hunk]:
     joined: list[Hunk] = []
     for hunk in changes:
@@ -79,7 +72,7 @@ def _without_crumbs(old: Sentence, changes: list[Hunk]) -> list[Hunk]:
         if (
             last
             and last.is_sweeping == hunk.is_sweeping
-            and _is_crumb([word for word, _, _ in old.words[last.old.stop : hunk.old.start]], last, hunk)
+            and _is_crumb(old.words[last.old.stop : hunk.old.start], last, hunk)
         ):
             span = range(last.old.start, hunk.old.stop), range(last.new.start, hunk.new.stop)
             joined[-1] = Hunk(*span, last.has_value or hunk.has_value, hunk.is_sweeping)
@@ -89,11 +82,13 @@ def _without_crumbs(old: Sentence, changes: list[Hunk]) -> list[Hunk]:
 
 
 def _is_crumb(shared: list[str], above: Hunk, below: Hunk) -> bool:
+    if len(shared) > _LONGEST_CRUMB:
+        return False
     meaningful = sum(word[0].isalnum() and word not in GLUE for word in shared)
-    smaller = min(len(above.old) + len(above.new), len(below.old) + len(below.new))
-    if len(shared) > _LONGEST_CRUMB or meaningful > _CRUMB_WORDS:
+    if meaningful > _CRUMB_WORDS:
         return False
     # A changed number stands out best alone.
     if any(hunk.has_value and len(hunk.old) == len(hunk.new) == 1 for hunk in (above, below)):
         return False
+    smaller = min(len(above.old) + len(above.new), len(below.old) + len(below.new))
     return not meaningful or smaller > len(shared)

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, product
 
 from rulekb.language.citations import FUNCTION_WORDS
@@ -17,6 +17,8 @@ _CLOSEST = 0.17  # a cosine
 _FEWEST_SHARED = 2
 _MOST_IN_A_POINT = 4  # sentences, of both sides
 _JARGON_WEIGHT = 0.25
+_JARGON_SHARE = 1 / 3  # of the texts
+_FEWEST_FOR_JARGON = 6
 _MOST_SENTENCES = 200
 EMPTY_WORDS = (
     GLUE
@@ -27,16 +29,18 @@ EMPTY_WORDS = (
 Vector = dict[str, float]
 
 
-def content_stems(sentence: Sentence) -> frozenset[str]:
-    return _stems_in(sentence.key)
+def content_stems(sentences: Iterable[Sentence]) -> set[str]:
+    found = set(map(_content_stem, chain.from_iterable(sentence.words for sentence in sentences)))
+    found.discard("")
+    return found
 
 
-@lru_cache(maxsize=1 << 16)
-def _stems_in(key: str) -> frozenset[str]:
-    return frozenset([stem(word) for word in key.split() if word[0].isalnum() and word not in EMPTY_WORDS])
+@cache
+def _content_stem(word: str) -> str:
+    return stem(word) if word[0].isalnum() and word not in EMPTY_WORDS else ""
 
 
-def points_of(matches: Sequence[Match], jargon: Container[str]) -> list[list[list[Sentence]]]:
+def points_of(matches: Sequence[Match], jargon: frozenset[str]) -> list[list[list[Sentence]]]:
     """Each as its old and its new sentences, in the new text's order. What is left joins the point nearest to it."""
     old, new = [match.old for match in matches if match.old], [match.new for match in matches if match.new]
     point_of: dict[Sentence, list[list[Sentence]]] = {}
@@ -54,21 +58,22 @@ def points_of(matches: Sequence[Match], jargon: Container[str]) -> list[list[lis
     return [[sorted(before, key=old.index), sorted(after, key=new.index)] for before, after in distinct]
 
 
-def shown(point: list[list[Sentence]], jargon: Container[str]) -> Point:
-    before, after = ({own for sentence in side for own in content_stems(sentence)} for side in point)
+def shown(point: list[list[Sentence]], jargon: frozenset[str]) -> Point:
+    before, after = map(content_stems, point)
     shared = {own for own in before & after if own not in jargon}
     old, new = (tuple(_passage(sentence, shared) for sentence in side) for side in point)
     return Point(old, new)
 
 
 def jargon_of(stems: Sequence[set[str]]) -> frozenset[str]:
-    """The stems that a third of an edition's texts have. A few texts cannot show that."""
+    """The stems that many of an edition's texts have. A few texts cannot show that."""
     counts = Counter(chain.from_iterable(stems))
-    return frozenset(own for own, count in counts.items() if count >= max(len(stems) / 3, 6))
+    fewest = max(len(stems) * _JARGON_SHARE, _FEWEST_FOR_JARGON)
+    return frozenset(own for own, count in counts.items() if count >= fewest)
 
 
 def _ranked(
-    old: Sequence[Sentence], new: Sequence[Sentence], jargon: Container[str]
+    old: Sequence[Sentence], new: Sequence[Sentence], jargon: frozenset[str]
 ) -> list[tuple[Sentence, Sentence]]:
     before, after = (
         [s for s in side[:_MOST_SENTENCES] if s.role == "prose" and not s.is_example] for side in (old, new)
@@ -79,15 +84,15 @@ def _ranked(
     scored = []
     for a, b in product(before, after):
         shared = vectors[a].keys() & vectors[b].keys()
-        is_telling = sum(own not in jargon for own in shared) >= _FEWEST_SHARED
+        is_telling = len(shared - jargon) >= _FEWEST_SHARED
         if is_telling and a.may_meet(b):
             scored.append((round(math.fsum(vectors[a][own] * vectors[b][own] for own in shared), 6), a, b))
     return [(a, b) for score, a, b in sorted(scored, key=lambda found: -found[0]) if score >= _CLOSEST]
 
 
-def _vectors(sentences: list[Sentence], jargon: Container[str]) -> dict[Sentence, Vector]:
-    stems = {sentence: content_stems(sentence) for sentence in sentences}
-    counts = Counter(own for found in stems.values() for own in found)
+def _vectors(sentences: list[Sentence], jargon: frozenset[str]) -> dict[Sentence, Vector]:
+    stems = {sentence: content_stems([sentence]) for sentence in sentences}
+    counts = Counter(chain.from_iterable(stems.values()))
     vectors = {}
     for sentence, found in stems.items():
         weights = {own: (_JARGON_WEIGHT if own in jargon else 1) / math.sqrt(max(counts[own], 2)) for own in found}
@@ -99,7 +104,7 @@ def _vectors(sentences: list[Sentence], jargon: Container[str]) -> dict[Sentence
 def _passage(sentence: Sentence, shared: set[str]) -> Passage:
     stretches: list[tuple[str, bool]] = []
     position = 0
-    for word, start, end in sentence.words:
+    for word, start, end in zip(*sentence.placed, strict=True):
         if word not in EMPTY_WORDS and stem(word) in shared:
             if stretches and sentence.text[position:start] == " ":
                 start = position - len(stretches.pop()[0])

@@ -33,7 +33,7 @@ def clauses(old: Sentence, new: Sentence, old_terms: list[Term], new_terms: list
 
 def _shared_lead(old: Sentence, new: Sentence, terms: list[Term]) -> int:
     """How many words, such as "Each model gains", lead up to every clause and belong to none."""
-    same = next((i for i, (a, b) in enumerate(zip(old.words, new.words, strict=False)) if a[0] != b[0]), 0)
+    same = next((i for i, (a, b) in enumerate(zip(old.words, new.words, strict=False)) if a != b), 0)
     return min([same, *(term.words.start for term in terms if term.kind in _VALUED or same in term.words)])
 
 
@@ -60,7 +60,7 @@ def _clauses(sentence: Sentence, terms: list[Term]) -> list[range]:
 
 def _subjects(sentence: Sentence, parts: list[range], terms: list[Term], skipped: int) -> list[set[str]]:
     valued = {position for term in terms if term.kind in _VALUED for position in term.words}
-    words = [word for word, _, _ in sentence.words]
+    words = sentence.words
     return [
         {stem(words[i]) for i in part if i >= skipped and i not in valued and words[i] not in GLUE} for part in parts
     ]

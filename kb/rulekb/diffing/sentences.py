@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rulekb.language.words import Word, item_mark, words
+from rulekb.language.words import PlacedWords, item_mark, placed_words
 from rulekb_ingest.evidence.sentences import split_sentences
 from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
 
@@ -32,16 +32,32 @@ class Subject:
 @dataclass(slots=True, eq=False)
 class Sentence:
     text: str
-    words: list[Word]
-    section: int
+    placed: PlacedWords
+    section: int = 0
     role: Literal["prose", "heading", "name", "field", "table"] = "prose"
     starts_paragraph: bool = False
     examples: tuple[tuple[int, int], ...] = ()  # the ranges that only illustrate
     subject: Subject | None = None
+    words: list[str] = field(init=False)  # folded
     key: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.key = " ".join([word for word, _, _ in self.words])
+        self.words = self.placed.folded
+        self.key = " ".join(self.words)
+
+    @classmethod
+    def of(cls, text: str) -> "Sentence":
+        return cls(text, placed_words(text))
+
+    def span(self, positions: range) -> tuple[int, int]:
+        """Where these words stand in the text. No words are the gap after the word before."""
+        if positions:
+            return self.placed.starts[positions.start], self.placed.ends[positions.stop - 1]
+        gap = self.placed.ends[positions.start - 1] if positions.start else 0
+        return gap, gap
+
+    def written(self, positions: range) -> str:
+        return self.text[slice(*self.span(positions))]
 
     @property
     def is_heading(self) -> bool:
@@ -62,13 +78,13 @@ class Sentence:
 
     def split(self, joiners: Container[str], except_at: Container[int] = ()) -> list[range]:
         """The stretches of words between these ones."""
-        joints = [i for i, (word, _, _) in enumerate(self.words) if word in joiners and i not in except_at]
+        joints = [i for i, word in enumerate(self.words) if word in joiners and i not in except_at]
         return [range(start + 1, end) for start, end in pairwise([-1, *joints, len(self.words)])]
 
     def __add__(self, other: "Sentence") -> "Sentence":
         text, shift = f"{self.text} {other.text}", len(self.text) + 1
         examples = self.examples + tuple((start + shift, end + shift) for start, end in other.examples)
-        return replace(self, text=text, words=words(text), examples=examples)
+        return replace(self, text=text, placed=placed_words(text), examples=examples)
 
 
 class Chunk(NamedTuple):
@@ -109,7 +125,7 @@ def sentences_in(text: str, section: int, is_worked: bool = False, mark: str = "
         illustrating = bool(_EXAMPLE.match(sentence)) or (illustrating and " would " in sentence)
         for index, clause in enumerate(_clauses(sentence if position else mark + sentence)):
             examples = ((0, len(clause)),) if is_worked or illustrating else _examples(clause)
-            yield Sentence(clause, words(clause), section, "prose", not index and not position, examples)
+            yield Sentence(clause, placed_words(clause), section, "prose", not index and not position, examples)
 
 
 def _clauses(sentence: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, pairwise
 
 from rulekb.model.diff import Sweep
@@ -20,13 +21,12 @@ _USUAL = 0.7
 
 
 def word_pairs_in(sentences: Iterable[Sentence]) -> list[WordPair]:
-    return list(dict.fromkeys(term for sentence in sentences for term, _ in _word_pairs(sentence)))
+    return list(dict.fromkeys(filter(all, chain.from_iterable(map(_neighbours, sentences)))))
 
 
-def _word_pairs(sentence: Sentence) -> Iterator[tuple[WordPair, int]]:
-    """Each with the position of its first word."""
-    roots = [word.removesuffix("s") if _is_content(word) else None for word, _, _ in sentence.words]
-    return (((a, b), index) for index, (a, b) in enumerate(pairwise(roots)) if a is not None and b is not None)
+def _neighbours(sentence: Sentence) -> Iterator[WordPair]:
+    """Each word with the next. One that is no content word is blank."""
+    return pairwise(map(_root, sentence.words))
 
 
 class Terms:
@@ -47,9 +47,9 @@ class Terms:
         """As it is written, each with the capitalised word before it."""
         found: Counter[tuple[str, str]] = Counter()
         for sentence in (own for number in sorted(bearers) for own in self._texts[number] if term[1] in own.key):
-            for index in (index for other, index in _word_pairs(sentence) if other == term):
-                lead = sentence.text[slice(*sentence.words[index - 1][1:])] if index > 1 else ""
-                written = sentence.text[sentence.words[index][1] : sentence.words[index + 1][2]]
+            for index in (index for index, other in enumerate(_neighbours(sentence)) if other == term):
+                lead = sentence.written(range(index - 1, index)) if index > 1 else ""
+                written = sentence.written(range(index, index + 2))
                 found[lead if lead.istitle() else "", written] += 1
         return found
 
@@ -77,5 +77,6 @@ def _only_in(own: Terms, other: Terms, fewest: float) -> list[WordPair]:
     return [term for term, count in own.counts.items() if count >= fewest and other.counts[term] <= count * _LEFT_OVER]
 
 
-def _is_content(word: str) -> bool:
-    return word.isalpha() and word not in EMPTY_WORDS
+@cache
+def _root(word: str) -> str:
+    return word.removesuffix("s") if word.isalpha() and word not in EMPTY_WORDS else ""

@@ -18,12 +18,14 @@ _SMALLEST_SHARE = 0.015  # of the pairs that differ
 _LEFT_OVER = 0.25
 # And its replacement stands in at least this share of the pairs that had it.
 _REPLACED = 0.4
+# Of the rules that a swap needs. In the others, the sentence may have changed too much to show it.
+_SHARE_THAT_VOTES = 2 / 3
 
 
 class _Votes:
     def __init__(self, cast: list[tuple[int, Vote]]) -> None:
         self.rules = {number for number, _ in cast}
-        self.places = {place for _, vote in cast for place in vote.places}
+        self.places = {place for _, vote in cast for place in vote.places()}
         self.spellings = Counter(vote.spelling() for _, vote in cast)
 
 
@@ -58,8 +60,8 @@ class SweepFinder:
             pair.pair_by(self.sweeps.renames)
             self._old.append(pair.words.lines[0])
             self._new.append(pair.words.lines[1])
-            for vote in pair.words.votes:
-                self._votes[vote.swap].append((number, vote))
+            for swap, vote in pair.words.votes:
+                self._votes[swap].append((number, vote))
         self._add_swaps()
         before = Terms([pair.texts.old for pair in pairs], (pair.words.terms[0] for pair in pairs))
         after = Terms([pair.texts.new for pair in pairs], (pair.words.terms[1] for pair in pairs))
@@ -95,7 +97,7 @@ class SweepFinder:
 
     def _add_swaps(self) -> None:
         """The best supported first. Of equals, the one that explains most changes in the fewest words."""
-        fewest = self._fewest * 2 / 3
+        fewest = self._fewest * _SHARE_THAT_VOTES
         counted = ((swap, _Votes(cast)) for swap, cast in self._votes.items() if len(cast) >= fewest)
         likely = [(swap, votes) for swap, votes in counted if len(votes.rules) >= fewest]
         likely.sort(key=lambda pair: (-len(pair[1].places), -len(pair[1].rules), len("".join(pair[0])), pair[0]))

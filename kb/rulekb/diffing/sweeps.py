@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rulekb.language.similarity import GLUE
@@ -16,6 +15,13 @@ from .terms import figure_in
 FIGURE = "#"
 _LONGEST_SWAP = 24  # words
 _WIDEST_GAP = 2
+# How many words a change takes along on its left and its right, by whether it has any there.
+_CONTEXTS = {
+    (False, False): ((0, 0),),
+    (False, True): ((0, 0), (0, 1)),
+    (True, False): ((0, 0), (1, 0)),
+    (True, True): ((0, 0), (0, 1), (1, 0), (1, 1)),
+}
 
 
 class Swap(NamedTuple):
@@ -28,8 +34,16 @@ class Swap(NamedTuple):
 class Stretch(NamedTuple):
     swap: Swap
     hunks: Sequence[Hunk]
-    old: range
-    new: range
+    words_before: int
+    words_after: int
+
+    @property
+    def old(self) -> range:
+        return range(self.hunks[0].old.start - self.words_before, self.hunks[-1].old.stop + self.words_after)
+
+    @property
+    def new(self) -> range:
+        return range(self.hunks[0].new.start - self.words_before, self.hunks[-1].new.stop + self.words_after)
 
 
 @dataclass
@@ -63,20 +77,13 @@ class Sweeps:
         return re.compile(f"(?<![^ ])(?:{'|'.join(map(re.escape, longest_first))})(?![^ ])") if longest_first else None
 
 
-def masked(sentence: Sentence, positions: range | None = None) -> str:
-    if positions is None:
-        return _masked_line(sentence.key)
-    return " ".join(_masks(sentence.key)[positions.start : positions.stop])
+def masked(sentence: Sentence) -> str:
+    return " ".join(map(_mask, sentence.words))
 
 
-@lru_cache(maxsize=1 << 16)
-def _masked_line(key: str) -> str:
-    return " ".join(_masks(key))
-
-
-@lru_cache(maxsize=1 << 16)
-def _masks(key: str) -> list[str]:
-    return [word if word.isalpha() or not figure_in(word) else FIGURE for word in key.split(" ")]
+@cache
+def _mask(word: str) -> str:
+    return word if word.isalpha() or not figure_in(word) else FIGURE
 
 
 def lone_swap(sentence: Sentence, is_old: bool) -> Swap:
@@ -85,39 +92,50 @@ def lone_swap(sentence: Sentence, is_old: bool) -> Swap:
 
 def stretches(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[Stretch]:
     """Each run of neighbouring changes, alone and with the word on either side. None has a figure that changed."""
-    for first in range(len(hunks)):
+    if not hunks:
+        return
+    old_masks, new_masks = list(map(_mask, old.words)), list(map(_mask, new.words))
+    for run, before, after in _runs(old, new, hunks):
+        has_room_left = before.start > 0 and after.start > 0
+        has_room_right = before.stop < len(old_masks) and after.stop < len(new_masks)
+        for left, right in _CONTEXTS[has_room_left, has_room_right]:
+            was = " ".join(old_masks[before.start - left : before.stop + right])
+            now = " ".join(new_masks[after.start - left : after.stop + right])
+            yield Stretch(Swap(was, now), run, left, right)
+
+
+def _runs(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[tuple[list[Hunk], range, range]]:
+    """Each with the old words and the new that it covers."""
+    has_figure = [changes_a_figure(old, new, hunk) for hunk in hunks]
+    means_something = [_means_something(old, hunk.old) or _means_something(new, hunk.new) for hunk in hunks]
+    for first, opening in enumerate(hunks):
         for last in range(first, len(hunks)):
-            own = hunks[first : last + 1]
-            before, after = range(own[0].old.start, own[-1].old.stop), range(own[0].new.start, own[-1].new.stop)
-            is_apart = last > first and own[-1].old.start - own[-2].old.stop > _WIDEST_GAP
-            if is_apart or max(len(before), len(after)) > _LONGEST_SWAP or changes_a_figure(old, new, own[-1]):
+            closing = hunks[last]
+            is_apart = last > first and closing.old.start - hunks[last - 1].old.stop > _WIDEST_GAP
+            if is_apart or has_figure[last]:
+                break
+            before, after = range(opening.old.start, closing.old.stop), range(opening.new.start, closing.new.stop)
+            if len(before) > _LONGEST_SWAP or len(after) > _LONGEST_SWAP:
                 break
             if last > first and changes_a_figure(old, new, Hunk(before, after)):
                 continue
-            if any(_means_something(old, hunk.old) or _means_something(new, hunk.new) for hunk in own):
-                yield from _with_context(old, new, own, before, after)
-
-
-def _with_context(old: Sentence, new: Sentence, hunks: list[Hunk], before: range, after: range) -> Iterator[Stretch]:
-    room_left = min(before.start, after.start, 1)
-    room_right = min(len(old.words) - before.stop, len(new.words) - after.stop, 1)
-    for left, right in product(range(room_left + 1), range(room_right + 1)):
-        a, b = (range(side.start - left, side.stop + right) for side in (before, after))
-        yield Stretch(Swap(masked(old, a), masked(new, b)), hunks, a, b)
+            if any(means_something[first : last + 1]):
+                yield hunks[first : last + 1], before, after
 
 
 def changes_a_figure(old: Sentence, new: Sentence, hunk: Hunk) -> bool:
     """Or the unit of one. Figures may be added after the old ones."""
-    if (
-        len(hunk.old) == len(hunk.new) == 1
-        and hunk.old.start
-        and any(map(str.isdigit, old.words[hunk.old.start - 1][0]))
-    ):
+    is_one_word = len(hunk.old) == len(hunk.new) == 1
+    if is_one_word and hunk.old.start and any(map(str.isdigit, old.words[hunk.old.start - 1])):
         return True
-    before = list(filter(None, (figure_in(old.words[i][0]) for i in hunk.old)))
-    after = list(filter(None, (figure_in(new.words[j][0]) for j in hunk.new)))
-    return bool(before and after) and before != after[: len(before)]
+    before = _figures(old, hunk.old)
+    after = _figures(new, hunk.new) if before else []
+    return bool(after) and before != after[: len(before)]
+
+
+def _figures(sentence: Sentence, positions: range) -> list[str]:
+    return list(filter(None, map(figure_in, sentence.words[positions.start : positions.stop])))
 
 
 def _means_something(sentence: Sentence, positions: range) -> bool:
-    return any(word.isalpha() and word not in GLUE for word in (sentence.words[i][0] for i in positions))
+    return not GLUE.issuperset(filter(str.isalpha, sentence.words[positions.start : positions.stop]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from rulekb.language.words import cosmetic_key, words
+from rulekb.language.words import cosmetic_key, placed_words
 from rulekb_ingest.model.blocks import Table
 
 Cells = tuple[str, ...]
@@ -39,11 +39,10 @@ class Grid:
     @property
     def has_row_headings(self) -> bool:
         """A lone row of figures has none."""
-        return (
-            len(self.rows) != 1
-            or (any(self.header) and not self.header[0])
-            or not any(map(str.isdigit, self.rows[0][0]))
-        )
+        if len(self.rows) != 1:
+            return True
+        has_empty_corner = any(self.header) and not self.header[0]
+        return has_empty_corner or not any(map(str.isdigit, self.rows[0][0]))
 
     def likeness(self, other: "Grid") -> float:
         """0 unless they share most of their column headings, or of their row headings."""
@@ -119,16 +118,18 @@ def _with_equal_rest(pairs: Pairs, old: Sequence[Cells], new: Sequence[Cells]) -
     return [(was.get(j, i) if j is not None else i, j) for i, j in kept]
 
 
+def _figures_in(cell: str) -> list[str]:
+    return [cell[start:end] for word, start, end in zip(*placed_words(cell), strict=True) if word[-1].isdigit()]
+
+
 def _spread(grid: Grid, like: Grid) -> Grid:
     """One row of "14 (+2)" becomes the other table's rows "Score" and "Bonus", if most columns bear that out."""
     is_packed = not grid.has_row_headings and all(map(_ONLY_FIGURES.fullmatch, grid.rows[0]))
-    if (
-        not is_packed
-        or len(like.rows) < 2
-        or list(map(cosmetic_key, like.header[1:])) != list(map(cosmetic_key, grid.header))
-    ):
+    if not is_packed or len(like.rows) < 2:
         return grid
-    figures = [[cell[start:end] for word, start, end in words(cell) if word[-1].isdigit()] for cell in grid.rows[0]]
+    if list(map(cosmetic_key, like.header[1:])) != list(map(cosmetic_key, grid.header)):
+        return grid
+    figures = list(map(_figures_in, grid.rows[0]))
     rows = tuple((other[0], *own) for own, other in zip(zip_longest(*figures, fillvalue=""), like.rows, strict=False))
     agreeing = [
         cosmetic_key(a) == cosmetic_key(b)

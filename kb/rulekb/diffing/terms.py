@@ -69,14 +69,20 @@ class Term:
     @property
     def span(self) -> tuple[int, int]:
         """A figure brings along the letters that it is glued to, as in "AP2"."""
-        found, first = self.sentence.words, self.words.start
-        glued = (
-            first > 0
-            and found[first - 1][2] == found[first][1]
-            and found[first - 1][0].isalpha()
-            and found[first][0][0].isdigit()
-        )
-        return found[first - glued][1], found[self.words.stop - 1][2]
+        start, end = self.sentence.span(self.words)
+        placed, first = self.sentence.placed, self.words.start
+        follows_letters = self.word_before.isalpha() and placed.ends[first - 1] == start
+        is_glued = follows_letters and placed.folded[first][0].isdigit()
+        return placed.starts[first - 1] if is_glued else start, end
+
+    @property
+    def word_before(self) -> str:
+        return self.sentence.words[self.words.start - 1] if self.words.start else ""
+
+    @property
+    def word_after(self) -> str:
+        words = self.sentence.words
+        return words[self.words.stop] if self.words.stop < len(words) else ""
 
     @property
     def text(self) -> str:
@@ -91,8 +97,7 @@ class Term:
         """Worth listing even without a counterpart: a figure or a number word, but no "step 3 of" and no X."""
         if self.kind == "amount":
             return bool(re.fullmatch(_STRONG_AMOUNTS, self.text.lower()))
-        around = [word for word, _, _ in self.sentence.words[max(self.words.start - 1, 0) : self.words.stop + 1]]
-        return self.kind == "number" and self.key != "x" and (around[0], around[-1]) != ("step", "of")
+        return self.kind == "number" and self.key != "x" and (self.word_before, self.word_after) != ("step", "of")
 
 
 def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] = ()) -> list[Term]:
@@ -100,9 +105,11 @@ def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] 
     line = f" {sentence.key} "
     found = []
     for name in () if sentence.is_heading else rule_names:
-        key = " ".join(word for word, _, _ in words(name))
+        key = " ".join(words(name))
         if key and (start := line.find(f" {key} ")) >= 0:
             found.append(Term("reference", key, sentence, _positions(line, start + 1, start + 1 + len(key))))
+    if not found:
+        return [Term(kind, meaning, sentence, place) for kind, meaning, place in _terms_in(line, vocabulary)]
     in_a_name = {position for term in found for position in term.words}
     for kind, meaning, place in _terms_in(line, vocabulary):
         if place.start not in in_a_name:
@@ -127,6 +134,7 @@ def _positions(line: str, start: int, end: int) -> range:
     return range(first, first + line.count(" ", start, end) + 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def _meaning(written: str, kind: ValueKind, vocabulary: Vocabulary) -> str:
     if kind == "unit":
         return _measures(vocabulary).get(re.sub("[ -]", "", written), written)
@@ -144,7 +152,7 @@ def _measures(vocabulary: Vocabulary) -> dict[str, str]:
     }
 
 
-@lru_cache(maxsize=1 << 14)
+@cache
 def figure_in(word: str) -> str | None:
     """The figure that a folded word is, however it is written: "3" for "3rd" and for "three"."""
     if any(map(str.isdigit, word)):

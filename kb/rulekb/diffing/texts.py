@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain, starmap, zip_longest
+from operator import eq
 from typing import Literal
 
-from rulekb.language.words import key_of, words
+from rulekb.language.words import PlacedWords, key_of, placed_words
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import Entry
 
@@ -48,8 +50,9 @@ class Texts:
         return texts
 
     def mean_the_same(self) -> bool:
-        before, after = ("".join([key_of(sentence.words) for sentence in side]) for side in (self.old, self.new))
-        return before == after
+        """Letter by letter, since most pairs differ early on."""
+        before, after = (chain.from_iterable(key_of(own.words) for own in side) for side in (self.old, self.new))
+        return all(starmap(eq, zip_longest(before, after)))
 
     def aligned(self, sweeps: Sweeps) -> list[Match]:
         in_new_terms = {own: sweeps.in_new_terms(own) for own in (*self.old, *self.new)} if sweeps.swaps else {}
@@ -71,11 +74,11 @@ class Texts:
             yield from piece.sentences
             return
         if piece.role == "heading":
-            yield Sentence(piece.label, words(piece.label), piece.section, "heading", True)
+            yield Sentence(piece.label, placed_words(piece.label), piece.section, "heading", True)
             return
         text = piece.grid.text if piece.grid else f"{piece.label} {piece.value}" if is_whole else piece.label
         role: Literal["table", "field", "name"] = "table" if piece.grid else "field" if is_whole else "name"
-        first = Sentence(text, words(text), piece.section, role, True, subject=subject)
+        first = Sentence(text, placed_words(text), piece.section, role, True, subject=subject)
         self.pieces[first] = piece
         yield first
         for index, sentence in enumerate(() if is_whole else piece.sentences):
@@ -96,10 +99,11 @@ def _is_whole(piece: Piece, partner: Piece) -> bool:
 
 
 def _fused(sentence: Sentence, spellings: Mapping[str, str]) -> Sentence:
-    own = sentence.words
+    own = list(zip(*sentence.placed, strict=True))
     for written in filter(sentence.text.__contains__, spellings):
         for found in re.finditer(rf"(?<!\w){re.escape(written)}(?!\w)", sentence.text):
-            before = [word for word in own if word[2] <= found.start()]
-            after = [word for word in own if word[1] >= found.end()]
+            before = [(word, start, end) for word, start, end in own if end <= found.start()]
+            after = [(word, start, end) for word, start, end in own if start >= found.end()]
             own = [*before, (spellings[written], *found.span()), *after]
-    return replace(sentence, words=own)
+    placed = PlacedWords([word for word, _, _ in own], [start for _, start, _ in own], [end for _, _, end in own])
+    return replace(sentence, placed=placed)

@@ -129,8 +129,7 @@ class ValueFinder:
         return averages
 
     def _average_before(self, dice: Term) -> Term | None:
-        around = [word for word, _, _ in dice.sentence.words[max(dice.words.start - 1, 0) : dice.words.stop + 1]]
-        if not is_dice(dice) or (around[0], around[-1]) != ("(", ")"):
+        if not is_dice(dice) or (dice.word_before, dice.word_after) != ("(", ")"):
             return None
         before = (term for term in self._terms(dice.sentence) if term.words.stop == dice.words.start - 1)
         return next((term for term in before if term.key.isdigit()), None)
@@ -182,15 +181,9 @@ class ValueFinder:
                 is_stray = (strays_are_minor and term.kind != "reference") or (term.kind == "amount" and not aligned)
                 is_minor = is_stray or term.sentence in quoted
                 value = Value(old, new, term.kind, *_context(term), self.subject_of(term.sentence), is_minor)
-                alone.setdefault(
-                    (
-                        term.key,
-                        is_old,
-                        term.sentence.subject,
-                        term.sentence if aligned and term.kind != "reference" else None,
-                    ),
-                    value,
-                )
+                # A term is listed once for its subject, or else once for each edited sentence.
+                edited = term.sentence if aligned and term.kind != "reference" else None
+                alone.setdefault((term.key, is_old, term.sentence.subject, edited), value)
         ranked = [*dict.fromkeys(self._paired.values()), *alone.values()]
         return sorted(ranked, key=lambda value: (None in (value.old, value.new), _KIND_ORDER.index(value.kind)))
 
@@ -200,7 +193,7 @@ def _opposites(old: Sentence, new: Sentence, hunks: list[Hunk], vocabulary: Voca
     for hunk in hunks:
         if len(hunk.old) <= 2 and len(hunk.new) <= 2:
             for i, j in product(hunk.old, hunk.new):
-                a, b = old.words[i][0], new.words[j][0]
+                a, b = old.words[i], new.words[j]
                 if are_opposites(a, b, vocabulary):
                     yield Term("opposite", a, old, range(i, i + 1)), Term("opposite", b, new, range(j, j + 1))
 
@@ -225,8 +218,8 @@ def _negates_shared_word(term: Term, other: Sentence) -> bool:
     """A "not" whose verb the other sentence still has, as opposed to one that went with its whole clause."""
     if term.kind != "permission" or not any(word in term.key for word in ("no", "never")):
         return False
-    following = [word for word, _, _ in term.sentence.words[term.words.stop :] if word not in GLUE][:1]
-    return all(stem(word) in {stem(own) for own, _, _ in other.words} for word in following)
+    following = [word for word in term.sentence.words[term.words.stop :] if word not in GLUE][:1]
+    return all(stem(word) in map(stem, other.words) for word in following)
 
 
 def _is_small(hunks: list[Hunk], term: Term, is_old: bool) -> bool:

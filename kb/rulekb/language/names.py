@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # A sign belongs to its number: "Ward +1" is not "Ward -1". A hyphen inside a name is only spacing.
 NAME_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+(?:['’ʼ][^\W_]+)*|[&+]|(?<![^\s(])[-−–](?=\d)")
@@ -96,7 +96,7 @@ def same_but_for_bracket(a: str, b: str) -> bool:
     )
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def fold_word(word: str) -> str:
     word = re.sub("['’ʼ]", "", unicodedata.normalize("NFKC", word).casefold())
     if word.isdigit():

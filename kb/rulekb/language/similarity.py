@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import chain, pairwise
 from typing import Generic, TypeVar
 
@@ -27,7 +27,7 @@ _WORD = re.compile(r"[^\W_]+")
 GLUE = frozenset("a an the of to in on at as by for with and or is are be it its that this their they if then".split())
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def stem(word: str) -> str:
     """Crude, but both editions are cut alike."""
     word = re.sub(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$", "", word.replace("our", "or").replace("z", "s"))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 from rulekb_ingest.evidence.sentences import split_sentences
 from rulekb_ingest.model.blocks import Block, Clause, FusedTable, ListBlock, Paragraph, Table
@@ -16,7 +18,7 @@ PAGE_REFERENCE = re.compile(
 _NAMES_A_PAGE = re.compile(r"[Pp](?:ages?|p?\.|g\.?) ?\d")  # many times quicker
 # A number keeps its sign, its dice and its mark. Quotes around a number are not inches.
 _WORD = re.compile(
-    r"(?=\S)(?:[A-Za-z]++(?![\w'’ʼ\-‐‑])"  # a plain word, as most are
+    r"(?=\S)([A-Za-z]++(?![\w'’ʼ\-‐‑])"  # a plain word, as most are
     r"|(?<=[\"“'‘])\d+\+?(?=[\"”'’])"
     r"|\d+(?:\.\d+)++\.?[a-z]{1,2}(?!\w)"  # a clause's number, or "1.5m"
     r"|(?:(?<![\w\"”+])[+\-−–])?(?:\d*[dD]\d+|(?:(?<![\w.)])\.)?\d+(?:[.,:]\d+)*)(?![^\W\d_])(?:\+\+?(?!\d)|[\"”″%]|''|['’′](?!\w))?"
@@ -35,10 +37,16 @@ _SPELLINGS = (
 )
 _SAME_MARK = str.maketrans({"”": '"', "″": '"', "’": "'", "′": "'", "ʼ": "'", "−": "-", "–": "-", "—": "-", "×": "x"})
 
-Word = tuple[str, int, int]  # its folded form, and its range in the sentence
+
+class PlacedWords(NamedTuple):
+    """A sentence's words, and where each starts and ends in it."""
+
+    folded: list[str]
+    starts: list[int]
+    ends: list[int]
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def _folded(word: str) -> str:
     word = word.casefold().translate(_SAME_MARK)
     if word[-1].isdigit() or not word[0].isalpha():
@@ -50,12 +58,19 @@ def _folded(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def words(sentence: str) -> list[Word]:
+def placed_words(sentence: str) -> PlacedWords:
     """The words, numbers and punctuation that carry meaning: no quotes, page numbers or closing full stop."""
     if _NAMES_A_PAGE.search(sentence):
         sentence = PAGE_REFERENCE.sub(_blank_page_number, sentence)
-    found = [(_folded(match[0]), *match.span()) for match in _WORD.finditer(sentence)]
-    return found[:-1] if found and found[-1][0] == "." else found
+    gaps_and_words = _WORD.split(sentence)[:-1]
+    if gaps_and_words[-1:] == ["."]:
+        del gaps_and_words[-2:]
+    edges = list(accumulate(map(len, gaps_and_words)))
+    return PlacedWords(list(map(_folded, gaps_and_words[1::2])), edges[::2], edges[1::2])
+
+
+def words(sentence: str) -> list[str]:
+    return placed_words(sentence).folded
 
 
 def page_references(text: str) -> Iterable[re.Match[str]]:
@@ -73,10 +88,10 @@ def cosmetic_key(sentence: str) -> str:
     return key_of(words(sentence))
 
 
-def key_of(found: list[Word]) -> str:
+def key_of(folded: list[str]) -> str:
     """Where a sentence ends counts, whether or not it has its full stop."""
-    key = "".join([word if word.isalpha() else f"<{word}>" for word, _, _ in found])
-    return key if not found or found[-1][0] in ":;,-" else f"{key}<.>"
+    key = "".join([word if word.isalpha() else f"<{word}>" for word in folded])
+    return key if not folded or folded[-1] in ":;,-" else f"{key}<.>"
 
 
 def item_mark(block: ListBlock, index: int, depth: int) -> str:

@@ -41,7 +41,7 @@ def pair_by_name(old: list[Rule], new: list[Rule], short_names: dict[str, set[st
         return [with_qualifier(rule.name or "", rule.qualifier)]
 
     def spelt(rule: Rule) -> list[str]:
-        return [" ".join(word for word, _, _ in words(own(rule)[0]))]  # "Armour" is "Armor"
+        return [" ".join(words(own(rule)[0]))]  # "Armour" is "Armor"
 
     def known_as(rule: Rule) -> list[str]:
         # An abbreviation such as "S" may stand for different things in two editions.

@@ -55,7 +55,7 @@ def pair_by_text(
 def _is_mirror_image(a: Rule, b: Rule, vocabulary: Vocabulary) -> bool:
     """A blessing and a curse may differ only in a sign, or in "friendly" and "enemy"."""
     first, second = (
-        Counter(word[0] if word[0] in "+-" and word[1:] else word for word, _, _ in words(rule.entry.running_text()))
+        Counter(word[0] if word[0] in "+-" and word[1:] else word for word in words(rule.entry.running_text()))
         for rule in (a, b)
     )
     return any(
