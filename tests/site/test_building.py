@@ -56,8 +56,8 @@ def test_a_build_touches_nothing_outside_its_folder(project, run):
 
 def test_dead_links_and_anchors_are_found():
     check = LinkCheck()
-    check.add("e/a.html", '<a href="b.html#here"><a href="b.html#gone"><a href="../c.html"><a href="#top">')
-    check.add("e/b.html", '<h2 id="here">')
+    check.add("e/a.html", ['<a href="b.html#here"><a href="b.html#gone"><a href="../c.html"><a href="#top">'])
+    check.add("e/b.html", ['<h2 id="here">'])
     assert check.dead_links() == ["e/a.html: ../c.html", "e/a.html: a.html#top", "e/a.html: b.html#gone"]
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from rulekb.language.similarity import GLUE
@@ -138,4 +139,4 @@ def _figures(sentence: Sentence, positions: range) -> list[str]:
 
 
 def _means_something(sentence: Sentence, positions: range) -> bool:
-    return not GLUE.issuperset(filter(str.isalpha, sentence.words[positions.start : positions.stop]))
+    return any(map(str.isalpha, filterfalse(GLUE.__contains__, sentence.words[positions.start : positions.stop])))

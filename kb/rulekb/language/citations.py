@@ -42,6 +42,9 @@ _WITH_VALUE = re.compile(r"(?<=[\w!])(?: ?\((X\+?|\d+\+\+?)\)|\(([+-]?\d*[dD]?\d
 _TITLE_FOLLOWS = re.compile(rf" {CAPITAL}[a-z]+ {CAPITAL}[a-z]")
 _OWN_NOUN = VocabularyPattern(r"[ -](?:@classes|@rules)$", re.IGNORECASE)
 _LOOK_BACK = 130
+_OPENING_QUOTES = "‘'\"“["
+_LONGEST_SEPARATOR = len(", and/or ") + 1
+_MOST_NESTED = 3  # citations that one may stand inside
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,18 +64,18 @@ def find_citations(text: str, vocabulary: Vocabulary, known: Lexicon) -> list[Ci
     for match in _cite_pattern(vocabulary).finditer(text):
         for citation in (*_cited_list(text, match, known, vocabulary), *_cited_after(text, match, known)):
             found.setdefault(citation.end, citation)
-    for match in _WITH_VALUE.finditer(text):
+    for match in _WITH_VALUE.finditer(text) if "(" in text else ():
         if name := _name_before(text, match.start(), known):
             # "The First Strike (X) Secondary Objective" says that it is no rule.
             is_another_thing = bool(_TITLE_FOLLOWS.match(text, match.end()))
             citation = Citation(name[0], match.end(), name[1], match[1] or match[2], certain=not is_another_thing)
             found.setdefault(match.end(), citation)
     ordered = sorted(found.values(), key=lambda citation: (citation.start, -citation.end))
-    return [
-        c
-        for index, c in enumerate(ordered)
-        if not any(c.start < other.end for other in ordered[max(index - 3, 0) : index])
-    ]
+    return [citation for index, citation in enumerate(ordered) if not _overlaps_an_earlier(ordered, index)]
+
+
+def _overlaps_an_earlier(ordered: list[Citation], index: int) -> bool:
+    return any(ordered[index].start < earlier.end for earlier in ordered[max(index - _MOST_NESTED, 0) : index])
 
 
 def announced_items(blocks: tuple[Block, ...], vocabulary: Vocabulary, known: Lexicon) -> dict[Text, list[Citation]]:
@@ -108,9 +111,8 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon, vocabulary: Voca
     joined_by: list[str | None] = []
     while item := _item_before(text, end, known):
         items.insert(0, item)
-        separator = _SEPARATOR_AT_END.search(
-            text, max(item.start - 10, 0), item.start - (text[item.start - 1] in "‘'\"“[")
-        )
+        is_quoted = text[item.start - 1] in _OPENING_QUOTES
+        separator = _SEPARATOR_AT_END.search(text, max(item.start - _LONGEST_SEPARATOR, 0), item.start - is_quoted)
         if not separator or (len(items) == 1 and not separator["word"]):
             break
         joined_by.insert(0, separator["word"])
@@ -122,7 +124,7 @@ def _cited_list(text: str, cite: re.Match[str], known: Lexicon, vocabulary: Voca
         first, last = items
         if first.value is None and f"{first.name} {last.name}".count(" ") < 3:
             items = [Citation(first.start, last.end, text[first.start : last.start] + last.name, last.value)]
-    lead = text[max(items[0].start - 12, 0) : items[0].start].rstrip("‘'\"“[")
+    lead = text[max(items[0].start - 12, 0) : items[0].start].rstrip(_OPENING_QUOTES)
     # "The Movement rules" are a chapter. One rule is cited in the singular.
     anchored = bool(_ANCHOR_AT_END.search(lead)) and (len(items) > 1 or not cite["plural"])
     # So may "the Movement and Shooting rules" be two chapters.
@@ -181,7 +183,7 @@ def _lists_only_rules(cite: re.Match[str], items: Iterable[Citation], known: Lex
 
 def _item_before(text: str, end: int, known: Lexicon) -> Citation | None:
     floor = max(end - _LOOK_BACK, 0)
-    if (start := known.start_before(text, end)) is not None and not text[end - 1].isalpha():
+    if not text[max(end - 1, 0) : end].isalpha() and (start := known.start_before(text, end)) is not None:
         return Citation(start, end, text[start:end], None, certain=False)  # the name has a number: "Ward +1"
     if quoted := _QUOTED_AT_END.search(text, floor, end):
         inner = _VALUE_AT_END.search(quoted[1])

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from .names import NAME_WORD, fold, fold_word
 
-_GAP = re.compile(r"[ \-‐‑/]{0,2}|[,!:.] | ['’]")
+_GAP = r"[ \-‐‑/]{0,2}?|[,!:.] | ['’]"
+_NEXT_WORD = re.compile(f"(?:{_GAP})(?P<word>{NAME_WORD.pattern})")
 _WORD_START = re.compile(r"(?<![\w'’-])\w")
 _LONGEST_NAME = 70
 
@@ -34,10 +35,8 @@ class Lexicon:
     def ends(self, text: str, start: int) -> list[int]:
         """Where the names that start here end, longest first."""
         ends, key, position = [], "", start
-        while (word := NAME_WORD.search(text, position, position + _LONGEST_NAME)) and _GAP.fullmatch(
-            text, position, word.start()
-        ):
-            key += fold_word(word[0])
+        while word := _NEXT_WORD.match(text, position, position + _LONGEST_NAME):
+            key += fold_word(word["word"])
             index = bisect_left(self._keys, key)
             if index == len(self._keys) or not self._keys[index].startswith(key):
                 break
@@ -50,11 +49,12 @@ class Lexicon:
     def start_before(self, text: str, end: int) -> int | None:
         """Where the longest name that ends here starts."""
         stop = end - text.endswith("!", 0, end)
-        key, starts = "", []
-        for word in reversed(list(NAME_WORD.finditer(text, max(stop - _LONGEST_NAME, 0), stop))):
-            key = fold_word(word[0]) + key
-            if key in self._names and _WORD_START.match(text, word.start()):
-                starts.append(word.start())
+        key, start = "", stop
+        starts = []
+        for word in reversed(NAME_WORD.findall(text, max(stop - _LONGEST_NAME, 0), stop)):
+            key, start = fold_word(word) + key, text.rfind(word, 0, start)
+            if key in self._names and _WORD_START.match(text, start):
+                starts.append(start)
         return next((start for start in reversed(starts) if stop in self.ends(text, start)), None)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 # A sign belongs to its number: "Ward +1" is not "Ward -1". A hyphen inside a name is only spacing.
-NAME_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+(?:['’ʼ][^\W_]+)*|[&+]|(?<![^\s(])[-−–](?=\d)")
+NAME_WORD = re.compile(r"(?:[^\W_]++|[\u0300-\u036f\u0900-\u0dff])++(?:['’ʼ][^\W_]++)*+|[&+]|(?<![^\s(])[-−–](?=\d)")
 _PARAMETER = re.compile(r"\s*[(\[](?P<parameter>[XYN](?:[+\"”]*)(?:\s*[,/]\s*[XYZ][+\"”]*)*|x)[)\]]|\s+(?P<bare>X\+?)$")
 _FORMERLY = re.compile(
     r"[\s:,]*[(\[](?:formerly|previously|was)(?: known as| called)?:? (?P<names>[^()\[\]]+)[)\]]", re.I
@@ -91,9 +91,9 @@ def heading_value(name: str) -> str | None:
 def same_but_for_bracket(a: str, b: str) -> bool:
     """One has no bracket, or the brackets hold values rather than tell two rules apart."""
     (base_a, bracket_a), (base_b, bracket_b) = split_qualifier(a), split_qualifier(b)
-    return fold(base_a) == fold(base_b) and bool(
-        not bracket_a or not bracket_b or (heading_value(a) and heading_value(b))
-    )
+    if fold(base_a) != fold(base_b):
+        return False
+    return not (bracket_a and bracket_b) or bool(heading_value(a) and heading_value(b))
 
 
 @cache

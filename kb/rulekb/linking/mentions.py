@@ -28,7 +28,7 @@ _AS_POSSESSION = re.compile(
 )
 _LONGEST_ABBREVIATION = 2
 _LOOK_BACK = 40
-_IMMUNE_TO = re.compile(r"\bimmune to ")
+_IMMUNE_TO = re.compile(r"immune to (?<!\wimmune to )")
 _LOWER_CASE_TEST = VocabularyPattern(r"\b[a-z]+(?= @tests\b)")
 
 
@@ -157,9 +157,9 @@ def _listed_with_its_kind(text: str, start: int, end: int, names: Lexicon, usage
     """Beside another name from the same file: "Detect Magic, Light"."""
     previous = names.start_before(text, start - 2) if text.endswith(", ", 0, start) else None
     following = names.ends(text, end + 2)[:1] if text.startswith(", ", end) else []
-    neighbours = [text[end + 2 : last] for last in following] + (
-        [] if previous is None else [text[previous : start - 2]]
-    )
+    neighbours = [text[end + 2 : last] for last in following]
+    if previous is not None:
+        neighbours.append(text[previous : start - 2])
     return any(usage.share_a_file(text[start:end], other) for other in neighbours)
 
 

@@ -9,8 +9,9 @@ from jinja2 import Environment
 from rulekb.compendium import Compendium
 from rulekb.model.codes import CODES
 from rulekb.model.diff import Diff
-from rulekb_ingest.model.document import NOT_PROSE
+from rulekb_ingest.model.document import NOT_PROSE, Dropped
 from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.reading import Reading
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
 
@@ -58,9 +59,8 @@ class Site:
         for path, content in chain(self._made or self._content(), others):
             pieces = content if isinstance(content, tuple) else (content,)
             parts = [piece if isinstance(piece, bytes) else piece.encode() for piece in pieces]
-            data = b"".join(parts)
-            links.add(path, data.decode(errors="replace") if path.endswith(".html") else "")
-            yield path, data
+            links.add(path, map(_as_text, pieces) if path.endswith(".html") else ())
+            yield path, b"".join(parts)
             if self._offline:
                 yield from packs.add(path, parts)
         if dead := links.dead_links():
@@ -97,6 +97,10 @@ class Site:
         yield from feeds(kb, env)
 
 
+def _as_text(piece: str | bytes) -> str:
+    return piece if isinstance(piece, str) else piece.decode(errors="replace")
+
+
 def _not_found_page(kb: Compendium, env: Environment) -> str:
     """A host shows it at any address, so it links to nothing until its script has found the site's top."""
     top = urlsplit(kb.project.settings.url).path.rstrip("/") + "/" if kb.project.settings.url else ""
@@ -106,6 +110,10 @@ def _not_found_page(kb: Compendium, env: Environment) -> str:
     )
 
 
+def _prose_left_out(reading: Reading) -> list[Dropped]:
+    return [piece for piece in reading.dropped if piece.reason not in NOT_PROSE]
+
+
 def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[Page]:
     project = kb.project
     home = env.get_template("home.jinja").render(kb=kb, project=project, diffs=diffs)
@@ -113,6 +121,6 @@ def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff]) -> Iterator[
     yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
     groups = {code: [finding for finding in kb.findings if finding.code == code] for code in CODES}
     health = env.get_template("health.jinja").render(
-        kb=kb, provenance=kb.provenance, groups=groups, codes=CODES, not_prose=NOT_PROSE
+        kb=kb, provenance=kb.provenance, groups=groups, codes=CODES, prose_left_out=_prose_left_out
     )
     yield Page(addresses.HEALTH, "Source health", health, "health")

@@ -33,6 +33,8 @@ CONTAINER = re.compile(
     (?:\[(?P<bracketed>.*)\]|(?<![^\s}])(?P<after>.*?)|\ (?P<title>.*?))?(?:\ :+)?\ *""",
     re.VERBOSE,
 )
+# Every inline rule starts at one of these. Most lines and cells have none, and are only text.
+_INLINE_MARK = re.compile(r"[\n\\`*_~\[<&{]")
 # Other elements may hold Markdown, so their tags are read one by one.
 _WHOLE_ELEMENTS = frozenset("table ul ol dl h1 h2 h3 h4 h5 h6 style script svg".split())
 _LONGEST_ELEMENT = 5000  # lines
@@ -87,11 +89,19 @@ def _add_plug_ins(markdown: "MarkdownIt", signs: frozenset[str]) -> None:
 def _each_text_once(state: "StateCore") -> None:
     """Stat blocks repeat most of their lines and cells, and those may share their tokens."""
     parsed: dict[str, list[Token]] = {}
-    for token in (token for token in state.tokens if token.type == "inline"):
+    for token in [token for token in state.tokens if token.type == "inline"]:
         # The plug-in for task lists changes the tokens of a line that starts with a box.
         if token.content not in parsed or token.content.startswith("["):
-            parsed[token.content] = state.md.inline.parse(token.content, state.md, state.env, [])
+            parsed[token.content] = _inline_tokens(token.content, state)
         token.children = parsed[token.content]
+
+
+def _inline_tokens(content: str, state: "StateCore") -> list["Token"]:
+    if _INLINE_MARK.search(content) or not content:
+        return state.md.inline.parse(content, state.md, state.env, [])
+    from markdown_it.token import Token
+
+    return [Token("text", "", 0, content=content)]
 
 
 def _rule(ruler: "Ruler[Any]", name: str) -> Any:

@@ -12,13 +12,14 @@ _CELL_BREAK, PIPE, _STAR, _TILDE = "\u2028", "\u2029", "\u2060", "\u00ad"
 _SIGNS = {"+": "\u200b", "-": "\ufeff"}
 _STANDS_FOR = {_CELL_BREAK: "\n", PIPE: "|", _STAR: "*", _TILDE: "~"} | {mark: sign for sign, mark in _SIGNS.items()}
 
+# A pattern that starts with its mark, and looks back from there, is several times quicker.
 # The stars of "2*D6*2" would become emphasis, and the tildes of "1~3 or 4~6" a line through it.
 _MULTIPLICATION = re.compile(r"\*(?:(?<=\d\*)(?=\w)|(?<=\w\*)(?=\d))")
 _RANGE = re.compile(r"~(?<=\w~)(?=\w)")
 # Converters put the spaces of a bold passage inside its stars, where Markdown then shows the stars.
-_LOOSE_BOLD = re.compile(r"(?<![*\\])\*\*(?P<before> *)(?P<words>[^*\n]*?)(?P<after> *)\*\*(?!\*)")
+_LOOSE_BOLD = re.compile(r"\*\*(?<![*\\]\*\*)(?P<before> *)(?P<words>[^*\n]*?)(?P<after> *)\*\*(?!\*)")
 # A lone line such as "+ 1 to hit" would become a bullet.
-_SIGNED_LINE = re.compile(r"(?<=[^:\n]\n\n)[+-](?= \d+ to [^\W\d_].*+(?!\n\s*[+-] ))")
+_SIGNED_LINE = re.compile(r"[+-](?<=[^:\n]\n\n.)(?= \d+ to [^\W\d_].*+(?!\n\s*[+-] ))")
 _INDENT_OF_A_CLAUSE = re.compile(r"^ {4,}+(?=- \*\*\d+\.\w+\.\w)", re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _OPEN_ROW = re.compile(r"^ *\|.*[^|\s] *\n(?:(?! *[|#]).*\n)*?(?! *[|#]).*\| *$", re.MULTILINE)
@@ -41,12 +42,14 @@ def with_clauses_outdented(text: Text, dropped: list[Dropped]) -> Text:
 
 def repaired(text: Text) -> Text:
     plain = _WIKILINK.sub(lambda link: link[0].replace("|", PIPE), text.plain)
-    plain = _with_rows_closed(plain)
+    has_tables = "|" in plain
+    plain = _with_rows_closed(plain) if has_tables else plain
     plain = _LOOSE_BOLD.sub(_tightened, plain)
     plain = _MULTIPLICATION.sub(_STAR, plain)
     plain = _RANGE.sub(_TILDE, plain)
     plain = _SIGNED_LINE.sub(lambda sign: _SIGNS[sign[0]], plain)
-    return _with_tables_ended(respelt(text, plain))
+    text = respelt(text, plain)
+    return _with_tables_ended(text) if has_tables else text
 
 
 def restored(plain: str) -> str:
