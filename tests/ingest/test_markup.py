@@ -279,3 +279,21 @@ def test_numbers_signs_and_footnotes_stay_as_typed(text, shown):
 def test_a_name_that_repeats_beside_abilities_is_their_bearers():
     rows = "".join(f"| Orc | {name} | It does well. |\n" for name in ("Rage", "Hide"))
     assert list(texts(reading(f"| Name | Ability | Effect |\n|-|-|-|\n{rows}"))) == ["Rage", "Hide"]
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("**Hex** –1 to hit.", "–1 to hit."),
+        ("**Hex:** –D3 Nerve.", "–D3 Nerve."),
+        ("**Hex** .5 paces less.", ".5 paces less."),
+        ("**Hex** - 1 to hit.", "- 1 to hit."),
+        ("**Hex**–1 model flees.", "1 model flees."),
+        ("**Hex** – 1 model flees.", "1 model flees."),
+        ("**Hex** - It flees.", "It flees."),
+        ("**Hex –** It flees.", "It flees."),
+        ("**Hex -** It flees.", "It flees."),
+    ],
+)
+def test_the_mark_after_a_bold_name_is_dropped_and_a_figures_sign_is_not(written, text):
+    assert texts(reading(f"{written}\n\n**Brace:** Dig in.\n")) == {"Hex": text, "Brace": "Dig in."}

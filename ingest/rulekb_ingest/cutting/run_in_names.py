@@ -10,6 +10,11 @@ from rulekb_ingest.model.text import Text
 
 _RUN_IN = re.compile(r"(?P<name>[^\n]{1,90}?)(?::(?:\s+|$)|\s[–—-]\s|\s*\n)")
 _NAME_LINE = re.compile(r"(?P<name>[^\n.]{1,70}): *\n")
+# What parts a bold name from its text. The minus of "–1" and the point of ".5" belong to the text.
+_AFTER_BOLD = re.compile(
+    r"(?:(?!(?<=[\s:])(?:–(?:[dD]?\d|X\b)|\.\d))[\s:.–—]"
+    r"|(?<=[^\s:] )-(?= )(?! \d+ to ))*"  # a hyphen typed for a dash, unless it is a bullet or a minus
+)
 _NOT_A_NAME = re.compile(r"(?:for )?example|note|table|e\.g|exception|designer.s note", re.IGNORECASE)
 
 
@@ -30,8 +35,9 @@ def _after_bold(text: Text) -> tuple[int, int] | None:
     bold = sum(len(run.text) for run in takewhile(lambda run: "bold" in run.styles, text.runs))
     if not bold:
         return None
-    marks = re.split(r"[^\s:.–—]", text.plain[bold:], maxsplit=1)[0]
-    return len(text.plain[:bold].rstrip(" .:")), bold + len(marks)
+    name = text.plain[:bold].rstrip(" .:–—").removesuffix(" -")
+    marks = _AFTER_BOLD.match(text.plain, bold)
+    return len(name), marks.end() if marks else bold
 
 
 def _after_mark(text: Text) -> tuple[int, int] | None:
