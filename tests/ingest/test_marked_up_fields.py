@@ -51,3 +51,10 @@ def test_a_text_held_as_a_tree():
     ]
     (entry,) = reading(json.dumps({"feat": [{"name": "Glide", "entries": entries}]})).entries
     assert entry.whole_text() == "Roll.\n\nWinds\n\nD6\tWind\n1\tCalm\n\nLanding\n\n• Brake.\n• Stand."
+
+
+@pytest.mark.parametrize(
+    "written", ["•", "•••", "●●○ to use.", "Costs ● ● ○ now.", "Needs Wits •.", "Needs Wits • or Vigour •••."]
+)
+def test_a_rating_in_dots_is_no_list(written):
+    assert texts(reading(json.dumps({"Glide": written}))) == {"Glide": written}

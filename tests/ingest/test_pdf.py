@@ -202,3 +202,8 @@ def test_bookmarked_clauses_stay_clauses(tmp_path):
     canvas.save()
     (entry,) = read(tmp_path / "a.pdf").entries
     assert [clause.number for clause in entry.clauses] == ["1.1", "1.2", "1.2.1"]
+
+
+def test_a_rating_that_opens_a_line_keeps_all_its_dots(tmp_path):
+    found = drawn(tmp_path / "a.pdf", title(50, 0, "Glide"), (50, 20, "••• It may fall from any height."))
+    assert texts(found) == {"Glide": "••• It may fall from any height."}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
-from rulekb_ingest.evidence.english import SMALL_WORDS
+from rulekb_ingest.evidence.english import PIP, SMALL_WORDS
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
 from rulekb_ingest.model.document import PAGE_NUMBER, Dropped
 from rulekb_ingest.model.source import Source
@@ -15,11 +15,16 @@ from .fused_tables import fused_table_length, restore_table
 from .split_words import LineJoiner
 from .wrapping import continuations, page_numbers
 
-_BULLET = re.compile(r"(?:[•◦▪‣●·]\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)")
+_BULLET = re.compile(
+    rf"(?:[•◦▪‣●·](?!{PIP})\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)"
+)
 _LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
 # A shorter line was ended on purpose.
 _SHORTEST_BROKEN_LINE = 30
-_FLATTENED_BULLET = "[•◦▪‣●]"
+_LONE_BULLET = re.compile("[•◦▪‣●]")
+# Inside a line, a bullet has an item after it. Any other is a value, as in "Needs Wits •."
+_FLATTENED_BULLET = re.compile(rf"{_LONE_BULLET.pattern}(?=\s*[^\s.,;:)])")
+_RATING = re.compile(rf"{PIP} ?{PIP}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +128,10 @@ def _table(rows: list[Text]) -> Block:
 def _prose_blocks(lines: list[Line]) -> list[Block]:
     pieces: list[Paragraph | tuple[int, int | None, Text]] = []
     for line in lines:
+        if line is not lines[-1] and _LONE_BULLET.fullmatch(line.plain):
+            continue  # copying from a page put it above its item
         bullet = _BULLET.match(line.plain)
-        first, *flattened = line.text.cut(bullet.end() if bullet else 0).split(_FLATTENED_BULLET)
+        first, *flattened = _at_flattened_bullets(line.text.cut(bullet.end() if bullet else 0))
         if first and bullet:
             pieces.append((line.indent // 2, int(bullet["number"]) if bullet["number"] else None, first))
         elif first:
@@ -136,6 +143,13 @@ def _prose_blocks(lines: list[Line]) -> list[Block]:
         blocks += [piece for piece in alike if isinstance(piece, Paragraph)]
         blocks += nest_items([piece for piece in alike if isinstance(piece, tuple)])
     return blocks
+
+
+def _at_flattened_bullets(text: Text) -> list[Text]:
+    """What stands before a list that a scrape ran into one line, and then its items."""
+    if not _FLATTENED_BULLET.search(text.plain) or _RATING.search(text.plain):
+        return [text.strip()]
+    return text.split(_FLATTENED_BULLET.pattern)
 
 
 def lines_in_tables(lines: list[Line]) -> set[int]:

@@ -8,6 +8,8 @@ SMALL_WORDS = frozenset(
         "versus vs with"
     ).split()
 )
+# Several of these in a row are a rating, as in "●●○", and no bullets.
+PIP = "[•◦▪‣●○]"
 # The longest real headings run to about ten words; an unfinished sentence is longer.
 _HEADING_WORDS = 12
 _HEADING_LENGTH = 90

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from rulekb_ingest.cutting.split_words import LineJoiner
-from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.evidence.english import PIP, is_name
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
 from rulekb_ingest.model.document import RUNNING_HEAD, Dropped, Heading, Part
 from rulekb_ingest.model.text import Text
@@ -16,7 +16,7 @@ from .layout import Bookmark, Font, PrintedLine
 from .paragraphs import Passage, leadings, passages_of
 from .tables import rebuilt, tables_and_lines
 
-_ITEM = re.compile(r"(?:[•◦▪■□‣●○·∙]|[*–-](?= )|(?P<number>\d{1,3})[.)](?= )) *(?=\S)")
+_ITEM = re.compile(rf"(?:[•◦▪■□‣●○·∙](?!{PIP})|[*–-](?= )|(?P<number>\d{{1,3}})[.)](?= )) *(?=\S)")
 _LABEL = re.compile(r"(?:chapter|part|step|appendix) (?:\d+|[ivx]+|[a-z]|one|two|three|four|five)", re.IGNORECASE)
 _INDENT_STEP = 0.8  # in font sizes
 
