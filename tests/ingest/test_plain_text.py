@@ -229,3 +229,11 @@ def test_a_footer_may_name_the_games_things(footer):
 
 def test_the_plural_of_a_sites_word_is_no_chrome():
     assert "Spy" in texts(reading(f"{SORTED}Spy\nThe hero knows all passwords.\nContacts\n"))
+
+
+@pytest.mark.parametrize("margin", ["", "\t"])
+def test_a_row_that_opens_with_an_empty_cell_keeps_its_columns(margin):
+    rows = ["Gear\tReach\tHits", "Sling\t12\t1", "\t24\t2", "Stave\t1"]
+    table = "\n".join(margin + row for row in rows)
+    found = reading(f"Volley\nIt throws what it has.\n{table}\n\nBrace\nIt holds its ground.\n")
+    assert texts(found)["Volley"].split("\n")[2:] == rows

@@ -34,6 +34,7 @@ class Line:
     text: Text
     after_blank: bool
     indent: int = 0
+    tabs: int = 0  # in its indent
 
     @property
     def plain(self) -> str:
@@ -50,7 +51,8 @@ def source_lines(source: Source, start: int, end: int, dropped: list[Dropped] | 
     for match in re.compile(r"\S(?:.*\S)?").finditer(source.text, start, end):
         gap = source.text[max(previous, start) : match.start()]
         after_blank = previous < 0 or gap.count("\n") > 1
-        lines.append(Line(Text.at(source, *match.span()), after_blank, len(gap.rpartition("\n")[2])))
+        margin = gap.rpartition("\n")[2]
+        lines.append(Line(Text.at(source, *match.span()), after_blank, len(margin), margin.count("\t")))
         previous = match.end()
     return _unwrap(lines, [] if dropped is None else dropped)
 
@@ -111,18 +113,27 @@ def blocks_of(lines: list[Line]) -> list[Block]:
     position = 0
     for start, end in table_ranges(lines).items():
         blocks += _prose_blocks(lines[position:start])
-        blocks.append(_table([line.text for line in lines[start:end]]))
+        blocks.append(_table(lines[start:end]))
         position = end
     return blocks + _prose_blocks(lines[position:])
 
 
-def _table(rows: list[Text]) -> Block:
-    if "\t" not in rows[0].plain:
-        return restore_table(rows)
-    cells = [tuple(row.split("\t")) for row in rows]
-    # A header over a column of names starts with a tab, which stripping the line took away.
-    corner = (Text(),) * (len(cells[0]) == len(cells[1]) - 1)
-    return Table((corner + cells[0], *cells[1:]))
+def _table(lines: list[Line]) -> Block:
+    if "\t" not in lines[0].plain:
+        return restore_table([line.text for line in lines])
+    header, *rows = _tabbed_rows(lines)
+    # A header over a column of names starts with a tab, which copying often takes away.
+    corner = (Text(),) * (len(header) == len(rows[0]) - 1)
+    return Table((corner + header, *rows))
+
+
+def _tabbed_rows(lines: list[Line]) -> Iterator[tuple[Text, ...]]:
+    """A short row that is set further in than the others opens with empty cells."""
+    rows = [tuple(line.text.split("\t")) for line in lines]
+    width, margin = max(map(len, rows)), min(line.tabs for line in lines)
+    for line, row in zip(lines, rows, strict=True):
+        empty = min(line.tabs - margin, width - len(row))
+        yield (Text(),) * empty + row
 
 
 def _prose_blocks(lines: list[Line]) -> list[Block]:
