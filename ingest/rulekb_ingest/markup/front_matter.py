@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rulekb_ingest.model.document import FRONT_MATTER, UNREAD, Aside, Document, Dropped
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text, styled
+
+from .escapes import unescape
+
+if TYPE_CHECKING:
+    from yaml import ScalarNode
 
 _BLOCK = re.compile(r"---[ ]*\n(?P<yaml>[\w-]+:.*\n(?:.*\n)*?)(?:---|\.\.\.) *(?:\n|\Z)")
 _KINDS: dict[str, Literal["alias", "tag"]] = {"alias": "alias", "aliases": "alias", "tag": "tag", "tags": "tag"}
@@ -20,6 +26,14 @@ _BOOKKEEPING = re.compile(
 )
 _WIKILINK = re.compile(r"\[\[(?P<target>[^\[\]|]+)(?:\|(?P<label>[^\[\]]+))?\]\]")
 _LONGEST = 20_000
+_NO_VALUE = ("", "null", "~")  # unless it is quoted
+_ESCAPES = {"'": re.compile("''"), '"': re.compile(r"(?:\\(?:x\w\w|u\w{4}|U\w{8}|\n *|.))+")}  # by the quote
+
+
+class _Pair(NamedTuple):
+    key: Text
+    values: list[Text]
+    is_list: bool
 
 
 def read_front_matter(source: Source, start: int, document: Document) -> int:
@@ -31,10 +45,12 @@ def read_front_matter(source: Source, start: int, document: Document) -> int:
     # A block that is no YAML may have held the title, so it is reported.
     document.dropped.append(Dropped(start, block.end(), FRONT_MATTER if pairs else UNREAD))
     front = document.front_matter
-    for key, values in pairs:
+    for key, values, is_list in pairs:
         name = key.plain.casefold()
         if name in _KINDS:
-            front.asides += (Aside(_KINDS[name], item) for value in values for item in value.split(",") if item)
+            may_hold_commas = is_list and _KINDS[name] == "alias"
+            items = values if may_hold_commas else [item for value in values for item in value.split(",")]
+            front.asides += (Aside(_KINDS[name], item) for item in items if item)
         elif name in _TITLES and values:
             front.title = front.title or values[0]
         elif values and not _BOOKKEEPING.fullmatch(name):
@@ -50,21 +66,40 @@ def _linked(value: Text) -> Text:
     return value
 
 
-def _pairs(source: Source, block: re.Match[str]) -> Iterator[tuple[Text, list[Text]]]:
+def _pairs(source: Source, block: re.Match[str]) -> Iterator[_Pair]:
     """Each key with its one value, or with the items of its list."""
     import yaml
 
-    def text(node: yaml.ScalarNode) -> Text:
-        quotes = node.style in ("'", '"')
-        indicator = 2 * (node.style in ("|", ">"))
-        start, end = block.start("yaml") + node.start_mark.index, block.start("yaml") + node.end_mark.index
-        return Text.at(source, start + quotes + indicator, end - quotes).strip()
-
+    offset = block.start("yaml")
     try:
         root = yaml.compose(block["yaml"], yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):  # the last two for an escape past Unicode
         return
     for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
-        items = value.value if isinstance(value, yaml.SequenceNode) else [value]
+        is_list = isinstance(value, yaml.SequenceNode)
+        items = value.value if is_list else [value]
+        filled = [item for item in items if isinstance(item, yaml.ScalarNode) and _has_value(item)]
         if isinstance(key, yaml.ScalarNode):
-            yield text(key), [text(item) for item in items if isinstance(item, yaml.ScalarNode) and item.value]
+            yield _Pair(_text(key, source, offset), [_text(item, source, offset) for item in filled], is_list)
+
+
+def _has_value(node: "ScalarNode") -> bool:
+    return bool(node.value) if node.style else node.value not in _NO_VALUE
+
+
+def _text(node: "ScalarNode", source: Source, offset: int) -> Text:
+    """The parser's own value has no places, so this is read from the source."""
+    start, end = offset + node.start_mark.index, offset + node.end_mark.index
+    quote = source.text[start : start + 1]
+    if node.style == quote and quote in _ESCAPES:
+        return unescape(Text.at(source, start + 1, end - 1), _ESCAPES[quote], partial(_meaning, quote)).strip()
+    indicator = len("|-") if node.style in ("|", ">") else 0
+    return Text.at(source, start + indicator, end).strip()
+
+
+def _meaning(quote: str, escapes: str) -> str:
+    import yaml
+
+    words = str(yaml.safe_load(quote + escapes + quote)).replace("\0", "")
+    # A character past the first 65,536 may be spelt as two halves.
+    return words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
