@@ -43,3 +43,12 @@ def test_a_key_without_a_value_says_nothing(note):
 )
 def test_an_alias_in_a_list_may_hold_a_comma(note, written, aliases):
     assert list(map(str, note(f"---\naliases: {written}\n---").aliases)) == aliases
+
+
+@pytest.mark.parametrize(
+    ("title", "name", "tags"),
+    [("Parry [R](costs.md)", "Parry", ["R"]), ("The [[Owl]] Watch", "The Owl Watch", [])],
+)
+def test_a_short_link_in_a_title_is_an_icon_unless_it_is_a_word(note, title, name, tags):
+    entry = note(f"# {title}")
+    assert (str(entry.heading), list(map(str, entry.tags))) == (name, tags)

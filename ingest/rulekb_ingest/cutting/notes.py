@@ -26,6 +26,7 @@ _LABEL = VocabularyPattern("@labels", re.IGNORECASE)
 # With more headings of its own, a file is a chapter even if it opens with some text.
 _MOST_SECTIONS = 6
 _LONGEST_ICON = 3
+_WORD = re.compile(r"[^\W\d_][a-z]")  # unlike "R", "AP" and ">>"
 _INLINE_FIELD = re.compile(r"(?P<label>\w[\w -]{0,30}):: +(?P<value>\S.{0,100})")  # as the Dataview plug-in has it
 _BLOCK_ID = re.compile(r" \^[a-z\d-]{3,}$")
 # Under a title, this many named paragraphs and nothing else are a glossary.
@@ -80,7 +81,11 @@ def _without_badge(title: Text) -> tuple[Text, Text | None]:
     """A link of a letter or two after a name stands for an icon, such as its cost."""
     plain = list(takewhile(lambda run: not run.target, title.runs))
     name, badge = Text(tuple(plain)).strip(), Text(title.runs[len(plain) :])
-    return (name, badge) if name and badge and len(badge.runs[0].text) <= _LONGEST_ICON else (title, None)
+    if not name or not badge:
+        return title, None
+    link = badge.runs[0].text
+    is_an_icon = len(link) <= _LONGEST_ICON and not _WORD.search(link)
+    return (name, badge) if is_an_icon else (title, None)
 
 
 def name_of_file(file: str) -> str:
