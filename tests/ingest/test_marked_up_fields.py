@@ -58,3 +58,8 @@ def test_a_text_held_as_a_tree():
 )
 def test_a_rating_in_dots_is_no_list(written):
     assert texts(reading(json.dumps({"Glide": written}))) == {"Glide": written}
+
+
+def test_a_link_in_typed_bold_is_still_a_link():
+    (entry,) = reading(json.dumps({"Glide": "Be **{@condition Chilled}** now."})).entries
+    assert [(run.target, run.styles) for run in entry.body[0].text.runs if run.styles] == [("Chilled", {"bold"})]

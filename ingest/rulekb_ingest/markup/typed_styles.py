@@ -2,7 +2,9 @@
 
 import re
 
-from rulekb_ingest.model.text import Style, Text, styled
+from rulekb_ingest.model.text import Style, Text
+
+from .edits import restyled, substituted
 
 _MARKS: tuple[tuple[re.Pattern[str], Style], ...] = (
     (re.compile(r"\^\^((?:[^^\n]|\^(?!\^)){1,300}?)\^\^"), "caps"),
@@ -14,10 +16,10 @@ _MARKS: tuple[tuple[re.Pattern[str], Style], ...] = (
 
 def with_typed_styles(text: Text) -> Text:
     for pattern, style in _MARKS:
-        pieces, position = [], 0
-        for match in pattern.finditer(text.plain):
-            pieces += [text.cut(position, match.start()), styled(text.cut(*match.span(1)), frozenset({style}))]
-            position = match.end()
-        if pieces:
-            text = Text.join([*pieces, text.cut(position)], "")
+        if pattern.search(text.plain):
+            text = _with_style(text, pattern, style)
     return text
+
+
+def _with_style(text: Text, marks: re.Pattern[str], style: Style) -> Text:
+    return substituted(text, marks, lambda match: restyled(text.cut(*match.span(1)), frozenset({style})))
