@@ -297,3 +297,17 @@ def test_a_name_that_repeats_beside_abilities_is_their_bearers():
 )
 def test_the_mark_after_a_bold_name_is_dropped_and_a_figures_sign_is_not(written, text):
     assert texts(reading(f"{written}\n\n**Brace:** Dig in.\n")) == {"Hex": text, "Brace": "Dig in."}
+
+
+def test_an_entity_in_wikitext_is_part_of_its_word_and_of_its_link():
+    (entry,) = reading("== Glide ==\nSee [[Duck &amp; Dive]] un&shy;til dusk.").entries
+    assert plain_text(entry.body) == "See Duck & Dive until dusk."
+    assert "".join(run.text for run in entry.body[0].text.runs if run.target == "Duck & Dive") == "Duck & Dive"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "shown"),
+    [('start="0"', "0. Rig 1. Leap"), ('style="list-style-type: lower-alpha"', "a. Rig b. Leap")],
+)
+def test_an_html_list_in_wikitext_counts_as_on_a_page(attributes, shown):
+    assert texts(reading(f"== Glide ==\n<ol {attributes}><li>Rig</li><li>Leap</li></ol>")) == {"Glide": shown}

@@ -23,3 +23,8 @@ def unescape(text: Text, escape: re.Pattern[str], meaning: Callable[[str], str])
 
 def without_entities(text: Text) -> Text:
     return unescape(text, _ENTITY, html.unescape)
+
+
+def plain_without_entities(words: str) -> str:
+    """Unlike `html.unescape`, it leaves the "&not" of "this&nothing" alone."""
+    return _ENTITY.sub(lambda entity: tidy(html.unescape(entity[0])), words)

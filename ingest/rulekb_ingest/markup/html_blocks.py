@@ -169,7 +169,8 @@ class _Walker:
             return self._blocks(element, styles, depth)  # only layout
         items = [(number, blocks) for number, blocks in self._items(element, styles, depth) if blocks]
         if element.name == "ol":
-            return [*html_layout.numbered_lists(items, html_layout.counting_of(element, self._declared(element)))]
+            counting = html_layout.counting_of(element.get("type"), self._declared(element))
+            return [*html_layout.numbered_lists(items, counting)]
         return [ListBlock(tuple(blocks for _, blocks in items))] if items else []
 
     def _items(self, element: "Tag", styles: frozenset[Style], depth: int) -> list[tuple[int, tuple[Block, ...]]]:
@@ -178,9 +179,8 @@ class _Walker:
 
         styles = self._styles_in(element, styles)
         step = -1 if element.has_attr("reversed") else 1
-        start = html_layout.whole_number(element, "start")
         usual_start = len(element.find_all("li", recursive=False)) if step < 0 else 1
-        number = usual_start if start is None else start
+        number = html_layout.whole_number(element.get("start"), usual_start)
         items: list[tuple[int, tuple[Block, ...]]] = []
         for child in element.children:
             if isinstance(child, Tag):
@@ -189,8 +189,7 @@ class _Walker:
                 pieces = [without_entities(text) for text in self._skeleton.texts_in(str(child))]
             blocks = tuple(block for piece in pieces for block in _as_blocks(piece))
             if isinstance(child, Tag) and child.name == "li" and pieces:
-                value = html_layout.whole_number(child, "value")
-                items.append((number if value is None else value, blocks))
+                items.append((html_layout.whole_number(child.get("value"), number), blocks))
             elif blocks and items and getattr(child, "name", None) in (None, "ul", "ol", "p"):
                 items[-1] = (items[-1][0], items[-1][1] + blocks)
             elif blocks:

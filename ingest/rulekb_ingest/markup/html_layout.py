@@ -50,13 +50,13 @@ def _without_blanks(element: "Tag") -> str:
     return re.sub(r" \[\d+\]", "", element.get_text())
 
 
-def whole_number(element: "Tag", attribute: str) -> int | None:
-    written = str(element.get(attribute) or "").strip()
-    return int(written) if re.fullmatch(r"-?[0-9]{1,8}", written) else None
+def whole_number(attribute: object, default: int) -> int:
+    written = str(attribute).strip()
+    return int(written) if re.fullmatch(r"-?[0-9]{1,8}", written) else default
 
 
-def counting_of(element: "Tag", declared: css.Declarations) -> Counting:
-    by_type: Counting = next((kind for kind in get_args(Counting) if kind == element.get("type")), "1")
+def counting_of(type_attribute: object, declared: css.Declarations) -> Counting:
+    by_type: Counting = next((kind for kind in get_args(Counting) if kind == type_attribute), "1")
     return css.counting_under(declared) or by_type
 
 

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.markup import css, inline_tags
+from rulekb_ingest.files.decoding import tidy
+from rulekb_ingest.markup import css, html_layout, inline_tags
 from rulekb_ingest.markup.edits import left_out, restyled
-from rulekb_ingest.markup.escapes import without_entities
+from rulekb_ingest.markup.escapes import plain_without_entities, without_entities
 from rulekb_ingest.markup.pictures import set_apart, stands_for_words
-from rulekb_ingest.model.blocks import Counting, ListBlock, Paragraph, Table
+from rulekb_ingest.model.blocks import ListBlock, Paragraph, Table
 from rulekb_ingest.model.document import HIDDEN, MARKUP, Dropped, Heading
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Run, Style, Text
@@ -74,7 +75,7 @@ class _Walker:
         if kind == "Comment":
             self.dropped.append(Dropped(start, end, "comment"))
         elif kind == "HTMLEntity":
-            self.runs.append(Run(node.normalize().replace("\xa0", " "), self.source, start, end, self.styles))
+            self.runs.append(Run(tidy(node.normalize()), self.source, start, end, self.styles, self.target))
         elif kind == "Wikilink":
             self._link(node, raw, start)
         elif kind == "ExternalLink" and node.title:
@@ -138,7 +139,7 @@ class _Walker:
                 self._description(raw, start)
             return
         title = str(node.title)
-        self.target = title.strip().removeprefix(":")
+        self.target = plain_without_entities(title).strip().removeprefix(":")
         if node.text and str(node.text).strip():
             self._inside(node.text, raw, start)
         else:
@@ -202,9 +203,9 @@ class _Walker:
 
     def _items(self, node: Any, raw: str, start: int) -> None:
         """An HTML list's items become lines with the marks that a browser gives them."""
-        outside, written = self.numbering, attribute(node, "start")
-        counting: Counting = next((kind for kind in get_args(Counting) if kind == attribute(node, "type")), "1")
-        self.numbering = ListBlock((), _number(written) or 1, counting) if name_of(node) == "ol" else ListBlock(())
+        outside = self.numbering
+        first_number = html_layout.whole_number(attribute(node, "start"), 1) if name_of(node) == "ol" else None
+        self.numbering = ListBlock((), first_number, html_layout.counting_of(attribute(node, "type"), declared(node)))
         self._inside(node.contents, raw, start)
         self.numbering = outside
 
@@ -213,7 +214,7 @@ class _Walker:
             return ""
         if self.numbering.first_number is None:
             return "• "
-        number = _number(attribute(item, "value")) or self.numbering.first_number
+        number = html_layout.whole_number(attribute(item, "value"), self.numbering.first_number)
         self.numbering = replace(self.numbering, first_number=number + 1)
         return f"{self.numbering.mark(-1)}. "
 
@@ -230,10 +231,6 @@ class _Walker:
         inner.walk(code, start)
         inner.end_line()
         return Text.join(map(_flatten, inner.pieces), "\n").strip()
-
-
-def _number(written: str) -> int | None:
-    return int(written) if re.fullmatch("[0-9]{1,8}", written) else None
 
 
 def _flatten(piece: Piece) -> Text:
