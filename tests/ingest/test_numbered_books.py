@@ -160,3 +160,9 @@ def test_numbered_headings_outrank_a_long_glossary():
     rules = f"## 1.0 Moving\n\n{A}\n\n### 1.1 Running\n\n{B}\n\n### 1.2 Tiring\n\n{C}\n\n"
     terms = "".join(f"#### Term {letter}\n\nSee 1.1, or else (1.2).\n\n" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
     assert [number for number, _, _ in outline(reading(f"{rules}## Key Terms\n\n{terms}"))][:3] == ["1.0", "1.1", "1.2"]
+
+
+@pytest.mark.parametrize(("one", "many"), [("King", "Kings"), ("Ability", "Abilities"), ("Torch", "Torches")])
+def test_numbered_headings_that_differ_only_by_a_plural_keep_their_numbers(one, many):
+    found = reading(f"## 1.1 {one}\nIt holds.\n## 1.2 {many}\nThey wait.\n## 1.3 Glide\nIt falls.\n")
+    assert list(texts(found)) == [f"1.1 {one}", f"1.2 {many}", "Glide"]

@@ -7,11 +7,16 @@ from dataclasses import replace
 from rulekb_ingest.model.entry import Entry
 
 
+def name_key(name: str) -> str:
+    """Without spacing or a plural's ending, since "Kings" and "King" would be taken for one rule."""
+    return re.sub(r"\W|(?:ie|e|y)?s?\b", "", name.casefold())
+
+
 def told_apart(entries: list[Entry]) -> list[Entry]:
     """Many chapters have a "General". A numbered rule keeps the plain name that a glossary's term shares."""
 
     def name(entry: Entry) -> str:
-        return re.sub(r"\W|(?:ie|e|y)?s?\b", "", str(entry.heading).casefold())
+        return name_key(str(entry.heading))
 
     def chapter(entry: Entry) -> str:
         return str(entry.groups[-1]) if entry.groups else ""

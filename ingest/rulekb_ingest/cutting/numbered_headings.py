@@ -9,6 +9,8 @@ from rulekb_ingest.model.document import NUMBERING, Dropped, Heading, Part
 from rulekb_ingest.model.entry import Entry, Section
 from rulekb_ingest.model.text import Text
 
+from .namesakes import name_key
+
 _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]?\s+(?:[-–—] +)?(?=[^\W\d_])")
 # Only in a whole book is "2 Movement" surely a chapter, and "A.1 Tables" part of an appendix.
 _BOOKS_NUMBER = re.compile(
@@ -68,8 +70,7 @@ def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]
 
 
 def _name_after(number: re.Match[str]) -> str:
-    """Without a plural's ending, since "Kings" and "King" would be taken for one rule."""
-    return number.string[number.end() :].casefold().removesuffix("s")
+    return name_key(number.string[number.end() :])
 
 
 def loses_cited_numbers(parts: list[Part], entries: list[Entry]) -> bool:
