@@ -63,3 +63,8 @@ def test_a_rating_in_dots_is_no_list(written):
 def test_a_link_in_typed_bold_is_still_a_link():
     (entry,) = reading(json.dumps({"Glide": "Be **{@condition Chilled}** now."})).entries
     assert [(run.target, run.styles) for run in entry.body[0].text.runs if run.styles] == [("Chilled", {"bold"})]
+
+
+def test_a_line_of_stats_may_be_called_total_too():
+    found = reading("name,reach,cost\nSling,12,1\nTotal Ruin,24,3\nTotal Cost,,4\n")
+    assert list(texts(found)) == ["Sling", "Total Ruin"]

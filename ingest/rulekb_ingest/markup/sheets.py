@@ -15,11 +15,8 @@ from rulekb_ingest.model.text import Text
 from .cells import add_row
 
 _TOTAL = re.compile(r"(?:grand |sub[- ]?)?totals?(?: \w+)?:?|sum:?", re.IGNORECASE)
-
-
+_NAME_WITH_TOTAL = re.compile(r"Total [A-Z]\w+")
 _FIGURE = re.compile(r"\W?[\d., ]+(?:[^\W\d]{1,6}|\W)?")
-
-
 _SAMPLE_ROWS = 200
 
 
@@ -58,7 +55,11 @@ def add_sheet(
 def _is_total(row: Cells) -> bool:
     """A sheet's sum: so labelled, and with nothing but figures beside the label."""
     label, *others = (cell.plain for cell in row if cell)
-    return bool(_TOTAL.fullmatch(label) and others) and all(map(_FIGURE.fullmatch, others))
+    if not _TOTAL.fullmatch(label) or not others:
+        return False
+    # Few columns can be added up, so "Total Ruin" with a figure in every one is a line of stats.
+    is_a_line_of_stats = _NAME_WITH_TOTAL.fullmatch(label) and len(others) > 1 and all(row)
+    return not is_a_line_of_stats and all(map(_FIGURE.fullmatch, others))
 
 
 def _names_are_in_capitals(rows: list[Cells], name_column: int) -> bool:
