@@ -182,3 +182,16 @@ def test_a_paragraph_with_a_headings_style_is_still_text(tmp_path):
         document.add_paragraph(words, style)
     document.save(tmp_path / "a.docx")
     assert texts(read(tmp_path / "a.docx")) == {"Raid": sentence, "Siege": "It lasts."}
+
+
+def test_a_text_box_goes_with_a_deleted_run_and_outlives_a_deleted_paragraph_end(word):
+    def box(words):
+        return f"<w:r><w:pict><w:txbxContent>{paragraph(words)}</w:txbxContent></w:pict></w:r>"
+
+    found = word(
+        heading("Glide"),
+        paragraph(f"{run('It falls ')}{box('Mind the wind.')}", "<w:rPr><w:del/></w:rPr>"),
+        paragraph(f"{run('slowly.')}<w:del>{box('It never lands.')}</w:del>"),
+    )
+    assert texts(found) == {"Glide": "It falls slowly.\n\nMind the wind."}
+    assert dropped(found, DELETED) == ["It never lands."]

@@ -59,7 +59,6 @@ class _Writing:
 
     style: str
     pieces: list[Piece] = field(default_factory=list)
-    boxes: list[Element] = field(default_factory=list)  # of text, which are read after it
     reason: str | None = None  # why its words are left out
     link: str | None = None
 
@@ -78,9 +77,11 @@ class Content:
         self._length = 0
         self._latest_heading = ""
         self._carried: list[Piece] = []  # of a paragraph whose end was deleted, so that it opens the next
+        self._boxes: list[Element] = []  # of text, which are read after the paragraph that they stand in
         self.dropped: list[Dropped] = []
         self.headings: dict[str, str] = {}  # the one that each bookmark stands in or under
         self.blocks = [*self._blocks(part(file, "document"), 0), WordParagraph(self._carried)]
+        self.blocks += self._waiting_boxes(0)
 
     @property
     def text(self) -> str:
@@ -121,7 +122,11 @@ class Content:
             self.headings[attribute(bookmark, "name")] = self._latest_heading
         self._write("\n", _Writing(""))
         yield WordParagraph(writing.pieces, level, mark)
-        for box in writing.boxes:
+        yield from self._waiting_boxes(depth)
+
+    def _waiting_boxes(self, depth: int) -> Iterator[WordParagraph | WordTable]:
+        boxes, self._boxes = self._boxes, []
+        for box in boxes:
             yield from self._blocks(box, depth + 1)
 
     def _inline(self, parent: Element, writing: _Writing, depth: int, styles: frozenset[Style] = _NO_STYLE) -> None:
@@ -140,8 +145,8 @@ class Content:
                 self._note((_NOTES[name], attribute(child, "id")), writing, depth)
             elif name in _MATHS:
                 self._formula(child, writing, depth, styles)
-            elif name == "txbxContent":
-                writing.boxes.append(child)
+            elif name == "txbxContent" and writing.reason != DELETED:
+                self._boxes.append(child)
             elif name == "instrText" or (name == "fldChar" and attribute(child, "fldCharType") == "end"):
                 writing.link = _linked_bookmark(child.text or "")
             elif name in ("del", "moveFrom"):
