@@ -207,3 +207,8 @@ def test_bookmarked_clauses_stay_clauses(tmp_path):
 def test_a_rating_that_opens_a_line_keeps_all_its_dots(tmp_path):
     found = drawn(tmp_path / "a.pdf", title(50, 0, "Glide"), (50, 20, "••• It may fall from any height."))
     assert texts(found) == {"Glide": "••• It may fall from any height."}
+
+
+def test_a_struck_word_of_a_heading_stays_struck(tmp_path):
+    flowing = [Paragraph("Glide <strike>Far</strike>", HEADING), Paragraph("It may fall from any height.", BODY)]
+    assert list(texts(read(write_pdf(tmp_path / "a.pdf", flowing)))) == ["Glide~~ Far~~"]

@@ -51,6 +51,11 @@ def restyled(text: Text, styles: frozenset[Style], target: str | None = None) ->
     return Text(tuple(runs))
 
 
+def as_heading(text: Text) -> Text:
+    """How a heading is set says nothing of its words, unless they are struck."""
+    return Text(tuple(run._replace(styles=run.styles & {"struck"}) for run in text.runs))
+
+
 def in_brackets(note: Text) -> Text:
     """A footnote may hold a ruling, so it stands where it is called."""
     return implied(" (", note, 0) + note + implied(")", note, len(note.plain))

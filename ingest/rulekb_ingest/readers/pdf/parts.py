@@ -7,6 +7,7 @@ from itertools import groupby
 
 from rulekb_ingest.cutting.split_words import LineJoiner
 from rulekb_ingest.evidence.english import PIP, is_name
+from rulekb_ingest.markup.edits import as_heading
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
 from rulekb_ingest.model.document import RUNNING_HEAD, Dropped, Heading, Part
 from rulekb_ingest.model.text import Text
@@ -78,7 +79,7 @@ def _passages_and_tables(lines: list[PrintedLine], body: Font, joiner: LineJoine
 
 def _as_title(text: Text) -> Text:
     title = text.cut(len(text.plain) - len(text.plain.lstrip("■□▪●◆❖ ")), len(text.plain.rstrip(": ")))
-    return Text(tuple(run._replace(styles=frozenset()) for run in title.runs))
+    return as_heading(title)
 
 
 def _lists(items: list[tuple[PrintedLine, int | None, Text]]) -> list[Block]:

@@ -9,6 +9,7 @@ from rulekb_ingest.evidence.columns import looks_like_a_header
 from rulekb_ingest.evidence.english import is_longer_than_a_heading
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.packed import PackedFile
+from rulekb_ingest.markup.edits import as_heading
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items, passages
 from rulekb_ingest.model.document import Document, Heading, Part, as_block
 from rulekb_ingest.model.errors import InputError
@@ -55,9 +56,7 @@ class _Builder:
         # Writers give plain paragraphs a heading's style by mistake, and then undo its look by hand.
         is_prose = is_longer_than_a_heading(text.plain) and text.plain.endswith((".", ":", ")"))
         if block.level and text and not is_prose:
-            return [
-                Heading(block.level, Text(tuple(run._replace(styles=run.styles & {"struck"}) for run in text.runs)))
-            ]
+            return [Heading(block.level, as_heading(text))]
         return [Paragraph(text)] if text else []
 
     def _lists(self, blocks: Iterable[WordParagraph | WordTable]) -> list[Block]:
