@@ -165,4 +165,4 @@ def test_numbered_headings_outrank_a_long_glossary():
 @pytest.mark.parametrize(("one", "many"), [("King", "Kings"), ("Ability", "Abilities"), ("Torch", "Torches")])
 def test_numbered_headings_that_differ_only_by_a_plural_keep_their_numbers(one, many):
     found = reading(f"## 1.1 {one}\nIt holds.\n## 1.2 {many}\nThey wait.\n## 1.3 Glide\nIt falls.\n")
-    assert list(texts(found)) == [f"1.1 {one}", f"1.2 {many}", "Glide"]
+    assert [str(entry.heading) for entry in found.entries] == [f"1.1 {one}", f"1.2 {many}", "Glide"]

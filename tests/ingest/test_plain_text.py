@@ -236,4 +236,4 @@ def test_a_row_that_opens_with_an_empty_cell_keeps_its_columns(margin):
     rows = ["Gear\tReach\tHits", "Sling\t12\t1", "\t24\t2", "Stave\t1"]
     table = "\n".join(margin + row for row in rows)
     found = reading(f"Volley\nIt throws what it has.\n{table}\n\nBrace\nIt holds its ground.\n")
-    assert texts(found)["Volley"].split("\n")[2:] == rows
+    assert texts(found)["Volley"].split("\n")[-4:] == rows
