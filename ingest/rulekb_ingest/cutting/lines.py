@@ -12,13 +12,13 @@ from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
 from .fused_tables import fused_table_length, restore_table
+from .page_numbers import page_numbers
 from .split_words import LineJoiner
-from .wrapping import continuations, page_numbers
+from .wrapping import LETTERED_ITEM, continuations
 
 _BULLET = re.compile(
     rf"(?:[•◦▪‣●·](?!{PIP})\s*|\*\s+|[-–]\s+(?!\d+ to )|-(?=[A-Z][a-z])|(?P<number>[1-9]\d?)[.)]\s+)(?=\S)"
 )
-_LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
 # A shorter line was ended on purpose.
 _SHORTEST_BROKEN_LINE = 30
 _LONE_BULLET = re.compile("[•◦▪‣●]")
@@ -184,7 +184,7 @@ def with_sentences_rejoined(lines: list[Line]) -> list[Line]:
 
 
 def _goes_on(above: str, line: Line) -> bool:
-    if line.is_bullet or "\t" in above or _LETTERED_ITEM.match(line.plain) or len(above) < _SHORTEST_BROKEN_LINE:
+    if line.is_bullet or "\t" in above or LETTERED_ITEM.match(line.plain) or len(above) < _SHORTEST_BROKEN_LINE:
         return False
     ends_in_a_word = above[-1].isalnum() or above[-1] == ","
     return ends_in_a_word and (line.plain[0].islower() or above.rpartition(" ")[2] in SMALL_WORDS)

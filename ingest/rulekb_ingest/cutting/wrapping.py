@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from rulekb_ingest.evidence.english import is_name, is_title_case
 
@@ -19,11 +18,8 @@ _JOINS_PER_BROKEN_SENTENCE = 3
 # Short lines are common in any file, so below this width one broken sentence proves nothing.
 _NARROW = 55
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)]*$")
-_LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
+LETTERED_ITEM = re.compile(r"[a-z]{1,3}[.)] ")
 _SPLIT_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-$")
-_PAGE_NUMBER = re.compile(r"(?:[Pp]age |[-–] ?)?(?P<number>[0-9]{1,4})(?: of \d+| ?[-–])?")
-# Numbers closer together than this many lines are more likely results of a die.
-_SHORTEST_PAGE = 15
 
 
 def continuations(lines: Sequence[str], starts_anew: Sequence[bool]) -> list[bool] | None:
@@ -61,32 +57,4 @@ def _heads_a_text(lines: Sequence[str], index: int, width: int) -> bool:
 
 def _breaks_a_sentence(above: str, line: str) -> bool:
     ends_in_a_word = above[-1].isalpha() or above[-1] == "," or bool(_SPLIT_WORD.search(above))
-    return ends_in_a_word and line[0].islower() and not _LETTERED_ITEM.match(line)
-
-
-def page_numbers(lines: Sequence[str]) -> set[int]:
-    """Lone numbers that count up by one, a page apart; or each under its text, down to the file's last line."""
-    chain = _longest_count(lines)
-    if len(chain) < 2:
-        return set()
-    gaps = sorted(below - above for above, below in pairwise(chain))
-    are_a_page_apart = gaps[len(gaps) // 2] >= _SHORTEST_PAGE
-    close_their_pages = chain[-1] == len(lines) - 1 and not any(is_name(lines[index - 1]) for index in chain)
-    return set(chain) if are_a_page_apart or (close_their_pages and gaps[0] > 2) else set()
-
-
-def _longest_count(lines: Sequence[str]) -> list[int]:
-    """The most lines that are lone numbers, each one more than the last."""
-    best: dict[int, tuple[int, int]] = {}  # by number: the length of the longest count up to it, and its line
-    line_before: dict[int, int] = {}
-    for index, line in enumerate(lines):
-        if match := _PAGE_NUMBER.fullmatch(line):
-            number = int(match["number"])
-            length, line_before[index] = best.get(number - 1, (0, -1))
-            best[number] = max(best.get(number, (0, -1)), (length + 1, index))
-    chain = []
-    _, index = max(best.values(), default=(0, -1))
-    while index >= 0:
-        chain.append(index)
-        index = line_before[index]
-    return chain[::-1]
+    return ends_in_a_word and line[0].islower() and not LETTERED_ITEM.match(line)
