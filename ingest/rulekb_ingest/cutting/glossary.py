@@ -34,7 +34,7 @@ def with_glossaries(document: Document, vocabulary: Vocabulary) -> Document:
         return document
     dropped = list(document.dropped)
     if _is_all_glossary(document.parts, vocabulary):
-        return Document(list(_expand(document.parts, dropped, vocabulary)), dropped, _LEVEL)
+        return Document(as_glossary(document.parts, dropped, vocabulary), dropped, _LEVEL)
     starts = [index for index, part in enumerate(document.parts) if isinstance(part, Heading)]
     lone_title = _has_lone_title(document.parts)
     parts = document.parts[: starts[0]] if starts else list(document.parts)
@@ -43,7 +43,7 @@ def with_glossaries(document: Document, vocabulary: Vocabulary) -> Document:
         assert isinstance(heading, Heading)
         is_title = lone_title and start == starts[0] and heading.level == 1
         if _heads_a_glossary(heading, body, is_title, vocabulary):
-            body = list(_expand(body, dropped, vocabulary))
+            body = as_glossary(body, dropped, vocabulary)
         parts += [heading, *body]
     return Document(parts, dropped)
 

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from rulekb_ingest.evidence.english import SMALL_WORDS, is_name
 from rulekb_ingest.evidence.kinds import is_field_by_itself
-from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
+from rulekb_ingest.evidence.play import is_label
+from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table, map_passages, passages
 from rulekb_ingest.model.document import CONTENTS, MARKUP, Aside, Document, Dropped, Heading, Part
 from rulekb_ingest.model.entry import Entry
@@ -20,9 +21,8 @@ from .book.book_lines import at_line_ends
 from .entries import entry_of
 from .glossary import as_glossary
 from .outline import Topic, outline
-from .run_in_names import run_in_name
+from .run_in_names import length_in_bold, run_in_name
 
-_LABEL = VocabularyPattern("@labels", re.IGNORECASE)
 # With more headings of its own, a file is a chapter even if it opens with some text.
 _MOST_SECTIONS = 6
 _LONGEST_ICON = 3
@@ -117,7 +117,7 @@ def _holds_several_rules(note: Topic, vault: Vault, has_title: bool, title_is_fi
         is_one_subject = note.body or title_is_file_name
         return len(own) > _MOST_SECTIONS or not is_one_subject or (note.is_collection and len(own) > 1)
     named = [part for part in as_glossary(list(note.body), [], note.vocabulary) if isinstance(part, Heading)]
-    terms = [part for part in named if not _LABEL(note.vocabulary).fullmatch(str(part.text))]
+    terms = [part for part in named if not is_label(str(part.text), note.vocabulary)]
     fewest = _TERMS_OF_A_GLOSSARY if has_title and not note.is_collection else 2
     return not has_prose and len(terms) >= fewest
 
@@ -148,7 +148,7 @@ def _lines_of(text: Text) -> list[Text]:
 def _labelled_value(line: Text) -> tuple[Text, Text] | None:
     if inline := _INLINE_FIELD.fullmatch(line.plain):
         return line.cut(*inline.span("label")), line.cut(*inline.span("value"))
-    length = sum(len(run.text) for run in takewhile(lambda run: "bold" in run.styles, line.runs))
+    length = length_in_bold(line)
     label = line.cut(0, len(line.plain[:length].rstrip(": ")))
     value = line.cut(len(line.plain) - len(line.plain[length:].lstrip(": ")))
     has_more_labels = any("bold" in run.styles for run in value.runs)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rulekb_ingest.evidence.columns import Roles
+from rulekb_ingest.evidence.columns import Roles, columns_with_a_role
 from rulekb_ingest.model.document import Aside, Heading, Part
 from rulekb_ingest.model.text import Text
 
@@ -46,7 +46,7 @@ def row_parts(
     ]
     parts: list[Part] = [Heading(level, passage("name") or None), *(aside for aside in asides if aside.text)]
     parts += content(Text.join(cells("text")))
-    with_a_role = {index for found in roles.values() for index in found}
+    with_a_role = columns_with_a_role(roles)
     for index, cell in enumerate(row):
         if cell and index not in with_a_role:
             # Any other column becomes a section, since it may hold a cost or a range.

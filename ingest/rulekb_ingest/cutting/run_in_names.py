@@ -30,9 +30,14 @@ def run_in_name(text: Text, vocabulary: Vocabulary) -> tuple[Text, Text] | None:
     return None if only_introduces else (name, rest)
 
 
+def length_in_bold(text: Text) -> int:
+    """Of the bold words that it opens with."""
+    return sum(len(run.text) for run in takewhile(lambda run: "bold" in run.styles, text.runs))
+
+
 def _after_bold(text: Text) -> tuple[int, int] | None:
     """Where the name ends, and where the rest starts."""
-    bold = sum(len(run.text) for run in takewhile(lambda run: "bold" in run.styles, text.runs))
+    bold = length_in_bold(text)
     if not bold:
         return None
     name = text.plain[:bold].rstrip(" .:–—").removesuffix(" -")

@@ -1,18 +1,16 @@
 """Names with a colon of their own, which only the whole file can tell from "Name: text"."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
 from rulekb_ingest.evidence.english import is_title_case
-from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
+from rulekb_ingest.evidence.play import is_label
+from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import Paragraph
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 
 from .run_in_names import run_in_name
-
-_LABEL = VocabularyPattern("@labels", re.IGNORECASE)
 
 
 def with_two_part_names(entries: list[Entry], vocabulary: Vocabulary) -> list[Entry]:
@@ -39,7 +37,7 @@ def _with_second_part(entry: Entry, vocabulary: Vocabulary) -> Entry | None:
     name, rest = named
     last = entry.heading.runs[-1]
     colon = Text.at(last.source, last.end, name.runs[0].start)
-    is_second_part = is_title_case(name.plain) and not _LABEL(vocabulary).fullmatch(name.plain)
+    is_second_part = is_title_case(name.plain) and not is_label(name.plain, vocabulary)
     if colon.plain.strip(" ") != ":" or not is_second_part or not rest:
         return None
     return replace(entry, heading=entry.heading + colon + name, body=(Paragraph(rest), *entry.body[1:]))

@@ -62,7 +62,7 @@ def choose_columns(
             )
     for role in USUAL_HEADINGS:
         if role not in chosen:
-            chosen[role] = usual_columns(header, role, vocabulary, _taken(chosen))
+            chosen[role] = usual_columns(header, role, vocabulary, columns_with_a_role(chosen))
 
     if not chosen["name"]:
         chosen["name"] = bearer_columns(header, vocabulary)[:1]
@@ -96,12 +96,12 @@ def rival_name_columns(
     def variety(column: int) -> int:
         return len({row[column].plain for row in rows if column < len(row)})
 
-    rivals = usual_columns(header, "name", vocabulary, _taken(chosen))
+    rivals = usual_columns(header, "name", vocabulary, columns_with_a_role(chosen))
     return [rival for rival in rivals if variety(rival) >= 2 * variety(chosen["name"][0]) > 0]
 
 
-def _taken(chosen: Roles) -> list[int]:
-    return [index for found in chosen.values() for index in found]
+def columns_with_a_role(roles: Roles) -> set[int]:
+    return {index for found in roles.values() for index in found}
 
 
 def bearer_columns(header: list[str], vocabulary: Vocabulary) -> list[int]:
@@ -111,7 +111,7 @@ def bearer_columns(header: list[str], vocabulary: Vocabulary) -> list[int]:
 
 def _holds_stats(rows: Sequence[Sequence[Text]], chosen: Roles) -> bool:
     """The columns without a role hold figures and no sentences, so none of them is a text under an unusual heading."""
-    taken = _taken(chosen)
+    taken = columns_with_a_role(chosen)
     cells = [cell.plain for row in rows for index, cell in enumerate(row) if cell and index not in taken]
     has_figures = any(is_stat(cell) and any(map(str.isdigit, cell)) for cell in cells)
     return has_figures and sum(map(is_field_by_itself, cells)) >= len(cells) * _FIELD_SHARE

@@ -1,7 +1,8 @@
-"""Alphabetical order as evidence: most lists of rules are sorted, with a few slips."""
+"""Order as evidence: most lists of rules are sorted, with a few slips; and lines in a row belong together."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 
@@ -19,3 +20,9 @@ def longest_sorted(keys: Sequence[Any]) -> set[int]:
         chain.add(last)
         last = before[last]
     return chain
+
+
+def adjacent_runs(indexes: Iterable[int]) -> Iterator[list[int]]:
+    """[1, 2, 5] gives [1, 2] and [5]."""
+    for _, group in groupby(enumerate(indexes), key=lambda pair: pair[1] - pair[0]):
+        yield [index for _, index in group]

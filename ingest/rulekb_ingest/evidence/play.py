@@ -13,6 +13,7 @@ _PLAY = VocabularyPattern(
 _SELF = VocabularyPattern(r"\bthis @rules:one\b", re.IGNORECASE)
 _DICE_OR_MODIFIER = re.compile(rf"\b\d*d\d+\b|\d[+\"”]|(?<![\w-])[+-]\d|\b{_ROLL}\b", re.IGNORECASE)
 _THIS_BEARER = VocabularyPattern(r"\bthis @bearers:one\b", re.IGNORECASE)
+_LABEL = VocabularyPattern("@labels", re.IGNORECASE)
 _COLLECTION = VocabularyPattern(
     r"\b(?:@collections|introduction|overview|contents|appendix|chapter|index of"
     r"|rulebook|edition|reference|about this|how to use)\b|\?$",
@@ -37,6 +38,11 @@ def reads_as_a_rule(line: str, vocabulary: Vocabulary) -> bool:
     return speaks_of_itself(line, vocabulary) or bool(
         _DICE_OR_MODIFIER.search(line) or _THIS_BEARER(vocabulary).search(line)
     )
+
+
+def is_label(words: str, vocabulary: Vocabulary) -> bool:
+    """It introduces a part of many rules, and names none."""
+    return bool(_LABEL(vocabulary).fullmatch(words))
 
 
 def names_a_collection(heading: str, vocabulary: Vocabulary) -> bool:

@@ -8,7 +8,7 @@ from rulekb_ingest.cutting.entries import entry_of
 from rulekb_ingest.cutting.lines import blocks_in
 from rulekb_ingest.cutting.outline import outline
 from rulekb_ingest.cutting.rows import Cells, row_parts
-from rulekb_ingest.evidence.columns import Roles, is_bookkeeping
+from rulekb_ingest.evidence.columns import Roles, columns_with_a_role, is_bookkeeping
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.blocks import Paragraph, passages
 from rulekb_ingest.model.document import DATA, MARKUP, Document, Dropped, Part, as_block
@@ -72,7 +72,7 @@ def _marked_up_parts(cell: Text, dropped: list[Dropped], vocabulary: Vocabulary)
 
 
 def _bookkeeping_columns(header: Cells, row: Cells, roles: Roles) -> list[int]:
-    with_a_role = {index for found in roles.values() for index in found}
+    with_a_role = columns_with_a_role(roles)
     return [
         index
         for index, cell in enumerate(row)

@@ -18,6 +18,7 @@ _TOTAL = re.compile(r"(?:grand |sub[- ]?)?totals?(?: \w+)?:?|sum:?", re.IGNORECA
 _NAME_WITH_TOTAL = re.compile(r"Total [A-Z]\w+")
 _FIGURE = re.compile(r"\W?[\d., ]+(?:[^\W\d]{1,6}|\W)?")
 _SAMPLE_ROWS = 200
+ROWS_ABOVE_HEADER = 12  # a title and a few notes, at most
 
 
 def add_sheet(

@@ -11,14 +11,13 @@ from rulekb_ingest.evidence.columns import usual_columns
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup.escapes import unescape
-from rulekb_ingest.markup.sheets import add_sheet
+from rulekb_ingest.markup.sheets import ROWS_ABOVE_HEADER, add_sheet
 from rulekb_ingest.model.document import INTRODUCTION, Document, Dropped
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
 _SEPARATORS = "\t|;,"
 _DOUBLED_QUOTE = re.compile('""')
-_ROWS_ABOVE_HEADER = 12
 _SAMPLE = 200_000
 _LONGEST_HEADING = 60
 # Rows agree if this share of them are as wide as the header.
@@ -82,7 +81,7 @@ def _has_ending(source: Source) -> bool:
 def _headless(source: Source) -> str | None:
     """The separator of a file without a header, in which every row is a name and a text."""
     for separator in _SEPARATORS:
-        rows = list(islice(_rows(source, separator, _SAMPLE), _ROWS_ABOVE_HEADER))
+        rows = list(islice(_rows(source, separator, _SAMPLE), ROWS_ABOVE_HEADER))
         if rows and all(len(row) == 2 and is_name(row[0].plain) for row in rows) and not is_name(rows[0][1].plain):
             return separator
     return None
@@ -93,9 +92,9 @@ def _layout(request: Request) -> _Layout:
     best = _Layout()
     wanted = {column.casefold() for column in request.columns.values()}
     for separator in _SEPARATORS:
-        sample = islice(_rows(request.source, separator, _SAMPLE), 2 * _ROWS_ABOVE_HEADER)
+        sample = islice(_rows(request.source, separator, _SAMPLE), 2 * ROWS_ABOVE_HEADER)
         rows = [list(map(str, row)) for row in sample]
-        for index, header in enumerate(rows[:_ROWS_ABOVE_HEADER]):
+        for index, header in enumerate(rows[:ROWS_ABOVE_HEADER]):
             if not _could_be_header(header):
                 continue
             name = usual_columns(header, "name", request.vocabulary)

@@ -12,13 +12,12 @@ from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.files.packed import PackedFile
-from rulekb_ingest.markup.sheets import add_sheet
+from rulekb_ingest.markup.sheets import ROWS_ABOVE_HEADER, add_sheet
 from rulekb_ingest.model.document import HIDDEN, INTRODUCTION, MARKUP, UNNAMED_SHEET, Document, Dropped
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
-_ROWS_ABOVE_HEADER = 12
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>')
 _REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d{4,})"[^<>]*(?:value-type|>\s*<[^<>]*value-type)')
 _FORMULA_WITHOUT_VALUE = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -72,7 +71,7 @@ def _add(document: Document, file: PackedFile, rows: list[list[Text]], title: Te
         has_names = usual_columns(names, "name", vocabulary) or bearer_columns(names, vocabulary)
         return sum(map(bool, row)) > 1 and bool(is_named or has_names)
 
-    first = next((index for index, row in enumerate(rows[:_ROWS_ABOVE_HEADER]) if is_header(row)), None)
+    first = next((index for index, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if is_header(row)), None)
     is_name_and_text = all(len(row) == 2 and is_name(row[0].plain) and not is_name(row[1].plain) for row in rows)
     has_header = first is not None or not is_name_and_text
     above, table = rows[: first or 0], iter(rows[first or 0 :])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise, product, takewhile, zip_longest
+from itertools import pairwise, product, takewhile, zip_longest
 
 from rulekb_ingest.evidence.english import is_bare, is_longer_than_a_heading, is_name
 from rulekb_ingest.evidence.numbers import (
@@ -18,7 +18,7 @@ from rulekb_ingest.evidence.numbers import (
     letters_first,
     number_key,
 )
-from rulekb_ingest.evidence.order import longest_sorted
+from rulekb_ingest.evidence.order import adjacent_runs, longest_sorted
 
 from .book_lines import BookLine
 
@@ -140,8 +140,7 @@ def _contents(lines: list[BookLine], printed: list[Numbered]) -> Iterator[int]:
 
     short = [index for index in range(len(lines)) if is_short(index)]
     last = {identity(index): index for index in short}
-    for _, group in groupby(enumerate(short), key=lambda pair: pair[1] - pair[0]):
-        run = [index for _, index in group]
+    for run in adjacent_runs(short):
         listed = [index for index in run if last[identity(index)] > index]
         if sum(index in at for index in listed) >= _FEWEST_IN_CONTENTS:
             titles = [index for index in run if _CONTENTS.fullmatch(lines[index].text.plain) and index < listed[0]]

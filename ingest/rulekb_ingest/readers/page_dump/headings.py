@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
 
 from rulekb_ingest.cutting.lines import Line, lines_in_tables
 from rulekb_ingest.evidence.english import is_name, is_title_case
-from rulekb_ingest.evidence.order import longest_sorted
+from rulekb_ingest.evidence.order import adjacent_runs, longest_sorted
 from rulekb_ingest.evidence.play import names_a_collection
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
@@ -28,7 +26,7 @@ def heading_lines(lines: list[Line], vocabulary: Vocabulary) -> list[int]:
     in_order = {names[position] for position in in_alphabetical_order([lines[index].plain for index in names])}
     names = [index for index in names if not _is_text_under_sorted_heading(lines, index, in_order)]
     headings: list[int] = []
-    for run in _adjacent_runs(names):
+    for run in adjacent_runs(names):
         has_text_below = run[-1] + 1 < len(lines)
         if has_text_below:
             headings += _headings_of_run(lines, _without_announced(lines, run, in_order), stock, in_order)
@@ -62,11 +60,6 @@ def _without_short_texts(lines: list[Line], names: list[int], stock: set[int], v
 def _is_text_under_sorted_heading(lines: list[Line], index: int, in_order: set[int]) -> bool:
     """It breaks the A-Z order that the line above keeps, and is in sentence case."""
     return index not in in_order and index - 1 in in_order and not is_title_case(lines[index].plain)
-
-
-def _adjacent_runs(indexes: list[int]) -> Iterator[list[int]]:
-    for _, group in groupby(enumerate(indexes), key=lambda pair: pair[1] - pair[0]):
-        yield [index for _, index in group]
 
 
 def _without_announced(lines: list[Line], run: list[int], in_order: set[int]) -> list[int]:
