@@ -45,8 +45,8 @@ class _Cutter:
         self._stock_uses = _STOCK_USES * median_low(self._uses.values() or [1])
 
     def visit(self, topic: Topic, groups: Groups, is_title: bool = False) -> None:
-        rules = [child for child in topic.children if not self._is_section(child)] if self._is_chapter(topic) else []
-        own = replace(topic, children=[child for child in topic.children if not any(child is rule for rule in rules)])
+        sections, rules = self._sections_and_rules(topic)
+        own = replace(topic, children=sections)
         if own.is_about_the_book:
             self.dropped += Dropped.of_all(own.all_passages(), INTRODUCTION)
         elif own.has_text:
@@ -55,6 +55,16 @@ class _Cutter:
             self.dropped += Dropped.of(topic.heading, "page title" if is_title else "heading without text")
         for rule in rules:
             self.visit(rule, (*groups, topic.heading) if topic.heading and not is_title else groups)
+
+    def _sections_and_rules(self, topic: Topic) -> tuple[list[Topic], list[Topic]]:
+        """Its children: those that are parts of it, and those that stand by themselves."""
+        if not self._is_chapter(topic):
+            return topic.children, []
+        sections: list[Topic] = []
+        rules: list[Topic] = []
+        for child in topic.children:
+            (sections if self._is_section(child) else rules).append(child)
+        return sections, rules
 
     def _is_chapter(self, topic: Topic) -> bool:
         return topic.level < self._rule_level or topic.lists_rules or self._holds_many(topic)

@@ -41,11 +41,9 @@ def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]
 
     def numbered_section(section: Section, within: str) -> Section:
         heading, match = bare(section.heading, within), _NUMBER.match(section.heading.plain)
-        return (
-            replace(section, heading=heading, number=match["number"])
-            if match and heading is not section.heading
-            else section
-        )
+        if not match or heading is section.heading:
+            return section
+        return replace(section, heading=heading, number=match["number"])
 
     def unnumbered(entry: Entry) -> Entry:
         match = _NUMBER.match(entry.heading.plain) if entry.heading else None
@@ -86,8 +84,14 @@ def loses_cited_numbers(parts: list[Part], entries: list[Entry]) -> bool:
 
 def _count_upwards(numbers: list[tuple[int, ...]]) -> bool:
     """Unlike calibres, most are one more than the last, or start a new chapter."""
-    steps = sum(b[-1] <= 1 or b == (*a[: len(b) - 1], a[: len(b)][-1] + 1) for a, b in pairwise(numbers))
+    steps = sum(_is_a_step(before, number) for before, number in pairwise(numbers))
     return steps * 2 > len(numbers) - 1
+
+
+def _is_a_step(before: tuple[int, ...], number: tuple[int, ...]) -> bool:
+    starts_a_count = number[-1] <= 1
+    last_at_its_depth = before[: len(number)][-1]
+    return starts_a_count or number == (*before[: len(number) - 1], last_at_its_depth + 1)
 
 
 def without_chapter_numbers(parts: list[Part], dropped: list[Dropped]) -> list[Part]:

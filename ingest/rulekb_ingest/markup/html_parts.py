@@ -43,19 +43,22 @@ def reason_to_skip(
     is_hidden = css.hides(declared) or _is_marked_hidden(element, classes)
     if _named(element, names, _POPUP_NAMES) or (is_hidden and not _is_folded_away(element, classes)):
         return HIDDEN
-    if not is_page:
-        return None
-    if (element.name == "button" and not _is_worded_button(element, words_in(element))) or (
-        element.name == "sup" and "reference" in names
-    ):
-        return CHROME
-    if element.name in _NEVER_CONTENT or attributes.get("role") in _ROLES or _named(element, names, _CHROME_NAMES):
-        return CHROME
-    if element.name in ("header", "footer", "aside") and not element.find_parent(("article", "section", "main")):
-        return CHROME
-    if element.name in ("ul", "ol") and _is_contents_list(element):
-        return CHROME
-    return None
+    return CHROME if is_page and _is_chrome(element, names, words_in) else None
+
+
+def _is_chrome(element: "Tag", names: list[str], words_in: Callable[["Tag"], str]) -> bool:
+    if element.name in _NEVER_CONTENT or element.get("role") in _ROLES or _named(element, names, _CHROME_NAMES):
+        return True
+    match element.name:
+        case "button":
+            return not _is_worded_button(element, words_in(element))
+        case "sup":
+            return "reference" in names  # a footnote's number
+        case "header" | "footer" | "aside":
+            return not element.find_parent(("article", "section", "main"))
+        case "ul" | "ol":
+            return _is_contents_list(element)
+    return False
 
 
 def acts_as_heading(element: "Tag", vocabulary: Vocabulary) -> bool:

@@ -30,13 +30,13 @@ def recognises(request: Request) -> bool:
 def read(request: Request) -> Document:
     document = request.document_of_content()
     lines = _with_wrapped_numbers_rejoined(request.lines(document.dropped))
-    in_tables = lines_in_tables(
-        [line if not line.plain[0].isdigit() else Line(line.text.cut(0, 1), True) for line in lines]
-    )
+    in_tables = lines_in_tables(list(map(_as_no_row_if_numbered, lines)))
     headings = {id(lines[i]) for i in range(len(lines) - 1) if i not in in_tables and _is_heading(lines, i)}
 
     def sort(line: Line) -> str:
-        return "heading" if id(line) in headings else "numbered" if _STARTS_WITH_A_NUMBER.match(line.plain) else "other"
+        if id(line) in headings:
+            return "heading"
+        return "numbered" if _STARTS_WITH_A_NUMBER.match(line.plain) else "other"
 
     for kind, group in groupby(lines, key=sort):
         if kind == "heading":
@@ -46,6 +46,11 @@ def read(request: Request) -> Document:
         else:
             document.parts += blocks_of(with_sentences_rejoined(list(group)))
     return document
+
+
+def _as_no_row_if_numbered(line: Line) -> Line:
+    """A tab after a clause's number makes no table, so such a line is swapped for one that ends any."""
+    return Line(line.text.cut(0, 1), after_blank=True) if line.plain[0].isdigit() else line
 
 
 def _with_wrapped_numbers_rejoined(lines: list[Line]) -> list[Line]:

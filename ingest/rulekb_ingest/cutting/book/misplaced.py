@@ -37,11 +37,13 @@ def _with_lone_numbers_joined(lines: list[BookLine]) -> Iterator[BookLine]:
             yield replace(line, text=Text.join([number, line.text]), gap=None, is_first=False)
             waiting = None
             continue
-        yield from filter(None, [waiting])
-        is_alone = _stands_alone(line, following)
-        waiting = line if is_alone else None
-        yield from [line] * (not is_alone)
-    yield from filter(None, [waiting])
+        if waiting:
+            yield waiting
+        waiting = line if _stands_alone(line, following) else None
+        if not waiting:
+            yield line
+    if waiting:
+        yield waiting
 
 
 def _stands_alone(line: BookLine, following: BookLine | None) -> bool:

@@ -73,9 +73,8 @@ def cut_book(
     entries, unused = _front_matter(list(parts_of(front)), has_contents, vocabulary)
     for found, following in zip_longest(numbered, numbered[1:]):
         assert found
-        cutter.add(
-            found, lines[found.index], between(found.index + 1, following.index if following else end), following
-        )
+        below = between(found.index + 1, following.index if following else end)
+        cutter.add(found, lines[found.index], below, following)
     cutter.add_back_matter(list(parts_of(between(end, len(lines)))))
     return entries + told_apart([rule.entry() for rule in cutter.rules]), dropped + unused + cutter.dropped
 
@@ -85,9 +84,8 @@ def _front_matter(parts: list[Part], has_contents: bool, vocabulary: Vocabulary)
     headings = [index for index, part in enumerate(parts) if isinstance(part, Heading) and index]
     start = headings[0] if headings and not has_contents else len(parts)
     entries, unused = cut_entries(Document(parts[start:]), None, vocabulary)
-    return entries, unused + Dropped.of_all(
-        passages(map(as_block, parts[:start])), FRONT_MATTER if has_contents else INTRODUCTION
-    )
+    reason = FRONT_MATTER if has_contents else INTRODUCTION
+    return entries, unused + Dropped.of_all(passages(map(as_block, parts[:start])), reason)
 
 
 def _ends_the_book(line: BookLine, first: BookLine) -> bool:
@@ -121,20 +119,10 @@ class _Cutter:
         self.dropped += Dropped.of(line.text.cut(0, found.length), NUMBERING)
         words = line.text.cut(found.length).strip()
         below, next_lead = _without_last_headings(below, most=len(below) if following else 0)
-        heads_numbers = following is not None and is_under(following.key, found.key)
-        # In a book that only counts, 101 may head 102.
-        heads_the_next = following is not None and is_in_hundreds(found.key) and len(found.key) == 1
-        is_whole_line = not below or not below[0].gap or not below[0].text.plain[:1].islower()
-        if (
-            words
-            and found.is_title
-            and is_whole_line
-            and (found.is_heading or heads_numbers or heads_the_next or below)
-        ):
+        if words and _names_a_rule(found, below, following):
             self._close_up_to(found.key)
-            self._start(words, found).body += _blocks(
-                parts_of([replace(line, gap=None) for line in below[:1]] + below[1:])
-            )
+            parted_from_heading = [replace(first, gap=None) for first in below[:1]]
+            self._start(words, found).body += _blocks(parts_of(parted_from_heading + below[1:]))
         else:
             first = replace(line, text=words, whole=None, gap=None, mark=None, is_first=False)
             self._owner(found, line, words).body.append(Clause(found.number, tuple(_blocks(parts_of([first, *below])))))
@@ -209,6 +197,17 @@ class _Cutter:
         for heading, body in _under_headings([Heading(1, chapter), *parts]):
             if body:
                 self.rules.append(_Rule(heading, (chapter,) * (heading is not chapter), body=list(_blocks(body))))
+
+
+def _names_a_rule(found: Numbered, below: list[BookLine], following: Numbered | None) -> bool:
+    """It is a title, its sentence does not go on in the next line, and something stands under it."""
+    goes_on = below and below[0].gap and below[0].text.plain[:1].islower()
+    if not found.is_title or goes_on:
+        return False
+    heads_numbers = following is not None and is_under(following.key, found.key)
+    # In a book that only counts, 101 may head 102.
+    heads_the_next = following is not None and is_in_hundreds(found.key) and len(found.key) == 1
+    return found.is_heading or heads_numbers or heads_the_next or bool(below)
 
 
 def _is_run_in(rule: _Rule) -> bool:

@@ -39,10 +39,13 @@ _PAGE_NUMBER = re.compile(r"(?:\s*\.){3,}\s*\d*$|\s+\d{1,4}$")
 _CONTENTS = re.compile(r"(?:table of )?contents", re.IGNORECASE)
 _FEWEST_CLAUSES = 3
 _FEWEST_IN_CONTENTS = 2
+_LONGEST_IN_CONTENTS = 200  # a title, with the dots that lead to its page
+_LOOK_BACK = 12  # enough to see a line's last word
 # Fewer numbered paragraphs than this make a book only if they hold this share of the text. They may be a changelog.
 _CLAUSES_OF_ANY_BOOK = 30
 _SHARE_OF_TEXT = 0.2
-_TWO_DICE = list(product(range(1, 7), repeat=2))
+_SIDES = 6
+_TWO_DICE = list(product(range(1, _SIDES + 1), repeat=2))
 
 
 @dataclass(eq=False, slots=True)
@@ -97,7 +100,7 @@ def find_numbering(lines: list[BookLine], headings_suffice: bool = False) -> Num
 
 def _printed(lines: list[BookLine], index: int) -> Numbered | None:
     line = lines[index]
-    if line.gap and _LEADS_TO_A_NUMBER.search(lines[index - 1].text.plain[-12:]):
+    if line.gap and _LEADS_TO_A_NUMBER.search(lines[index - 1].text.plain[-_LOOK_BACK:]):
         return None
     if match := _NUMBERED.match(line.text.plain) or _before_lower_case(line):
         number = re.sub(r"\(([a-z])\)", r"\1", match["number"])
@@ -136,7 +139,7 @@ def _contents(lines: list[BookLine], printed: list[Numbered]) -> Iterator[int]:
 
     def is_short(index: int) -> bool:
         text = lines[index].text.plain
-        return bool(text) and len(text) < 200 and is_bare(_PAGE_NUMBER.sub("", text) or ".")
+        return bool(text) and len(text) < _LONGEST_IN_CONTENTS and is_bare(_PAGE_NUMBER.sub("", text) or ".")
 
     short = [index for index in range(len(lines)) if is_short(index)]
     last = {identity(index): index for index in short}
@@ -206,29 +209,32 @@ def _with_letters(lines: list[BookLine], numbered: list[Numbered]) -> list[Numbe
         assert parent
         found.append(parent)
         for index in range(parent.index + 1, following.index if following else len(lines)):
-            line = lines[index]
-            if parent.has_sign and (figure := _IN_BRACKETS.match(line.text.plain)):
-                inner = Numbered(index, parent.number + figure[1], figure.end(), line.text.plain[figure.end() :], False)
-                found += [inner] if follows(inner.key, found[-1].key) else []
-            match = _LETTERED.match(line.text.plain)
-            letter = match["inside"] or match["bare"] if match else line.mark
-            if letter and letter.isalpha() and parent.number[-1].isdigit():
-                length = match.end() if match else 0
-                lettered = Numbered(
-                    index,
-                    parent.number + letter.lower(),
-                    length,
-                    line.text.plain[length:],
-                    False,
-                    is_decimal=parent.is_decimal,
-                )
-                found += [lettered] if follows(lettered.key, found[-1].key) else []
+            for inner in _sub_rules(parent, lines[index], index):
+                if follows(inner.key, found[-1].key):
+                    found.append(inner)
     return found
+
+
+def _sub_rules(parent: Numbered, line: BookLine, index: int) -> Iterator[Numbered]:
+    """What a line would be, if its bracketed figure or its letter counts under `parent`."""
+    words = line.text.plain
+    if parent.has_sign and (figure := _IN_BRACKETS.match(words)):
+        yield Numbered(index, parent.number + figure[1], figure.end(), words[figure.end() :], is_heading=False)
+    typed = _LETTERED.match(words)
+    letter = (typed["inside"] or typed["bare"]) if typed else line.mark
+    if letter and letter.isalpha() and parent.number[-1].isdigit():
+        number, length = parent.number + letter.lower(), typed.end() if typed else 0
+        yield Numbered(index, number, length, words[length:], is_heading=False, is_decimal=parent.is_decimal)
+
+
+def _are_results_of_two_dice(keys: list[Key]) -> bool:
+    """1-1 to 1-6, then 2-1 to 2-6, and so on: whole rounds of the second die, and more than one."""
+    return len(keys) > _SIDES and keys == _TWO_DICE[: len(keys)] and keys[-1][1] == _SIDES
 
 
 def _is_a_book(lines: list[BookLine], numbered: list[Numbered]) -> bool:
     keys = [found.key for found in numbered]
-    if not count_upwards(keys) or (len(keys) > 6 and keys == _TWO_DICE[: len(keys)] and keys[-1][1] == 6):
+    if not count_upwards(keys) or _are_results_of_two_dice(keys):
         return False
     clauses = [
         found

@@ -154,5 +154,7 @@ def from_json(source: Source) -> Node:
 
 @cache
 def _singular(key: str) -> str:
+    """The tag of a list's members: "sharedRules" holds "rule"."""
     word = re.sub("ies$", "y", key).removesuffix("s")
-    return word[6].lower() + word[7:] if word.startswith("shared") and len(word) > 6 else word
+    unshared = word.removeprefix("shared")
+    return word if unshared in (word, "") else unshared[0].lower() + unshared[1:]

@@ -14,6 +14,7 @@ from .layout import Font, PrintedLine, Sheet, squashed
 
 _MARGIN = 0.16  # of the page's height
 _ROWS_IN_A_MARGIN = 2
+_BAND = 4  # points of height that count as one place, since pages differ a little
 # In font sizes: a running head stands further from the text than its lines do from each other.
 _APART = 1.9
 # A place in the margin is the furniture's if this share of the pages have a recurring line there.
@@ -64,7 +65,7 @@ def _is_an_icon(line: PrintedLine, body: Font) -> bool:
 
 
 def _place(line: PrintedLine) -> int:
-    return -1 if line.is_sideways else round(line.y / 4)
+    return -1 if line.is_sideways else round(line.y / _BAND)
 
 
 def _in_the_margins(sheet: Sheet, body: Font) -> list[PrintedLine]:

@@ -14,6 +14,7 @@ _LARGER = 1.08
 _MOST_LINES = 3
 # In lines: a heading that is no larger than the text has space above it.
 _SPACE_ABOVE = 1.2
+_SPACE_UNDER_A_HEADING = 1.5  # which leaves some space below itself anyway
 # In font sizes: the lines of one heading.
 _CLOSE = 1.5
 _LABELLED = re.compile(r"[^:]+: *\S")
@@ -98,7 +99,9 @@ def _is_heading(passage: Passage, is_under_heading: bool, below: Passage | None,
     stands_out = all(font.is_bold_beside(body) for font in fonts) or (words.isupper() and first.font.name != body.name)
     if not stands_out or not below or not is_name(_NUMBERED.sub("", words)) or _LABELLED.match(words):
         return False
-    is_apart = passage.space_above > _SPACE_ABOVE and (not is_under_heading or passage.space_above > 1.5)
+    is_apart = passage.space_above > _SPACE_ABOVE and (
+        not is_under_heading or passage.space_above > _SPACE_UNDER_A_HEADING
+    )
     return is_apart and first.size >= below.lines[0].size and not words.endswith(":")
 
 

@@ -18,6 +18,7 @@ _FURTHEST_BELOW = 6
 _SLIGHTLY_ABOVE = 0.5
 _NEXT_LINE = 1.5
 _ROOM_FOR_A_TITLE = 2.5
+_RECENT_LINES = 8  # enough to reach back over the wrapped cells of a table's row
 _FEWEST_WORDS_OF_PROSE = 4
 _FEWEST_ROWS_OF_COLUMNS = 3
 # Sorting takes the square of their number. A page with more is a map or a form.
@@ -79,7 +80,7 @@ def _title_stands_between(above: PrintedLine, below: PrintedLine, page: list[Pri
 
 def _comes_next(line: PrintedLine, story: list[PrintedLine]) -> bool:
     """It is just below; or the next cell of a table; or in the next column, and in mid-sentence."""
-    last, recent = story[-1], story[-8:]
+    last, recent = story[-1], story[-_RECENT_LINES:]
     lowest = max(earlier.y for earlier in recent if earlier.left < line.right + line.size or earlier is last)
     is_below = last.y - line.size * _SLIGHTLY_ABOVE < line.y < lowest + line.size * _FURTHEST_BELOW
     if is_below and any(map(line.shares_a_column_with, recent)):

@@ -17,6 +17,7 @@ _HEADING = re.compile(r"(={1,6})\s*(?P<title>.+?)\s*\1\s*")
 _REDIRECT = re.compile(r"\s*#redirect *:? *\[\[[^\[\]]*\]\]", re.IGNORECASE)
 # The parser knows a table only at the start of a line.
 _TABLE_INDENT = re.compile(r"^[: ]+(?=\{\|)", re.MULTILINE)
+_LONGEST_TERM = 160  # a later colon is part of a sentence
 
 
 def recognises(request: Request) -> bool:
@@ -49,10 +50,9 @@ def _opens_with_spelt_marker(line: Text) -> bool:
     """A marker that an entity, <nowiki> or <pre> spelt out is text."""
     if not line:
         return False
-    first = line.runs[0]
-    return first.source.text.endswith((">", "<pre>\n"), 0, first.start) or first.source.text.startswith(
-        "&", first.start
-    )
+    written, start = line.runs[0].source.text, line.runs[0].start
+    follows_a_tag = written.endswith((">", "<pre>\n"), 0, start)
+    return follows_a_tag or written.startswith("&", start)
 
 
 class _Builder:
@@ -87,7 +87,7 @@ class _Builder:
             self._item(prefix, text)
         elif prefix:
             # Under "#:" a list goes on counting.
-            numbers = {known: count for known, count in self.numbers.items() if prefix.startswith(known)}
+            numbers = self._counts_above(prefix)
             self.add(Paragraph(text))
             self.numbers = numbers
         else:
@@ -95,17 +95,21 @@ class _Builder:
                 self.add(None)
             self.open_paragraph.append(text)
 
+    def _counts_above(self, prefix: str) -> dict[str, int]:
+        """Of the lists that a line with these markers stands in. Any other has ended."""
+        return {known: count for known, count in self.numbers.items() if prefix.startswith(known)}
+
     def _item(self, prefix: str, text: Text) -> None:
         if self.open_paragraph:
             self.add(None)
-        self.numbers = {known: count for known, count in self.numbers.items() if prefix.startswith(known)}
+        self.numbers = self._counts_above(prefix)
         self.numbers[prefix] = self.numbers.get(prefix, 0) + 1
         self.items.append((len(prefix.lstrip(":")), self.numbers[prefix] if prefix[-1] == "#" else None, text))
 
 
 def _split_term(text: Text) -> tuple[Text, Text]:
     """A term ends at its first colon outside a tag or link; failing that, at its first colon."""
-    colons = [match.start() for match in re.finditer(":", text.plain[:160])]
+    colons = [match.start() for match in re.finditer(":", text.plain[:_LONGEST_TERM])]
     runs = {index: text.run_at(index)[0] for index in colons}
     bare = [index for index, run in runs.items() if not run.styles and not run.target]
     if bare and ". " in text.plain[colons[0] : bare[0]]:

@@ -187,19 +187,23 @@ class _Walker:
             self.dropped += [Dropped(start, first, MARKUP), Dropped(first + len(inner), start + len(raw), MARKUP)]
             self._verbatim(name, inner, first)
         else:
-            if name in inline_tags.BREAK_TAGS and (self.runs or name != "div"):
-                mark = self._item_mark(node) if name == "li" else ""
-                self.runs.append(Run("\n" + mark, self.source, start, start))
-            outside = self.styles
-            self.styles |= {inline_tags.STYLE_TAGS[name]} if name in inline_tags.STYLE_TAGS else set()
-            self.styles = css.styles_under(declared(node), self.styles)
-            if node.contents:
-                self._inside(node.contents, raw, start)
-            else:
-                self.dropped.append(Dropped(start, start + len(raw), MARKUP))
-            self.styles = outside
-            if name in inline_tags.BREAK_TAGS and name != "li" and node.contents:
-                self.runs.append(Run("\n", self.source, start + len(raw), start + len(raw)))
+            self._html_element(node, name, raw, start)
+
+    def _html_element(self, node: Any, name: str, raw: str, start: int) -> None:
+        """One that only styles its words, or sets them on a line of their own."""
+        breaks_the_line, end = name in inline_tags.BREAK_TAGS, start + len(raw)
+        if breaks_the_line and (self.runs or name != "div"):
+            mark = self._item_mark(node) if name == "li" else ""
+            self.runs.append(Run("\n" + mark, self.source, start, start))
+        outside, style = self.styles, inline_tags.STYLE_TAGS.get(name)
+        self.styles = css.styles_under(declared(node), outside | {style} if style else outside)
+        if node.contents:
+            self._inside(node.contents, raw, start)
+        else:
+            self.dropped.append(Dropped(start, end, MARKUP))
+        self.styles = outside
+        if breaks_the_line and name != "li" and node.contents:
+            self.runs.append(Run("\n", self.source, end, end))
 
     def _items(self, node: Any, raw: str, start: int) -> None:
         """An HTML list's items become lines with the marks that a browser gives them."""
