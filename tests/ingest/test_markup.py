@@ -311,3 +311,9 @@ def test_an_entity_in_wikitext_is_part_of_its_word_and_of_its_link():
 )
 def test_an_html_list_in_wikitext_counts_as_on_a_page(attributes, shown):
     assert texts(reading(f"== Glide ==\n<ol {attributes}><li>Rig</li><li>Leap</li></ol>")) == {"Glide": shown}
+
+
+def test_a_numbered_list_in_an_html_cell_keeps_its_numbers():
+    cell = "Do this:<ol start=3><li>Rig.</li><li>Leap.</li></ol>"
+    found = reading(f"<table><tr><th>Name<th>Text<tr><td>Glide<td>{cell}<tr><td>Brace<td>Dig in right now.</table>")
+    assert texts(found)["Glide"] == "Do this:\n\n3. Rig.\n4. Leap."

@@ -195,3 +195,19 @@ def test_a_text_box_goes_with_a_deleted_run_and_outlives_a_deleted_paragraph_end
     )
     assert texts(found) == {"Glide": "It falls slowly.\n\nMind the wind."}
     assert dropped(found, DELETED) == ["It never lands."]
+
+
+def test_automatic_numbers_in_a_table_are_kept(word):
+    def row(*cells):
+        return f"<w:tr>{''.join(f'<w:tc>{cell}</w:tc>' for cell in cells)}</w:tr>"
+
+    table = row(paragraph("", numbered(0)), paragraph("Calm")) + row(
+        paragraph("", numbered(0)), paragraph("Rig", numbered(1)) + paragraph("Leap", numbered(1))
+    )
+    found = word(
+        heading("Glide"),
+        paragraph("Roll for the wind."),
+        f"<w:tbl>{table}</w:tbl>",
+        numbering=scheme(("decimal", "%1"), ("lowerLetter", "%2.")),
+    )
+    assert texts(found) == {"Glide": "Roll for the wind.\n\n1\tCalm\n2\ta. Rig b. Leap"}

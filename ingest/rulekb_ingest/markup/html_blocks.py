@@ -14,6 +14,7 @@ from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Style, Text
 
 from . import css, html_layout, inline_tags
+from .cell_text import cell_text
 from .edits import restyled
 from .escapes import unescape, without_entities
 from .html_parts import acts_as_heading, reason_to_skip
@@ -127,11 +128,11 @@ class _Walker:
         if element.name == "br":
             yield self._skeleton.line_end()
         elif re.fullmatch("h[1-6]|dt", element.name):
-            title = _as_text(self._blocks(element, styles & {"struck"}, depth), " ")
+            title = _as_title(self._blocks(element, styles & {"struck"}, depth))
             yield [Heading(TERM_LEVEL if element.name == "dt" else int(element.name[1]), title)] if title else []
         elif self._is_page and acts_as_heading(element, self._vocabulary):
             blocks = self._blocks(element, styles, depth)
-            title = _as_text(blocks, " ")
+            title = _as_title(blocks)
             names_a_rule = is_name(title.plain) and not title.plain.endswith("?")
             yield [Heading(DISGUISED_LEVEL, title)] if names_a_rule else blocks
         elif element.name in ("ul", "ol"):
@@ -213,7 +214,7 @@ class _Walker:
             return []
         styles = self._styles_in(holder, styles) if holder else styles
         return [
-            (_as_text(self._blocks(cell, styles, depth + 1), "\n"), cell.get("colspan"), cell.get("rowspan"))
+            (cell_text(self._blocks(cell, styles, depth + 1)), cell.get("colspan"), cell.get("rowspan"))
             for cell in row
             if not self._leaves_out(cell)
         ]
@@ -225,5 +226,5 @@ def _as_blocks(piece: Text | list[Part]) -> list[Block]:
     return list(map(as_block, piece))
 
 
-def _as_text(parts: list[Part], between: str) -> Text:
-    return Text.join(passages(map(as_block, parts)), between)
+def _as_title(parts: list[Part]) -> Text:
+    return Text.join(passages(map(as_block, parts)))

@@ -9,9 +9,10 @@ from rulekb_ingest.evidence.columns import looks_like_a_header
 from rulekb_ingest.evidence.english import is_longer_than_a_heading
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.packed import PackedFile
+from rulekb_ingest.markup.cell_text import cell_text
 from rulekb_ingest.markup.edits import as_heading
-from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items, passages
-from rulekb_ingest.model.document import Document, Heading, Part, as_block
+from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
+from rulekb_ingest.model.document import Document, Heading, Part
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Run, Text
@@ -76,7 +77,7 @@ class _Builder:
             texts: list[Text] = []
             for cell, parts in zip(row, contents, strict=True):
                 above = rows[-1][len(texts) : len(texts) + 1] if rows and cell.continues_above and not parts else ()
-                texts.append(above[0] if above else Text.join(passages(map(as_block, parts)), "\n"))
+                texts.append(above[0] if above else cell_text(parts))
                 texts += [Text()] * (min(cell.width, _WIDEST_CELL) - 1)
             rows.append(tuple(texts))
         filled = tuple(filter(any, rows))

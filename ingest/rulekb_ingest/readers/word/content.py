@@ -209,7 +209,20 @@ class Content:
         properties = children(cell.find("{*}tcPr"))
         continues_above = "vMerge" in properties and attribute(properties["vMerge"]) != "restart"
         width = whole_number(attribute(properties.get("gridSpan")), 1)
-        return WordCell(list(self._blocks(cell, depth + 1)), width, continues_above)
+        content = list(self._blocks(cell, depth + 1))
+        if not continues_above and (label := _lone_number(content)):
+            writing = _Writing("")
+            self._write(f"{label}\n", writing)
+            content = [WordParagraph(writing.pieces)]
+        return WordCell(content, width, continues_above)
+
+
+def _lone_number(cell: list[WordParagraph | WordTable]) -> str:
+    """Writers number a table's rows with a list whose items are empty."""
+    match cell:
+        case [WordParagraph(pieces=[], mark=Mark(label=label))]:
+            return label
+    return ""
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:
