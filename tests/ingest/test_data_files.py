@@ -5,7 +5,7 @@ import pytest
 from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.pipeline import read_source
-from support import reading, texts
+from support import dropped, reading, texts
 
 RULES = {"Brace": 'Dig in, 2" deep; wait.', "Glide": "Fall slowly."}
 
@@ -135,3 +135,16 @@ def test_nothing_is_taken_for_markup_or_an_id_by_mistake():
         json.dumps([{"id": 7, "name": "Duel", "text": text, "key": "Major", "stats": {"cost": 3}}])
     ).entries
     assert entry.whole_text() == f"{text}\n\nkey\n\nMajor\n\nstats\n\ncost: 3"
+
+
+@pytest.mark.parametrize("parts", [[{"name": "Low", "cost": 1}], [{"text": "Behind a wall."}]])
+def test_a_lone_rule_that_holds_a_list_keeps_its_name_and_text(parts):
+    found = reading(json.dumps({"name": "Brace", "text": "A model may save on 4+.", "modes": parts}))
+    assert texts(found) == {"Brace": "A model may save on 4+."}
+
+
+def test_prose_beside_a_list_of_rules_is_an_introduction_and_not_data():
+    spells = [{"name": "Glide", "text": "A model may fall."}]
+    found = reading(json.dumps({"name": "Ashfall", "description": "Roll a D6 for each spell.", "spells": spells}))
+    assert texts(found) == {"Glide": "A model may fall."}
+    assert dropped(found, "introduction") == ["Roll a D6 for each spell."]

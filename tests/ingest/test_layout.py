@@ -109,3 +109,10 @@ def test_bold_lines_name_rules_and_chapters_tag_them(syntax):
 )
 def test_bold_lines_inside_headed_rules_name_nothing(rule):
     assert list(texts(reading(rule.format("Glide") + rule.format("Soar")))) == ["Glide", "Soar"]
+
+
+def test_preformatted_text_keeps_its_lines():
+    page = "<h2>Scatter</h2><pre>\n1-3   Hit\n4-6   <b>Miss</b>\n</pre><h2>Brace</h2><p>Dig\nin.</p>"
+    scatter, brace = reading(page).entries
+    assert [text.plain for text in scatter.rule_passages()] == ["1-3 Hit\n4-6 Miss"]
+    assert [text.plain for text in brace.rule_passages()] == ["Dig in."]

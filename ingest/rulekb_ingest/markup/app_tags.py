@@ -3,9 +3,9 @@
 import re
 
 from rulekb_ingest.model.document import MARKUP, Dropped
-from rulekb_ingest.model.text import Style, Text
+from rulekb_ingest.model.text import Style, Text, restyled
 
-from .edits import implied, restyled, substituted
+from .edits import implied, substituted
 
 # As in {@condition Name|BOOK|label}. They nest, so the innermost is read first.
 _BRACED = re.compile(r"\{@(?P<kind>\w+) (?P<words>[^{}]+)\}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from rulekb_ingest.model.document import Dropped
-from rulekb_ingest.model.text import Run, Style, Text
+from rulekb_ingest.model.text import Run, Text
 
 
 def substituted(text: Text, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], Text | None]) -> Text:
@@ -41,14 +41,6 @@ def implied(words: str, text: Text, index: int) -> Text:
         return Text()
     run, inside = text.run_at(index)
     return Text((Run(words, run.source, run.offset(inside), run.offset(inside)),))
-
-
-def restyled(text: Text, styles: frozenset[Style], target: str | None = None) -> Text:
-    """With these styles added. Words that are already a link stay one."""
-    if not styles and not target:
-        return text
-    runs = [Run(r.text, r.source, r.start, r.end, r.styles | styles, target or r.target, r.was) for r in text.runs]
-    return Text(tuple(runs))
 
 
 def as_heading(text: Text) -> Text:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rulekb_ingest.model.document import FRONT_MATTER, UNREAD, Aside, Document, Dropped
 from rulekb_ingest.model.source import Source
-from rulekb_ingest.model.text import Text, styled
+from rulekb_ingest.model.text import Text, restyled
 
 from .escapes import unescape
 
@@ -60,9 +60,8 @@ def read_front_matter(source: Source, start: int, document: Document) -> int:
 
 def _linked(value: Text) -> Text:
     if link := _WIKILINK.fullmatch(value.plain):
-        return styled(
-            value.cut(*link.span("label" if link["label"] else "target")), frozenset(), f"[[{link['target']}]]"
-        )
+        words = value.cut(*link.span("label" if link["label"] else "target"))
+        return restyled(words, frozenset(), f"[[{link['target']}]]")
     return value
 
 

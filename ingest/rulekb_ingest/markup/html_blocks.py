@@ -11,11 +11,10 @@ from rulekb_ingest.files import limits
 from rulekb_ingest.model.blocks import Block, ListBlock, Paragraph, Table, passages
 from rulekb_ingest.model.document import TERM_LEVEL, Dropped, Heading, Part, as_block
 from rulekb_ingest.model.source import Source
-from rulekb_ingest.model.text import Style, Text
+from rulekb_ingest.model.text import Style, Text, restyled
 
 from . import css, html_layout, inline_tags
 from .cell_text import cell_text
-from .edits import restyled
 from .escapes import unescape, without_entities
 from .html_parts import acts_as_heading, reason_to_skip
 from .html_skeleton import Skeleton
@@ -23,6 +22,7 @@ from .merged_cells import Cell, grid
 
 if TYPE_CHECKING:
     from bs4 import Tag
+    from bs4.element import PageElement
 
 _ATTRIBUTES = r"""(?:[^<>"']++|"[^"]{0,4000}+"|'[^'<>]*+'|["'])*+"""
 _PAGE_MARKUP = re.compile(
@@ -44,6 +44,7 @@ _NEED_NO_END = frozenset("br BR hr img p li ul ol table tr td th dt dd div".spli
 _ANY_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[a-z][a-z\d]*)(?:[\s/]{_ATTRIBUTES})?>", re.IGNORECASE)
 DISGUISED_LEVEL = TERM_LEVEL + 1  # of a folded rule's or a card's title
 _SPACING = re.compile(r"\s*\n\s*|\s{2,}|\t")
+_SPACING_WITHIN_LINES = re.compile(r"[^\S\n]{2,}|\t")
 
 
 def page_parts(source: Source, dropped: list[Dropped], vocabulary: Vocabulary) -> list[Part]:
@@ -81,6 +82,7 @@ class _Walker:
         self._file = text.runs[0].source.name
         self._dropped, self._is_page = dropped, False
         self._skeleton = Skeleton(text, markup, dropped, vocabulary)
+        self._has_pre = "<pre" in text.plain or "<PRE" in text.plain
 
     def parts(self, is_page: bool) -> list[Part]:
         from bs4 import BeautifulSoup
@@ -117,8 +119,12 @@ class _Walker:
             if isinstance(child, Tag):
                 yield from self._element(child, styles, target, depth + 1)
             else:
+                spacing = _SPACING_WITHIN_LINES if self._keeps_line_ends(child) else _SPACING
                 for text in self._skeleton.texts_in(str(child)):
-                    yield restyled(without_entities(unescape(text, _SPACING, lambda _: " ")), styles, target)
+                    yield restyled(without_entities(unescape(text, spacing, lambda _: " ")), styles, target)
+
+    def _keeps_line_ends(self, words: "PageElement") -> bool:
+        return self._has_pre and words.find_parent("pre") is not None
 
     def _element(
         self, element: "Tag", styles: frozenset[Style], target: str | None, depth: int

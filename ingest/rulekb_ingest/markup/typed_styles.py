@@ -2,9 +2,9 @@
 
 import re
 
-from rulekb_ingest.model.text import Style, Text
+from rulekb_ingest.model.text import Style, Text, restyled
 
-from .edits import restyled, substituted
+from .edits import substituted
 
 _MARKS: tuple[tuple[re.Pattern[str], Style], ...] = (
     (re.compile(r"\^\^((?:[^^\n]|\^(?!\^)){1,300}?)\^\^"), "caps"),

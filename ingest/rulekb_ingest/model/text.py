@@ -33,8 +33,10 @@ class Run(NamedTuple):
         return self.start + index if len(self.text) == self.end - self.start else self.start
 
     def cut(self, start: int, end: int) -> "Run":
-        last = self.end if len(self.text) != self.end - self.start else self.start + end
-        return Run(self.text[start:end], self.source, self.offset(start), last, self.styles, self.target, self.was)
+        text, source, first, last, styles, target, was = self
+        if len(text) == last - first:
+            first, last = first + start, first + end
+        return Run(text[start:end], source, first, last, styles, target, was)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,6 +97,8 @@ class Text:
         end = len(self.plain) if end is None else end
         if start <= 0 and end >= len(self.plain):
             return self
+        if len(self.runs) == 1 and 0 <= start < min(end, len(self.plain)):  # as when a reader cuts up a file
+            return Text((self.runs[0].cut(start, min(end, len(self.plain))),))
         runs = []
         for index in range(bisect_right(self._ends, start), len(self.runs) if start < end else 0):
             run, last = self.runs[index], self._ends[index]
@@ -128,7 +132,9 @@ class Text:
         return run.source.place(run.offset(inside))
 
 
-def styled(text: Text, styles: frozenset[Style], target: str | None = None) -> Text:
+def restyled(text: Text, styles: frozenset[Style], target: str | None = None) -> Text:
+    """With these styles added. Words that are already a link stay one."""
     if not styles and not target:
         return text
-    return Text(tuple(run._replace(styles=run.styles | styles, target=target) for run in text.runs))
+    runs = [Run(r.text, r.source, r.start, r.end, r.styles | styles, target or r.target, r.was) for r in text.runs]
+    return Text(tuple(runs))

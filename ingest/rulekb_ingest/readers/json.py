@@ -123,17 +123,39 @@ class _Finder:
 
     def _in_object(self, value: Record, groups: tuple[Text, ...]) -> Iterator[_Batch]:
         lists = {key: found for key, item in value.items() if (found := _records(item))}
-        if "rules" in lists or len(lists) == 1:
-            yield from self.batches(value["rules" if "rules" in lists else next(iter(lists))], groups)
-        elif lists:
-            for key in (key for key, found in lists.items() if self._have_text(found) or self._are_stats(key, found)):
-                yield from self.batches(value[key], (*groups, self.tree.key(value, key)))
-        elif "name" in value:
+        if self._is_one_rule(value, lists):
             yield _Batch([value], [], groups)
-        elif (named := _records(list(value.values()))) and (
-            self._have_text(named) or all(map(self._is_stat_line, named))
-        ):
-            yield _Batch(named, [self.tree.key(value, key) for key in value], groups)
+        elif lists:
+            own = {key: item for key, item in value.items() if key not in lists}
+            self.dropped += Dropped.of_all(self._values(own, "text").values(), INTRODUCTION)
+            yield from self._in_lists(value, lists, groups)
+        else:
+            yield from self._named_by_keys(value, groups)
+
+    def _named_by_keys(self, value: Record, groups: tuple[Text, ...]) -> Iterator[_Batch]:
+        records = _records(list(value.values()))
+        if records and (self._have_text(records) or all(map(self._is_stat_line, records))):
+            yield _Batch(records, [self.tree.key(value, key) for key in value], groups)
+
+    def _is_one_rule(self, value: Record, lists: dict[str, list[Record]]) -> bool:
+        """It has a name. If it holds lists, it has a text of its own, and they are its parts and no rules."""
+        if "name" not in value:
+            return False
+        if not lists or (_has_entries(value) and "rules" not in lists):
+            return True
+        return self._have_text([value]) and not any(self._are_rules(key, found) for key, found in lists.items())
+
+    def _are_rules(self, key: str, records: list[Record]) -> bool:
+        have_names = any(usual_columns(list(record), "name", self.vocabulary) for record in records)
+        return key == "rules" or self._are_stats(key, records) or (have_names and self._have_text(records))
+
+    def _in_lists(self, value: Record, lists: dict[str, list[Record]], groups: tuple[Text, ...]) -> Iterator[_Batch]:
+        if "rules" in lists or len(lists) == 1:
+            yield from self._in_list(lists.get("rules") or next(iter(lists.values())), groups)
+            return
+        for key, found in lists.items():
+            if self._have_text(found) or self._are_stats(key, found):
+                yield from self._in_list(found, (*groups, self.tree.key(value, key)))
 
     def _values(self, category: Record, role: str) -> dict[str, Text]:
         keys = [key for key in category if key != "rules"]

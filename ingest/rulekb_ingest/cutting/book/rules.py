@@ -26,7 +26,7 @@ from rulekb_ingest.model.document import (
     as_block,
 )
 from rulekb_ingest.model.entry import Entry
-from rulekb_ingest.model.text import Text, styled
+from rulekb_ingest.model.text import Text, restyled
 
 from .book_lines import BookLine, book_lines, parts_of
 from .misplaced import mended
@@ -233,4 +233,4 @@ def _blocks(parts: Iterable[Part]) -> Iterator[Block]:
         if isinstance(part, Block):
             yield part
         elif part.text:
-            yield Paragraph(styled(part.text, frozenset({"bold"})) if isinstance(part, Heading) else part.text)
+            yield Paragraph(restyled(part.text, frozenset({"bold"})) if isinstance(part, Heading) else part.text)

@@ -7,10 +7,9 @@ from functools import cached_property
 from rulekb_ingest.evidence.english import is_name
 from rulekb_ingest.evidence.play import names_a_collection
 from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
-from rulekb_ingest.markup.edits import restyled
 from rulekb_ingest.model.blocks import Paragraph
 from rulekb_ingest.model.document import Heading, Part
-from rulekb_ingest.model.text import Text
+from rulekb_ingest.model.text import Text, restyled
 
 _TYPE_OF_A_RULE = VocabularyPattern(r"(?:.*-)?(?:@rules|@sorts)")
 _FEWEST_SIBLINGS = 2

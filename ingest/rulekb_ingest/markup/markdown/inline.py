@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files import limits
 from rulekb_ingest.markup import inline_tags
-from rulekb_ingest.markup.edits import in_brackets, restyled
+from rulekb_ingest.markup.edits import in_brackets
 from rulekb_ingest.markup.pictures import PICTURE, description_in, set_apart, stands_for_words
 from rulekb_ingest.model.document import HIDDEN
-from rulekb_ingest.model.text import Run, Style, Text
+from rulekb_ingest.model.text import Run, Style, Text, restyled
 
 from .cursor import Cursor
 from .unprinted import COMMENT

@@ -2,9 +2,9 @@
 
 import re
 
-from rulekb_ingest.markup.edits import implied, in_brackets, left_out, restyled, substituted
+from rulekb_ingest.markup.edits import implied, in_brackets, left_out, substituted
 from rulekb_ingest.model.document import CHROME, MARKUP, PAGE_NUMBER, Dropped
-from rulekb_ingest.model.text import Text
+from rulekb_ingest.model.text import Text, restyled
 
 COMMENT = "comment"
 _CODE = (

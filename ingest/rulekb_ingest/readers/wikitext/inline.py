@@ -7,13 +7,13 @@ from typing import Any
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.markup import css, html_layout, inline_tags
-from rulekb_ingest.markup.edits import left_out, restyled
+from rulekb_ingest.markup.edits import left_out
 from rulekb_ingest.markup.escapes import plain_without_entities, without_entities
 from rulekb_ingest.markup.pictures import set_apart, stands_for_words
 from rulekb_ingest.model.blocks import ListBlock, Paragraph, Table
 from rulekb_ingest.model.document import HIDDEN, MARKUP, Dropped, Heading
 from rulekb_ingest.model.source import Source
-from rulekb_ingest.model.text import Run, Style, Text
+from rulekb_ingest.model.text import Run, Style, Text, restyled
 
 from .links import reason_to_drop, shown_span
 from .nodes import attribute, declared, is_hidden, name_of, parsed
