@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from rulekb.graph.dependencies import Dependencies
@@ -88,7 +89,7 @@ def _only_in(rule: Rule, side: Side, other: Rule, vocabulary: Vocabulary) -> lis
     references = [found for found in cited if f" {found.name} " not in spaced]
     if not references or rule.datasheet:
         return []
-    other_words = " ".join(map(fold_word, NAME_WORD.findall(f"{other.name} {spaced}")))
+    other_words = " ".join(filter(None, map(_folded_words, f"{other.name} {spaced}".split())))
     squashed = other_words.replace(" ", "")
     names: dict[object, str] = {}
     for reference in references:
@@ -97,6 +98,11 @@ def _only_in(rule: Rule, side: Side, other: Rule, vocabulary: Vocabulary) -> lis
         if not mentioned:
             names.setdefault((reference.target, reference.section) if reference.target else key, reference.name)
     return list(names.values())
+
+
+@cache
+def _folded_words(between_spaces: str) -> str:
+    return " ".join(map(fold_word, NAME_WORD.findall(between_spaces)))
 
 
 def _with_indirect(changes: list[Change], old: Side) -> list[Change]:

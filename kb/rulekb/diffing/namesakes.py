@@ -56,7 +56,7 @@ def likeness(old: Piece, new: Piece) -> float:
 
 def _grouped(old: list[Piece], new: list[Piece], key: Callable[[Piece], Hashable]) -> Iterator[list[list[Piece]]]:
     groups: dict[Hashable, list[list[Piece]]] = defaultdict(lambda: [[], []])
-    for side, pieces in enumerate((old, new)):
+    for side, pieces in enumerate((old, new) if old and new else ()):
         for piece in pieces:
             groups[key(piece)][side].append(piece)
     return iter(groups.values())

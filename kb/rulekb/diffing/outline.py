@@ -28,14 +28,9 @@ class Piece:
     grid: Grid | None = None
     is_nested: bool = False  # it is an item of a list inside a part
 
-    @cached_property
-    def bare_name(self) -> str:
-        """What a bracket adds, such as "(3/Day)", may change."""
-        return split_qualifier(self.name)[0]
-
-    @cached_property
-    def key(self) -> str:
-        return fold(self.bare_name) or self.bare_name
+    def __post_init__(self) -> None:
+        self.bare_name = split_qualifier(self.name)[0]  # what a bracket adds, such as "(3/Day)", may change
+        self.key = fold(self.bare_name) or self.bare_name
 
     @cached_property
     def label_length(self) -> int:

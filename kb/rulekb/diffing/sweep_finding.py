@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from rulekb.language.citations import FUNCTION_WORDS
 from rulekb.language.similarity import GLUE
@@ -130,7 +131,9 @@ class SweepFinder:
         only_adds = not swap.old or old in new
         mark, having, lacking = (new, self._new, self._old) if only_adds else (old, self._old, self._new)
         bearers = [index for index, text in enumerate(having) if mark in text]
-        if sum(mark in text for text in lacking) > len(bearers) * _LEFT_OVER:
+        left_over = (text for text in lacking if mark in text)
+        surplus = islice(left_over, int(len(bearers) * _LEFT_OVER), None)
+        if any(surplus):
             return 0
         is_a_swap = swap.new and not only_adds and new not in old
         count = sum(new in self._new[index] for index in bearers) if is_a_swap else len(votes.rules)

@@ -1,7 +1,8 @@
 """Two texts as aligned sentences, in which a field or a part only ever meets its namesake."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, starmap, zip_longest
 from operator import eq
@@ -38,9 +39,7 @@ class Texts:
     def of(cls, outlines: Outlines, renames: dict[str, str]) -> "Texts":
         before, after = outlines
         partners = pair_pieces(before, after, renames)
-        subjects = {
-            piece: Subject(_title(piece, side)) for side in (before, after) for piece in side if piece.role != "prose"
-        }
+        subjects = _subjects(before) | _subjects(after)
         subjects |= {a: subjects[b] for a, b in partners.items()}
         partners |= {b: a for a, b in partners.items()}
         texts = cls()
@@ -86,16 +85,23 @@ class Texts:
             yield sentence
 
 
-def _title(piece: Piece, others: Iterable[Piece]) -> str:
-    """With what it stands under, where its name alone would not do."""
-    repeats = piece.name and any(other.key == piece.key and other.within != piece.within for other in others)
-    return f"{piece.within}, {piece.bare_name}" if piece.within and (piece.is_nested or repeats) else piece.bare_name
+def _subjects(pieces: list[Piece]) -> dict[Piece, Subject]:
+    """Each is named with what it stands under, where its name alone would not do."""
+    places = Counter(key for key, _ in {(piece.key, piece.within) for piece in pieces})
+
+    def title(piece: Piece) -> str:
+        repeats = piece.name and places[piece.key] > 1
+        needs_its_place = piece.within and (piece.is_nested or repeats)
+        return f"{piece.within}, {piece.bare_name}" if needs_its_place else piece.bare_name
+
+    return {piece: Subject(title(piece)) for piece in pieces if piece.role != "prose"}
 
 
 def _is_whole(piece: Piece, partner: Piece) -> bool:
     """One side may word a field as a short sentence."""
-    is_one_line = all(len(own.text) <= len(own.value) <= LONGEST_FIELD for own in (piece, partner))
-    return "field" in (piece.role, partner.role) and is_one_line
+    if "field" not in (piece.role, partner.role):
+        return False
+    return all(len(own.text) <= len(own.value) <= LONGEST_FIELD for own in (piece, partner))
 
 
 def _fused(sentence: Sentence, spellings: Mapping[str, str]) -> Sentence:

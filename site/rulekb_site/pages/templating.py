@@ -1,6 +1,7 @@
 """Renders our templates, and puts pages inside MkDocs Material's base template."""
 
 import re
+from collections.abc import MutableMapping
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.util import find_spec
@@ -31,6 +32,12 @@ def material_folder() -> Path:
     return Path(spec.origin).parent / "templates"
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each page copies these, and Jinja's own chain of maps is slow to copy."""
+        return {**self.globals, **(d or {})}
+
+
 def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
     env = _compiled_templates().overlay(cache_size=50)
     colour = colour_classes(editions)
@@ -40,7 +47,7 @@ def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
 
 @cache
 def _compiled_templates() -> jinja2.Environment:
-    env = jinja2.Environment(
+    env = _Environment(
         loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", material_folder()]),
         # Material's templates end in .html, and escape for themselves.
         autoescape=lambda name: bool(name and name.endswith(".jinja")),
