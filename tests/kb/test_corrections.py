@@ -1,5 +1,8 @@
+from itertools import permutations
+
 import pytest
 
+from books import MOVING, SHOOTING, book
 from rulekb import InputError
 from support import markdown
 
@@ -128,15 +131,42 @@ def test_a_near_miss_is_never_taken_for_a_match(project, correction):
     assert ([rule.text for rule in kb.rules], [f.code for f in kb.check()]) == (['Reach 1.5".'], ["stale-correction"])
 
 
-def test_nesting_works_in_either_order(compendium):
-    nests = ['[[nest]]\nrule = "Glide"\nunder = "Brace"', '[[nest]]\nrule = "Sling"\nunder = "Glide"']
-    for order in (nests, nests[::-1]):
-        kb = compendium(e=markdown(RULES), corrections="\n".join(order))
-        assert [(str(s.heading), s.depth) for s in kb.rule("e/brace").entry.sections] == [
-            ("Glide", 1),
-            ("Roofs", 2),
-            ("Sling", 2),
-        ]
+def test_nesting_works_in_any_order(compendium):
+    under = {"Glide": "Brace", "Sling": "Glide", "Stone": "Sling", "Dash": "Brace"}
+    nests = [f'[[nest]]\nrule = "{rule}"\nunder = "{parent}"' for rule, parent in under.items()]
+    for order in permutations(nests):
+        kb = compendium(e=markdown(RULES | {"Stone": "Throw it.", "Dash": "Run."}), corrections="\n".join(order))
+        outline = [(str(section.heading), section.depth) for section in kb.rule("e/brace").entry.sections]
+        glide = [("Glide", 1), ("Roofs", 2), ("Sling", 2), ("Stone", 3)]
+        assert outline in ([*glide, ("Dash", 1)], [("Dash", 1), *glide])
+
+
+def test_a_nested_entry_keeps_its_figures_on_the_page(project, run, here):
+    project(
+        e="Name,Range,Power\nSling,12,3\nStone,17,9\nBow,24,4\n",
+        corrections='[[nest]]\nrule = "Stone"\nunder = "Sling"',
+    )
+    run("build")
+    page = (here / "_site/e/sling.html").read_text("utf-8")
+    assert "<dd>12</dd>" in page
+    assert "<p>17</p>" in page
+
+
+def test_a_nested_profile_keeps_its_figures(project):
+    figures = '<characteristic name="Range">17</characteristic><characteristic name="S">9</characteristic>'
+    data = (
+        '<catalogue id="c" name="Wardens"><sharedRules><rule id="r" name="Brace"><description>Dig in.</description>'
+        '</rule></sharedRules><sharedProfiles><profile id="p" name="Stone" typeName="Weapon">'
+        f"<characteristics>{figures}</characteristics></profile></sharedProfiles></catalogue>"
+    )
+    kb = project(e=data, corrections='[[nest]]\nrule = "Stone"\nunder = "Brace"')
+    assert kb.rule("e/brace").sections == (("Stone", "Range: 17\n\nS: 9"),)
+
+
+def test_a_nested_rule_keeps_its_number(project):
+    text = book(Moving=[*MOVING, "To fire, see rule 2."], Shooting=SHOOTING)
+    kb = project(e=text, corrections='[[nest]]\nrule = "Shooting"\nunder = "Moving"')
+    assert [(r.number, r.target, r.broken) for r in kb.references] == [("2", "e/moving", False)]
 
 
 def test_dropped_rule_text_is_reported_and_can_be_kept(project):

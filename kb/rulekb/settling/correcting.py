@@ -17,12 +17,11 @@ from rulekb.corrections.kinds import (
 from rulekb.corrections.selecting import Selector, StaleError, noting_stale
 from rulekb.language.names import fold, parse_heading, with_qualifier
 from rulekb.model.finding import Finding
-from rulekb_ingest.model.blocks import Paragraph
-from rulekb_ingest.model.entry import RULE, Entry, Section
-from rulekb_ingest.model.text import Run, Text
+from rulekb_ingest.model.entry import RULE, Entry
+from rulekb_ingest.model.text import Text
 
 from .draft import Draft
-from .edits import cut_entry, mark_cells, reword
+from .edits import cut_entry, mark_cells, nest_entry, reword
 
 
 @dataclass
@@ -31,6 +30,7 @@ class Corrected:
     dropped: list[tuple[Entry, str]] = field(default_factory=list)
     stale: list[Finding] = field(default_factory=list)
     nested_in: dict[Draft, Draft] = field(default_factory=dict)
+    section_headings: dict[Draft, Text] = field(default_factory=dict)  # of those that were nested
     renamed: set[Draft] = field(default_factory=set)
     before: Selector[Draft] = field(init=False)  # the entries as they were before the current kind of correction
 
@@ -147,31 +147,29 @@ def _alias(correction: AliasCorrection, selected: list[Draft], state: Corrected)
 @_apply.register
 def _nest(correction: NestCorrection, selected: list[Draft], state: Corrected) -> None:
     draft = _only(selected)
-    parent, depth = state.before.named(correction.under)[0], 1
+    under = parent = state.before.named(correction.under)[0]
     while parent in state.nested_in:
-        parent, depth = state.nested_in[parent], depth + 1
+        parent = state.nested_in[parent]
     if parent is draft or draft not in state.drafts:
         raise StaleError("an entry cannot be nested under itself, or twice")
-    entry = draft.entry
-    lead = tuple(Paragraph(text) for text in (entry.flavour, entry.summary) if text)
-    deeper = tuple(replace(section, depth=section.depth + depth) for section in entry.sections)
-    if draft.name:
-        anchor = next(entry.all_passages()).runs[0]
-        heading = Text((Run(draft.name.text, anchor.source, anchor.start, anchor.start),))
-        added = (
-            Section(heading if draft.named_by != "heading" else entry.heading or heading, lead + entry.body, depth),
-            *deeper,
-        )
-        parent.entry = replace(parent.entry, sections=parent.entry.sections + added)
-    else:
-        parent.entry = replace(
-            parent.entry, body=parent.entry.body + lead + entry.body, sections=parent.entry.sections + entry.sections
-        )
+    heading = _section_heading(draft)
+    parent.entry = nest_entry(parent.entry, state.section_headings.get(under), draft.entry, heading)
+    if heading:
+        state.section_headings[draft] = heading
     parent.sources += draft.sources
     parent.records += draft.records
     parent.old_slugs += [draft.slug, *draft.old_slugs]
     state.drafts.remove(draft)
     state.nested_in[draft] = parent
+
+
+def _section_heading(draft: Draft) -> Text | None:
+    """The source's own heading, unless the name is another."""
+    if not draft.name:
+        return None
+    if draft.named_by == "heading" and draft.entry.heading:
+        return draft.entry.heading
+    return next(draft.entry.all_passages()).standing_in(draft.name.text)
 
 
 @_apply.register

@@ -1,13 +1,14 @@
 """Edits to an entry's text, each at words that a correction quotes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from rulekb.corrections.selecting import StaleError, nearest_words, quote_pattern
 from rulekb.language.names import fold
 from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, passages
-from rulekb_ingest.model.entry import Entry
+from rulekb_ingest.model.entry import Entry, Section
 from rulekb_ingest.model.text import Text
 
 
@@ -85,13 +86,54 @@ def cut_entry(entries: list[Entry], at: str, name: str | None) -> tuple[int, Ent
 
 def _lift_section(entry: Entry, position: int) -> tuple[Entry, Entry]:
     section = entry.sections[position]
-    later = range(position + 1, len(entry.sections))
-    end = next((index for index in later if entry.sections[index].depth <= section.depth), len(entry.sections))
+    end = _end_of_section(entry.sections, position)
     nested = tuple(replace(s, depth=s.depth - section.depth) for s in entry.sections[position + 1 : end])
     remaining = replace(entry, sections=entry.sections[:position] + entry.sections[end:])
-    return remaining, Entry(
-        section.heading.place(), section.heading, section.body, nested, tags=entry.tags, groups=entry.groups
+    lifted = Entry(
+        section.heading.place(),
+        section.heading,
+        section.body,
+        nested,
+        tags=entry.tags,
+        groups=entry.groups,
+        number=section.number,
     )
+    return remaining, lifted
+
+
+def _end_of_section(sections: Sequence[Section], position: int) -> int:
+    """The position after the last of its sub-sections."""
+    later = range(position + 1, len(sections))
+    return next((index for index in later if sections[index].depth <= sections[position].depth), len(sections))
+
+
+def nest_entry(parent: Entry, under: Text | None, entry: Entry, heading: Text | None) -> Entry:
+    """`parent` with `entry` at its end, or at the end of its section with the heading `under`.
+
+    Without a heading of its own, the entry's text runs on from the text that is there.
+    """
+    body, sections = parent.body, list(parent.sections)
+    position = next((index for index, section in enumerate(sections) if section.heading is under), None)
+    depth = 0 if position is None else sections[position].depth
+    end = len(sections) if position is None else _end_of_section(sections, position)
+    blocks, added = _as_blocks(entry), []
+    if heading:
+        depth += 1
+        added.append(Section(heading, blocks, depth, number=entry.number))
+    elif position is None:
+        body += blocks
+    else:
+        sections[position] = replace(sections[position], body=sections[position].body + blocks)
+    # Its fields are not the parent's, so they are shown as any other section is.
+    added += (replace(section, depth=section.depth + depth, is_field=False) for section in entry.sections)
+    return replace(parent, body=body, sections=(*sections[:end], *added, *sections[end:]))
+
+
+def _as_blocks(entry: Entry) -> tuple[Block, ...]:
+    """All that it says outside its sections."""
+    fields = [field.value.standing_in(f"{field.name}: ") + field.value for field in entry.own_fields()]
+    lead = filter(None, (entry.flavour, entry.summary, *fields))
+    return (*map(Paragraph, lead), *entry.body)
 
 
 def mark_cells(entry: Entry, rows: tuple[str, ...]) -> Entry:
