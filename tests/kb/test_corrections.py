@@ -176,6 +176,26 @@ def test_dropped_rule_text_is_reported_and_can_be_kept(project):
     assert (kb.rule("e/zeal").text, kb.check()) == ("This model gains +1.", ())
 
 
+INTRODUCED = "# Game\n\nZeal\n\nThis model gains +1.\n\nBuy our dice.\n\n" + markdown(
+    {"Brace": "Dig.", "Glide": "Fall."}
+)
+
+
+def test_kept_text_ends_at_the_words_given_or_is_not_kept(project):
+    keep = '[[keep]]\nquote = "Zeal"\nuntil = "{}"'
+    assert project(e=INTRODUCED, corrections=keep.format("Buy our")).rule("e/zeal").text == "This model gains +1."
+    kb = project(e=INTRODUCED, corrections=keep.format("Buy their"))
+    assert not kb.find("Zeal")
+    assert "stale-correction" in [finding.code for finding in kb.check()]
+
+
+def test_a_borrowed_keep_is_never_stale(project, here):
+    (here / "lender").mkdir()
+    (here / "lender/rulekb.toml").write_text('[[edition]]\nid = "e"\nsources = ["e.txt"]')
+    (here / "lender/corrections.toml").write_text('[[keep]]\nquote = "Words of another file"')
+    assert project(e=markdown({"Brace": "Dig.", "Glide": "Fall."}), settings='borrow = ["lender"]').check() == ()
+
+
 def test_hidden_text_is_reported_unless_it_repeats_a_rule(project):
     text = "<p>Add +1 &amp; wait.</p>"
     page = f"<h2>Brace</h2>{text}<div hidden><b>Brace</b>{text}</div><h2>Dash</h2><p>Run."

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rulekb.corrections.kinds import KeepCorrection
-from rulekb.corrections.selecting import StaleError, quote_pattern
+from rulekb.corrections.selecting import StaleError, noting_stale, quote_pattern
 from rulekb.model.finding import Finding
 from rulekb_ingest.cutting.lines import blocks_of, source_lines
 from rulekb_ingest.evidence.english import is_name
@@ -18,33 +18,39 @@ from rulekb_ingest.model.reading import Reading
 def keep_dropped(
     readings: list[Reading], corrections: list[KeepCorrection], vocabulary: Vocabulary
 ) -> tuple[list[Reading], list[Finding]]:
-    readings, stale = list(readings), []
+    readings = list(readings)
+    stale: list[Finding] = []
     for correction in corrections:
-        pattern = quote_pattern(correction.quote)
-        flavoured = [
-            (index, entry)
-            for index, reading in enumerate(readings)
-            for entry in reading.entries
-            if entry.flavour and pattern.search(entry.flavour.plain)
-        ]
-        spots = [
-            (index, piece, match.start())
-            for index, reading in enumerate(readings)
-            for piece in reading.dropped
-            if piece.reason not in (MARKUP, DATA)
-            for match in pattern.finditer(reading.source.text, piece.start, piece.end)
-        ]
-        if len(spots) == 1:
-            index, piece, start = spots[0]
-            readings[index] = _kept(readings[index], piece, start, correction.until, vocabulary)
-        elif not spots and len({str(entry.flavour) for _, entry in flavoured}) == 1:
-            for index, entry in flavoured:  # a pop-up repeats its rule's flavour
-                readings[index] = _as_rule_text(readings[index], entry)
-        else:
-            count = len(spots) + len(flavoured)
-            cause = f'the dropped text and the flavour say "{correction.quote}" {count} times, not once'
-            stale.append(StaleError(cause).finding(correction))
+        with noting_stale(correction, stale):
+            _keep(correction, readings, vocabulary)
     return readings, stale
+
+
+def _keep(correction: KeepCorrection, readings: list[Reading], vocabulary: Vocabulary) -> None:
+    """Replaces the readings that have the quoted words."""
+    pattern = quote_pattern(correction.quote)
+    flavoured = [
+        (index, entry)
+        for index, reading in enumerate(readings)
+        for entry in reading.entries
+        if entry.flavour and pattern.search(entry.flavour.plain)
+    ]
+    spots = [
+        (index, piece, match.start())
+        for index, reading in enumerate(readings)
+        for piece in reading.dropped
+        if piece.reason not in (MARKUP, DATA)
+        for match in pattern.finditer(reading.source.text, piece.start, piece.end)
+    ]
+    if len(spots) == 1:
+        index, piece, start = spots[0]
+        readings[index] = _kept(readings[index], piece, start, correction.until, vocabulary)
+    elif not spots and len({str(entry.flavour) for _, entry in flavoured}) == 1:
+        for index, entry in flavoured:  # a pop-up repeats its rule's flavour
+            readings[index] = _as_rule_text(readings[index], entry)
+    else:
+        count = len(spots) + len(flavoured)
+        raise StaleError(f'the dropped text and the flavour say "{correction.quote}" {count} times, not once')
 
 
 def _as_rule_text(reading: Reading, entry: Entry) -> Reading:
@@ -56,8 +62,12 @@ def _as_rule_text(reading: Reading, entry: Entry) -> Reading:
 def _kept(reading: Reading, piece: Dropped, start: int, until: str | None, vocabulary: Vocabulary) -> Reading:
     """From the quoted words to the end of the dropped passage, or up to `until`. A first line may be its heading."""
     source = reading.source
-    stop = quote_pattern(until).search(source.text, start + 1, piece.end) if until else None
-    end = stop.start() if stop else piece.end
+    end = piece.end
+    if until:
+        stop = quote_pattern(until).search(source.text, start + 1)
+        if not stop:
+            raise StaleError(f'the file does not say "{until}" after the quoted words')
+        end = min(stop.start(), piece.end)
     is_page = reading.format == "html"
     lines = html_lines(source, start, end, vocabulary) if is_page else source_lines(source, start, end)
     heading = lines.pop(0).text if len(lines) > 1 and is_name(lines[0].plain) else None
