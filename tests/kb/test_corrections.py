@@ -218,6 +218,20 @@ def test_a_wording_is_not_applied_twice_once_the_source_is_mended(project, old, 
     assert (kb.rule("e/brace").text, [finding.code for finding in kb.check()]) == (text, ["stale-correction"])
 
 
+@pytest.mark.parametrize(
+    ("text", "old", "new", "corrected"),
+    [
+        ("An élan, no mélange, no bélan.", "élan", "urge", "An urge, no mélange, no bélan."),
+        ("Кот, который спит.", "кот", "Пёс", "Пёс, который спит."),
+        ("A cat of this category.", " cat ", " dog ", "A dog of this category."),
+        ("模型移动两步。", "两步", "三步", "模型移动三步。"),
+    ],
+)
+def test_a_wording_replaces_whole_words_in_any_script(project, text, old, new, corrected):
+    wording = f'[[wording]]\nrule = "Brace"\nold = "{old}"\nnew = "{new}"\nevery = true'
+    assert project(e=markdown({"Brace": text, "Dash": "Run."}), corrections=wording).rule("e/brace").text == corrected
+
+
 STOCK = "A model with this special rule "
 
 

@@ -51,12 +51,22 @@ def noting_stale(correction: Correction, stale: list[Finding]) -> Iterator[None]
 def quote_pattern(quote: str, whole_words: bool = True) -> re.Pattern[str]:
     """Matches the words whatever their case, spacing and style of quotes."""
     body = r"\s+".join("".join(_LOOSE.get(c, re.escape(c)) for c in word) for word in quote.split())
-    before = r"(?<!\w)" if whole_words and re.match(r"[A-Za-z0-9]", quote) else ""
-    after = r"(?!\w)" if whole_words and re.search(r"[A-Za-z0-9]$", quote) else ""
-    if whole_words:  # "5" is not in "1.5" or in "5.5"
-        before += r"(?<!\d[.,])" * quote[:1].isdigit()
-        after += r"(?![.,]\d)" * quote[-1:].isdigit()
+    if not whole_words:
+        return re.compile(body, re.IGNORECASE)
+    first, last = quote.strip()[:1], quote.strip()[-1:]
+    before = r"(?<!\w)" if _is_of_a_spaced_script(first) else ""
+    after = r"(?!\w)" if _is_of_a_spaced_script(last) else ""
+    # "5" is not in "1.5" or in "5.5".
+    if first.isdigit():
+        before += r"(?<!\d[.,])"
+    if last.isdigit():
+        after += r"(?![.,]\d)"
     return re.compile(before + body + after, re.IGNORECASE)
+
+
+def _is_of_a_spaced_script(character: str) -> bool:
+    """Scripts with capitals part their words by spaces. In Chinese or Thai, a word may end anywhere."""
+    return character.isdecimal() or character.islower() or character.isupper()
 
 
 def _words_in(text: str) -> set[str]:
