@@ -294,3 +294,14 @@ def test_the_comparison_page_shows_a_changed_conflicting_text(project, run):
     page = Path("_site/changes/a/b/dash--dash.html").read_text("utf-8")
     assert "wall" in page
     assert "ditch" in page
+
+
+def test_the_pages_of_a_missing_optional_edition_are_left_out(project, run):
+    Path("guide.md").write_text("# Guide\n\nUse the Brace special rule.")
+    optional = '[[edition]]\nid = "fan"\nsources = ["fan.txt"]\noptional = true\n'
+    project(e="Brace: Dig in.\n", settings='pages = [{ path = "guide.md", edition = "fan" }]\n' + optional)
+    run("build")
+    assert not Path("_site/pages/guide.html").exists()
+    Path("fan.txt").write_text("Brace: Stand firm.\n")
+    run("build")
+    assert "fan/brace.html" in Path("_site/pages/guide.html").read_text("utf-8")

@@ -27,8 +27,11 @@ class WrittenPage:
 
 def read_pages(project: Project) -> list[WrittenPage]:
     pages: dict[str, WrittenPage] = {}
+    editions = [edition.id for edition in project.editions]
     for table in project.settings.pages:
-        pattern, edition = table.path, table.edition or project.editions[-1].id
+        pattern, edition = table.path, table.edition or editions[-1]
+        if edition not in editions:
+            continue  # an optional edition that was left out takes its pages with it
         names = matching_files(pattern, project.folder)
         if not names:
             raise InputError(f'{project.folder / pattern}: no file matches this entry of "pages".')
