@@ -305,3 +305,11 @@ def test_the_pages_of_a_missing_optional_edition_are_left_out(project, run):
     Path("fan.txt").write_text("Brace: Stand firm.\n")
     run("build")
     assert "fan/brace.html" in Path("_site/pages/guide.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_files_own_settings_outrank_a_globs(run, step):
+    Path("spells.md").write_text(markdown({"Spark": "Burn.", "Frost": "Chill."}))
+    tables = ['{ path = "spells.md", kind = "spell" }', '{ path = "*.md", level = 2 }'][::step]
+    Path("rulekb.toml").write_text(f'[[edition]]\nid = "e"\nsources = [{", ".join(tables)}]')
+    assert {rule["kind"] for rule in json.loads(run("export").stdout)["rules"]} == {"spell"}

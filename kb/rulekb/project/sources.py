@@ -77,10 +77,16 @@ def _tables_by_file(edition: EditionTable, files: dict[SourceTable, list[str]]) 
     chosen: dict[str, SourceTable] = {}
     for table in edition.sources:
         for name in files[table]:
-            # A table for one file overrides a glob that also matches it.
-            if name not in chosen or table.overrides_detection:
+            if name not in chosen or _outranks(table, chosen[name], name):
                 chosen[name] = table
     return chosen
+
+
+def _outranks(later: SourceTable, earlier: SourceTable, name: str) -> bool:
+    """The last table with settings holds, but a glob does not undo those that were made for this very file."""
+    was_set_for_it = earlier.overrides_detection and Path(earlier.path) == Path(name)
+    is_a_glob = Path(later.path) != Path(name)
+    return later.overrides_detection and not (was_set_for_it and is_a_glob)
 
 
 def _of_its_kind(reading: Reading, kind: str | None) -> Reading:
