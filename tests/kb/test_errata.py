@@ -56,3 +56,13 @@ def test_a_book_in_the_edition_hides_no_indirect_change_of_its_other_rules(here,
     (here / "rules.txt").write_text(rules.replace("2", "3"))
     changes = json.loads(run("diff", "--since", "before.json", "--format", "json").stdout)["changes"]
     assert [chain["path"] for row in changes for chain in row["indirect"]] == [["e/wings", "e/soar"]]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"kind": ["rule"]}, {"number": 5}, {"summary": ["Dig."]}, {"fields": [{"name": 5, "value": "3"}]}]
+)
+def test_an_export_with_a_value_of_the_wrong_type_is_refused(project, run, here, damage):
+    export = project(e="Brace: Dig in.\n").export()
+    export["rules"][0] |= damage
+    (here / "before.json").write_text(json.dumps(export))
+    assert "must be text" in run("diff", "--since", "before.json", code=2).stderr

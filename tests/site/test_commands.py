@@ -313,3 +313,13 @@ def test_a_files_own_settings_outrank_a_globs(run, step):
     tables = ['{ path = "spells.md", kind = "spell" }', '{ path = "*.md", level = 2 }'][::step]
     Path("rulekb.toml").write_text(f'[[edition]]\nid = "e"\nsources = [{", ".join(tables)}]')
     assert {rule["kind"] for rule in json.loads(run("export").stdout)["rules"]} == {"spell"}
+
+
+@pytest.mark.parametrize("command", [["check", "-p"], ["read"], ["init"]])
+def test_a_path_that_the_system_refuses_is_an_error(run, command):
+    assert run(*command, "x" * 300, code=2).stderr.startswith("error: xxx")
+
+
+def test_an_endless_number_is_no_valid_toml(run):
+    Path("rulekb.toml").write_text("title = " + "1" * 5000)
+    assert "not valid TOML" in run("check", code=2).stderr

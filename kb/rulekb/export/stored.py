@@ -23,7 +23,7 @@ from .rows import FORMAT
 def read_export(path: Path) -> dict[str, Any]:
     try:
         data = json.loads(read_text(path, any_size=True))
-    except (json.JSONDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid JSON: {error}.") from None
     if not isinstance(data, dict) or not isinstance(data.get("format"), int) or not isinstance(data.get("rules"), list):
         raise InputError(f"{path}: this is not a rulekb export. Make one with `rulekb export -o {path.name}`.")
@@ -38,6 +38,7 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
     """The rule as far as an export knows it: its words without styles."""
 
     def text(content: str | None) -> Text:
+        _check_texts(content or "")
         return Text.at(Source(file, content), 0, len(content)) if content else Text()
 
     def blocks(content: str) -> tuple[Block, ...]:
@@ -45,11 +46,11 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         lines = [Line(text(line).strip(), not index) for lines in paragraphs for index, line in enumerate(lines)]
         return tuple(blocks_of(with_sentences_rejoined([line for line in lines if line.text])))
 
-    names = [row["id"], row["name"] or "", row["parameter"] or "", *row["aliases"], *row["formerly"], *row["tags"]]
-    if not all(isinstance(name, str) for name in names):
-        raise ValueError("names must be text")
+    _check_texts(row["id"], row.get("kind", RULE), *row["aliases"], *row["formerly"], *row["tags"])
+    _check_texts(*(row.get(key) or "" for key in ("name", "parameter", "qualifier", "number", "owner", "variant")))
     place = Place(file, 1, 1)
     stats = {field["name"]: field["value"] for field in row.get("fields", ())}
+    _check_texts(*stats, *row.get("factions", ()))
     groups, data = row.get("groups", ()), row.get("data") or {}
     sections = [
         Section(text(section["name"]), blocks(section["text"]), is_field=stats.get(section["name"]) == section["text"])
@@ -95,6 +96,13 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
     )
 
 
+def _check_texts(*values: object) -> None:
+    """Here, since any other value would only fail in the middle of a diff."""
+    for value in values:
+        if not isinstance(value, str):
+            raise ValueError(f"{json.dumps(value)} must be text")
+
+
 def _lead_and_clauses(row: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
     """The text before the first clause, and the clauses in the text. The others are numbered sections."""
 
@@ -107,6 +115,7 @@ def _lead_and_clauses(row: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
 
 
 def reference_from(row: dict[str, Any]) -> Reference:
+    _check_texts(row["text"], *(row.get(key) or "" for key in ("to", "name", "section", "value", "field", "number")))
     return Reference(
         source=row["from"],
         target=row["to"],

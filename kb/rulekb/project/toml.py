@@ -43,7 +43,7 @@ class PathTable:
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # an endless number is no TOMLDecodeError
         curly = " Use straight quotes around text." if any(f"= {quote}" in text for quote in "“‘") else ""
         raise InputError(f"{path}: this is not valid TOML: {error}.{curly}") from None
 

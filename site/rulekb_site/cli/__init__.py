@@ -16,6 +16,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except OSError as error:
+            # Even asking whether a path exists fails if it is too long, or in a folder that may not be read.
+            if error.filename is None:
+                raise
+            console.say(f"error: {error.filename}: it cannot be used ({error.strerror}).")
+            ctx.exit(2)
         except Exception as error:
             from rulekb_ingest.model.errors import InputError
 
