@@ -323,3 +323,9 @@ def test_a_path_that_the_system_refuses_is_an_error(run, command):
 def test_an_endless_number_is_no_valid_toml(run):
     Path("rulekb.toml").write_text("title = " + "1" * 5000)
     assert "not valid TOML" in run("check", code=2).stderr
+
+
+def test_no_successor_is_suggested_within_one_edition(project, run):
+    text = "It burrows under walls, and surfaces beside the nearest {}."
+    project(e=markdown({"Burrow": text.format("lamp"), "Tunnel": text.format("gate"), "Dash": "Run.", "Aim": "Look."}))
+    assert "[[lineage]]" not in run("suggest", "e", "e", "--all").stdout

@@ -33,8 +33,8 @@ def suggest(
     if len(editions) not in (0, 2):
         raise click.UsageError("Name two editions, or none for each edition and the next.")
     kb = load_project(project, sources)
-    ids = list(editions) or [edition.id for edition in kb.editions]
-    names = suggest_names(kb, list(dict.fromkeys(ids)))
+    ids = list(dict.fromkeys(editions)) or [edition.id for edition in kb.editions]
+    names = suggest_names(kb, ids)
     successors = [
         found for old, new in pairwise(ids) for found in suggest_successors(kb, old, new, kb.provenance.unrelated)
     ]
