@@ -32,7 +32,7 @@ class OptionBuilder:
 
     def offer(self, item: Item) -> Option | None:
         """What a catalogue lets an army start with: a unit, under the name given there, or a choice for the army."""
-        option = self._option(item, item)
+        option = self._option(item, parent=item)
         return replace(option, held=(), options=(), by_category=()) if option and option.unit_id else option
 
     def _contents_of(self, item: Item) -> Contents:
@@ -78,10 +78,10 @@ class OptionBuilder:
         if not layers or (showing := visibility(layers)) == "never":
             return None
         target = layers[0]
-        contents = [self._contents_of(layer) for layer in layers]
-        held, options = (
-            (contents[0][0] + contents[-1][0], contents[0][1] + contents[-1][1]) if item.target else contents[0]
-        )
+        held, options = self._contents_of(target)
+        if item.target:
+            held_by_link, options_of_link = self._contents_of(item)
+            held, options = held + held_by_link, options + options_of_link
         minimum, maximum = _limits(layers)
         is_group, is_conditional = target.sort == "group", showing == "sometimes"
         if is_group and not options and not held:

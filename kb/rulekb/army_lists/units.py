@@ -115,12 +115,13 @@ def _is_equipment(option: Option) -> bool:
 
 
 def main_text(option: Option) -> str:
-    """The id of what its name should lead to: its first profile, or else the rule of its own name."""
+    """The id of what its name should lead to: its first profile, the rule of its own name, or its only text."""
     shown = [held for held in option.held if not held.is_conditional]
-    likely = [held for held in shown if held.has_stats] or [
-        held for held in shown if fold(held.name) == fold(option.name)
-    ]
-    return next((held.link_id for held in likely or (shown if len(shown) == 1 else ())), "")
+    if profiles := [held for held in shown if held.has_stats]:
+        return profiles[0].link_id
+    if namesakes := [held for held in shown if fold(held.name) == fold(option.name)]:
+        return namesakes[0].link_id
+    return shown[0].link_id if len(shown) == 1 else ""
 
 
 def _with_count(model: Option) -> str:

@@ -47,15 +47,13 @@ def _conflict(rule: Rule, first: Entry, other: Entry) -> Finding:
 def _difference(first: Entry, text: Text) -> str:
     """A few words from where this text departs from the first, so that a third text is a new finding."""
     words = str(text).split()
-    shared = max(
-        (
-            next((i for i, (a, b) in enumerate(zip_longest(words, str(other).split())) if a != b), 0)
-            for other in first.rule_passages()
-        ),
-        default=0,
-    )
+    shared = max((_first_difference(words, str(other).split()) for other in first.rule_passages()), default=0)
     start = max(min(shared, len(words) - _WORDS_OF_DIFFERENCE), 0)
     return " ".join(words[start : start + _WORDS_OF_DIFFERENCE])
+
+
+def _first_difference(words: list[str], others: list[str]) -> int:
+    return next((index for index, (a, b) in enumerate(zip_longest(words, others)) if a != b), 0)
 
 
 def _shared_sections(rules: list[Rule]) -> Iterator[Finding]:

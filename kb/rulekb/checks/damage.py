@@ -1,7 +1,7 @@
 """What a scrape did to a rule: a lost name, a fused table, a list or a figure that is not there."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 
 from rulekb.graph.rules import RuleGraph
@@ -9,7 +9,7 @@ from rulekb.language.words import page_references
 from rulekb.model.finding import Finding
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
-from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, passages, walk
+from rulekb_ingest.model.blocks import Block, FusedTable, Paragraph, Table, walk
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 
@@ -26,6 +26,7 @@ _ANNOUNCES_OPTIONS = re.compile(r"\b(?:one|two|any|either|each|all) of the follo
 _ANNOUNCES_MORE = re.compile(
     r"\b(?:the following \w+(?=[.:]$)|as follows(?=[.:]$)|(?:presented|listed) (?:here|below)\b)"
 )
+_LABEL = re.compile(r"[^.]{1,40}[:–—]")
 _TEMPLATE = re.compile(r"\{\{[^{}|]{1,60}")
 
 
@@ -67,11 +68,11 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
         for match in page_references(text.plain):
             if not any(link.passage is text and match.start() <= link.start < match.end() for link in references):
                 yield note("page-reference", "points at a page that is not in the sources", text, match)
-        for match in _FIGURE.finditer(text.plain) if _POINTS_SOMEWHERE.search(text.plain.lower()) else ():
-            if not (text in beside_a_table and (match["kind"] or "").lower() in ("chart", "table")):
-                yield note(
-                    "missing-figure", f"points at a {(match['kind'] or 'diagram').lower()} that is missing", text, match
-                )
+        for match in _figures_pointed_at(text):
+            kind = (match["kind"] or "diagram").lower()
+            is_there = kind in ("chart", "table") and text in beside_a_table
+            if not is_there:
+                yield note("missing-figure", f"points at a {kind} that is missing", text, match)
         if text.runs[0].source.name in wiki_files:
             for match in _TEMPLATE.finditer(text.plain):
                 yield note("unexpanded-template", "uses a wiki template, which is shown as typed", text, match)
@@ -81,16 +82,21 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
                 yield note("missing-list", "announces a list that is missing", block.text, lost)
 
 
+def _figures_pointed_at(text: Text) -> Iterable[re.Match[str]]:
+    return _FIGURE.finditer(text.plain) if _POINTS_SOMEWHERE.search(text.plain.lower()) else ()
+
+
 def _lost_list(paragraph: Paragraph, following: Block | None, ends_rule: bool) -> re.Match[str] | None:
     text = paragraph.text.plain
     if following is None:
         return (_ANNOUNCES_OPTIONS.search(text) or _ANNOUNCES_MORE.search(text)) if ends_rule else None
-    if not text.endswith(":"):
+    if not text.endswith(":") or _may_open_a_list(following):
         return None
-    labelled = isinstance(following, Paragraph) and re.match(r"[^.]{1,40}[:–—]", following.text.plain)
-    emphasised = any(text.runs[0].styles for text in passages([following]))
-    return (
-        _ANNOUNCES_OPTIONS.search(text)
-        if isinstance(following, Paragraph) and not labelled and not emphasised
-        else None
-    )
+    return _ANNOUNCES_OPTIONS.search(text)
+
+
+def _may_open_a_list(block: Block) -> bool:
+    """A paragraph may stand for an item if it starts with a label, or with emphasis."""
+    if not isinstance(block, Paragraph):
+        return True
+    return bool(_LABEL.match(block.text.plain) or block.text.runs[0].styles)

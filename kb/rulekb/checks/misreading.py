@@ -70,10 +70,9 @@ def _leftover_markup(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
         what, _, format = _LEFTOVERS[kind]
         message = f"{rule.title} shows {what} as text{_and_more(len(others))}"
         could_be_it = format and format != reading.format and reading.format in FORMATS
-        setting = f'if the whole file is {what}, set format = "{format}" for it in rulekb.toml; else ' * bool(
-            could_be_it
-        )
-        hint = f"{setting}mend it in the source, or with a [[wording]] correction"
+        hint = "mend it in the source, or with a [[wording]] correction"
+        if could_be_it:
+            hint = f'if the whole file is {what}, set format = "{format}" for it in rulekb.toml; else {hint}'
         yield finding_at(
             "leftover-markup", message, None, text, match.span(), f"{reading.source.name}: {what}", hint=hint
         )
@@ -90,7 +89,9 @@ def _unknown_symbols(rules: list[Rule]) -> Iterator[Finding]:
 
 
 def _unread_numbering(rules: list[Rule]) -> Iterator[Finding]:
-    cited = list(_matches(rules, _CITED_NUMBER, _CITED_NUMBER)) if not any(rule.numbers for rule in rules) else []
+    if any(rule.numbers for rule in rules):
+        return
+    cited = list(_matches(rules, _CITED_NUMBER, _CITED_NUMBER))
     if cited and len(list(_matches(rules, _OPENING_NUMBER, _OPENING_NUMBER))) >= _FEWEST_NUMBERED:
         _, text, match = cited[0]
         message = "this file seems to be numbered in a style that is not understood, so no cited number is checked"

@@ -22,11 +22,14 @@ def check_numbers(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
 
 def _check(reference: Reference, kb: RuleGraph, trail: NumberTrail, edition: str) -> Iterator[Finding]:
     rule, number = kb.by_id.get(reference.source), reference.name
-    clauses = (clause for clause in rule.clauses if clause.number == reference.clause) if rule else iter(())
-    meant = trail.meant_by(next(clauses, rule), number) if rule else None
+    meant = None
+    if rule:
+        citer = next((clause for clause in rule.clauses if clause.number == reference.clause), rule)
+        meant = trail.meant_by(citer, number)
     citing = reference.clause or (rule.title if rule else reference.source)
     if reference.broken:
-        code, problem, meant = "broken-reference", f"which {edition} does not have", meant or trail.fate(number)
+        code, problem = "broken-reference", f"which {edition} does not have"
+        meant = meant or trail.fate(number)
     elif meant and reference.target:
         code, problem = "shifted-reference", f"which now leads to another rule, in {kb.by_id[reference.target].title}"
     else:

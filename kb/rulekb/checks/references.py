@@ -119,10 +119,10 @@ class _Mender:
             if here := self._names_here(foreign, edition):
                 hints.append(f"{'now' if is_earlier else 'here called'} {' or '.join(here)}")
                 suggestion = suggestion or here[0]
-        if not suggestion and (
-            suggestion := nearest_name(name, self._names[edition]) or _completed(name, self._names[edition])
-        ):
-            hints.append(f"did you mean {suggestion}?")
+        if not suggestion:
+            suggestion = nearest_name(name, self._names[edition]) or _completed(name, self._names[edition])
+            if suggestion:
+                hints.append(f"did you mean {suggestion}?")
         return _Mended(suggestion, "; ".join(hints) or None)
 
     def _names_here(self, foreign: Rule, edition: str) -> list[str]:

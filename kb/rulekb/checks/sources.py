@@ -57,10 +57,8 @@ def _doubtful_text(reading: Reading, vocabulary: Vocabulary) -> Iterator[Finding
     judged = (INTRODUCTION, UNNAMED_SHEET, HIDDEN if reading.format == "html" else CHROME)
     for piece in reading.dropped:
         if piece.reason == UNREAD:
-            text, hint = (
-                Text.at(reading.source, piece.start, piece.end),
-                "set the source's format in rulekb.toml, or mend its markup",
-            )
+            text = Text.at(reading.source, piece.start, piece.end)
+            hint = "set the source's format in rulekb.toml, or mend its markup"
             yield _about("unread-text", "these words are in no rule", text, hint)
         elif piece.reason in judged:
             lines = re.compile(r"\S.*").finditer(reading.source.text, piece.start, piece.end)

@@ -9,7 +9,7 @@ from rulekb.project.toml import toml_string
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 from .appending import append_tables, refuse_bundled
-from .kinds import NOT_ACCEPTABLE
+from .kinds import ABOUT_A_CORRECTION
 from .selector_lines import SelectorWriter
 
 _UNEXPLAINED = "Known when the check was first accepted."
@@ -18,7 +18,9 @@ _UNEXPLAINED = "Known when the check was first accepted."
 def accept_findings(project: Project, findings: Sequence[Finding], rules: Sequence[Rule], reason: str | None) -> int:
     """Record what could fail a check. Notes never do, so they stay in sight. Returns how many tables were added."""
     refuse_bundled(project, "accept")
-    open_findings = [f for f in findings if not f.accepted and f.severity != "note" and f.code not in NOT_ACCEPTABLE]
+    open_findings = [
+        f for f in findings if not f.accepted and f.severity != "note" and f.code not in ABOUT_A_CORRECTION
+    ]
     tables = _acceptances(open_findings, rules, project.vocabulary, (reason or "").strip() or _UNEXPLAINED)
     if tables:
         append_tables(project.corrections_path, tables)

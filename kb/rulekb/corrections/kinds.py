@@ -13,7 +13,7 @@ from rulekb_ingest.model.errors import did_you_mean
 from rulekb_ingest.model.source import Place
 
 KINDS: dict[str, type["Correction"]] = {}
-NOT_ACCEPTABLE = ("stale-correction", "unused-acceptance")
+ABOUT_A_CORRECTION = ("stale-correction", "unused-acceptance")  # such findings cannot be accepted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,7 +199,7 @@ class AcceptCorrection(Selecting, table="accept"):
 
     def __post_init__(self) -> None:
         check_choice("code", self.code, CODES)
-        if self.code in NOT_ACCEPTABLE:
+        if self.code in ABOUT_A_CORRECTION:
             raise RefusedError(f"{self.code} cannot be accepted. Mend or delete the correction that it is about.")
 
     def among(self, editions: list[str]) -> Self:

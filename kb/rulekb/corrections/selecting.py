@@ -17,6 +17,7 @@ from .kinds import Correction, Selecting
 
 T = TypeVar("T")
 _LOOSE = {**dict.fromkeys("'‘’ʼ", "['‘’ʼ]"), **dict.fromkeys('"“”″', '["“”″]'), **dict.fromkeys("-–—", "[-–—]")}
+_MOST_LISTED = 4  # enough to show what else a quote fits
 
 
 class StaleError(Exception):
@@ -82,7 +83,9 @@ def nearest_words(quote: str, entries: Iterable[Entry]) -> str | None:
     if not best or not match:
         return None
     text = texts[best[2]]
-    return text[text.rfind(" ", 0, match.dest_start + 1) + 1 : (text + " ").find(" ", max(match.dest_end - 1, 0))]
+    first_word_start = text.rfind(" ", 0, match.dest_start + 1) + 1
+    last_word_end = (text + " ").find(" ", max(match.dest_end - 1, 0))
+    return text[first_word_start:last_word_end]
 
 
 class Selector(Generic[T]):
@@ -160,7 +163,7 @@ class Selector(Generic[T]):
         return dict(found)
 
     def _list(self, items: list[T]) -> str:
-        places = [next(iter(self._entries(item))).place for item in items[:4]]
+        places = [next(iter(self._entries(item))).place for item in items[:_MOST_LISTED]]
         return ", ".join(
             f"{next(iter(self._names(item)), 'an unnamed entry')} at {place.file}:{place.line}"
             for item, place in zip(items, places, strict=False)

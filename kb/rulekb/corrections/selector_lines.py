@@ -56,11 +56,9 @@ class SelectorWriter:
         """Figures are what errata change."""
         if any(map(str.isdigit, word)):
             return -1
-        return (
-            0
-            if word.casefold() in GLUE or speaks_of_play(word, self._vocabulary)
-            else 1 / max(self._uses[word.casefold()], 1)
-        )
+        if word.casefold() in GLUE or speaks_of_play(word, self._vocabulary):
+            return 0
+        return 1 / max(self._uses[word.casefold()], 1)
 
     @cached_property
     def _selectors(self) -> dict[str, Selector[Rule]]:

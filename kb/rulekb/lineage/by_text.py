@@ -54,14 +54,16 @@ def pair_by_text(
 
 def _is_mirror_image(a: Rule, b: Rule, vocabulary: Vocabulary) -> bool:
     """A blessing and a curse may differ only in a sign, or in "friendly" and "enemy"."""
-    first, second = (
-        Counter(word[0] if word[0] in "+-" and word[1:] else word for word in words(rule.entry.running_text()))
-        for rule in (a, b)
-    )
+    first, second = _words_and_signs(a), _words_and_signs(b)
     return any(
         are_opposites(lost, gained, vocabulary)
         for lost, gained in product((first - second).keys() - _REWORDING, second - first)
     )
+
+
+def _words_and_signs(rule: Rule) -> Counter[str]:
+    """Of "+1" and "-2", only the sign counts."""
+    return Counter(word[0] if word[0] in "+-" and word[1:] else word for word in words(rule.entry.running_text()))
 
 
 @lru_cache(maxsize=1 << 13)

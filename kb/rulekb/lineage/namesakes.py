@@ -22,9 +22,8 @@ def pair_namesakes(old: Iterable[Rule], new: Iterable[Rule]) -> list[Lineage]:
     old, new = list(old), list(new)
     links = list(_pair_by_loose_name(old, new))
     paired = {id_ for link in links for id_ in (link.old, link.new)}
-    return links + _pair_units(
-        *([rule for rule in side if rule.datasheet and rule.id not in paired] for side in (old, new))
-    )
+    old_units, new_units = ([rule for rule in side if rule.datasheet and rule.id not in paired] for side in (old, new))
+    return links + _pair_units(old_units, new_units)
 
 
 def _pair_units(old: list[Rule], new: list[Rule]) -> list[Lineage]:

@@ -44,10 +44,10 @@ def at_revision(project: Project, edition: EditionTable, revision: RevisionTable
 def at_commit(project: Project, ref: str) -> Iterator[Project]:
     """With the settings and the corrections of that commit, if it has them."""
     with _checked_out(project.sources, ref) as (top, sources):
-        steps_up = len(sources.relative_to(top).parts)
-        here = project.sources.resolve().parents[steps_up - 1] if steps_up else project.sources.resolve()
-        is_inside = project.folder.resolve().is_relative_to(here)
-        folder = top / project.folder.resolve().relative_to(here) if is_inside else None
+        depth = len(sources.relative_to(top).parts)
+        own_sources, own_folder = project.sources.resolve(), project.folder.resolve()
+        own_top = own_sources.parents[depth - 1] if depth else own_sources
+        folder = top / own_folder.relative_to(own_top) if own_folder.is_relative_to(own_top) else None
         if folder and (folder / "rulekb.toml").is_file():
             yield replace(open_project(folder), sources=sources, is_past=True, home=project.folder)
         else:

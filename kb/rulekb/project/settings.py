@@ -78,7 +78,7 @@ class RevisionTable:
     def __post_init__(self) -> None:
         if self.id.casefold() == CURRENT:
             raise RefusedError(f'the id "{CURRENT}" is taken: it means the edition\'s own sources.')
-        if not _EDITION_ID.fullmatch(self.id) or len(self.id) > _LONGEST_EDITION_ID:
+        if not _is_an_id(self.id):
             raise RefusedError(
                 f'the id "{self.id}" cannot name a page. '
                 f"Use up to {_LONGEST_EDITION_ID} letters, digits, dots and hyphens."
@@ -191,4 +191,8 @@ def day_in(words: str) -> str | None:
 
 def _can_name_a_folder(id_: str) -> bool:
     is_taken = id_.casefold() in SITE_FOLDERS or RESERVED_SLUG.fullmatch(id_.casefold()) or _SITE_FILE.search(id_)
-    return bool(_EDITION_ID.fullmatch(id_)) and len(id_) <= _LONGEST_EDITION_ID and not is_taken
+    return _is_an_id(id_) and not is_taken
+
+
+def _is_an_id(id_: str) -> bool:
+    return bool(_EDITION_ID.fullmatch(id_)) and len(id_) <= _LONGEST_EDITION_ID

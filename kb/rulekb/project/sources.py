@@ -61,16 +61,23 @@ def _find_files(project: Project) -> dict[SourceTable, list[str]]:
     for edition in project.edition_tables:
         repository = project.repository(edition)
         if repository and not repository.is_fetched:
-            option = f" -p {project.folder.name if project.is_bundled else project.folder}" * (project.folder != Path())
-            raise InputError(f'{edition.git}: edition "{edition.id}" is not fetched yet. Run `rulekb fetch{option}`.')
+            command = _fetch_command(project)
+            raise InputError(f'{edition.git}: edition "{edition.id}" is not fetched yet. Run `{command}`.')
         for table in edition.sources:
             start = project.start_of(edition, table)
             excluded = {name for pattern in table.exclude for name in matching_files(pattern, start)}
             files[table] = [name for name in matching_files(table.path, start) if name not in excluded]
-            missing += [] if files[table] or project.is_past else [(table, start)]
+            if not files[table] and not project.is_past:
+                missing.append((table, start))
     if missing:
         raise InputError(_what_is_missing(project, missing))
     return files
+
+
+def _fetch_command(project: Project) -> str:
+    if project.folder == Path():
+        return "rulekb fetch"
+    return f"rulekb fetch -p {project.folder.name if project.is_bundled else project.folder}"
 
 
 def _tables_by_file(edition: EditionTable, files: dict[SourceTable, list[str]]) -> dict[str, SourceTable]:

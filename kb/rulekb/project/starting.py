@@ -17,6 +17,7 @@ from .opening import GAMES, bundled_games
 from .settings import SITE_FOLDERS
 from .toml import toml_string
 
+_LONGEST_ID = 40  # leaves room for the suffix of a repeat
 _HEAD = """\
 # A rulekb project. `rulekb build` publishes it, and `rulekb check` finds its broken references.
 title = {title}
@@ -81,7 +82,7 @@ def _grouped(paths: list[Path], folder: Path) -> dict[Path, list[Path]]:
 def _edition_ids(places: Iterable[Path]) -> list[str]:
     ids: list[str] = []
     for place in places:
-        id_ = base = slug(place.resolve().name if place.is_dir() else place.stem)[:40].strip("-")
+        id_ = base = slug(place.resolve().name if place.is_dir() else place.stem)[:_LONGEST_ID].strip("-")
         while id_ in ids or id_ in SITE_FOLDERS:
             id_ = f"{base}-{len(ids) + 1}" if id_ == base else f"{id_}b"
         ids.append(id_)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from rulekb.corrections.selecting import StaleError, nearest_words, quote_pattern
 from rulekb.language.names import fold
@@ -18,10 +18,8 @@ def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
     count = mended = 0
     # Words that both sides share only locate the change, and are not marked.
     old_words, new_words = old.split(), new.split()
-    same = [a == b for a, b in zip(old_words, new_words, strict=False)]
-    lead = min([*same, False].index(False), max(min(len(old_words), len(new_words)) - 1, 0))
-    same = [a == b for a, b in zip(old_words[lead:][::-1], new_words[lead:][::-1], strict=False)]
-    trail = min([*same, False].index(False), max(min(len(old_words), len(new_words)) - lead - 1, 0))
+    lead = _shared_opening(old_words, new_words)
+    trail = _shared_opening(old_words[lead:][::-1], new_words[lead:][::-1])
 
     def change(text: Text) -> Text:
         nonlocal count, mended
@@ -50,6 +48,12 @@ def reword(entry: Entry, old: str, new: str, every: bool) -> Entry:
     if count > 1 and not every:
         raise StaleError(f'the rule says "{old}" {count} times; quote more words, or set every = true')
     return corrected
+
+
+def _shared_opening(old: list[str], new: list[str]) -> int:
+    """How many words both start with. Each keeps its last, so that there is a word to mark."""
+    same = takewhile(lambda pair: pair[0] == pair[1], zip(old[:-1], new[:-1], strict=False))
+    return len(list(same))
 
 
 def cut_entry(entries: list[Entry], at: str, name: str | None) -> tuple[int, Entry, Entry]:
@@ -147,7 +151,8 @@ def mark_cells(entry: Entry, rows: tuple[str, ...]) -> Entry:
             chosen = lines[first : first + len(rows)]
             cells = [_cells(line, row) for (_, line), row in zip(chosen, rows, strict=True)]
             start, end = chosen[0][0], chosen[-1][0] + 1
-            whole_blocks = sum(len(_table_lines(block)) or len(lines) for block in blocks[start:end]) == len(rows)
+            line_counts = [len(_table_lines(block)) for block in blocks[start:end]]
+            whole_blocks = all(line_counts) and sum(line_counts) == len(rows)
             if all(cells) and whole_blocks:
                 marked += 1
                 return (*blocks[:start], Table(tuple(cells)), *restore(blocks[end:]))

@@ -10,7 +10,8 @@ def split_by_gaps(supplements: list[Draft], main: list[Draft]) -> tuple[list[Dra
     common = (draft for draft in main if not draft.entry.has_stats and not draft.home.unit)
     known = {key for draft in common if draft.entry.running_text() for key in _keys(draft)}
     covered = [draft for draft in supplements if not draft.qualifier and known & _keys(draft)]
-    return [draft for draft in supplements if draft not in covered], covered
+    left_out = set(covered)
+    return [draft for draft in supplements if draft not in left_out], covered
 
 
 def _keys(draft: Draft) -> set[str]:

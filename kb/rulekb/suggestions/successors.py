@@ -102,9 +102,8 @@ def _rated(
     # A score that rests on one word of two longer names, such as "Aegis", is mostly chance.
     old_name, new_name = _name_words(rule), _name_words(other)
     shared = len(old_name & new_name)
-    rests_on_text = not shared and len(index.shared_words(rule, other)) >= (
-        _FEW_WORDS if first.score >= _VERY_STRONG else _TELLING_WORDS
-    )
+    words_needed = _FEW_WORDS if first.score >= _VERY_STRONG else _TELLING_WORDS
+    rests_on_text = not shared and len(index.shared_words(rule, other)) >= words_needed
     keeps_its_name = shared >= max(len(old_name), len(new_name), 1) * _MOST_OF_A_NAME
     is_strong = stands_out and (rests_on_text or keeps_its_name)
     return [replace(first, strength="strong" if is_strong else "fair"), *guesses[1:]]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from rulekb.corrections.kinds import ABOUT_A_CORRECTION
 from rulekb.language.names import fold
 from rulekb.model.finding import Finding
 from rulekb.project.opening import Project
@@ -17,7 +18,7 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 def path_from_here(finding: Finding, project: Project) -> str:
     """Editors and CI resolve a path from where the command runs."""
-    in_project = finding.code in ("stale-correction", "unused-acceptance") or finding.page
+    in_project = finding.code in ABOUT_A_CORRECTION or finding.page
     path = project.folder / finding.place.file if in_project else project.locate(finding.place.file)
     try:
         return Path(os.path.relpath(path)).as_posix()
