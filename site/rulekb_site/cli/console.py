@@ -5,17 +5,19 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 from rulekb_site.writers.terminal import Pen, inert, visible
 
+_LONGEST_STEP = 70  # a line that wraps cannot be rewritten
+
 
 def pen(output: Path | None = None) -> Pen:
-    return Pen(
-        colour=not output
-        and sys.stdout.isatty()
-        and not os.environ.get("NO_COLOR")
-        and os.environ.get("TERM") != "dumb"
-    )
+    return Pen(colour=not output and _is_a_terminal(sys.stdout) and not os.environ.get("NO_COLOR"))
+
+
+def _is_a_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def emit(text: str, output: Path | None = None) -> None:
@@ -43,6 +45,7 @@ def emit_lines(lines: Iterable[str], output: Path | None = None) -> None:
 
 
 def emit_json(data: object, output: Path | None = None) -> None:
+    """What a CI runner or a terminal would obey is written as an escape."""
     text = json.dumps(data, ensure_ascii=False, indent=1).replace("##", "#\\u0023")
     emit(text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}), output)
 
@@ -54,5 +57,5 @@ def say(message: str) -> None:
 
 def progress(step: str) -> None:
     """One line that rewrites itself, on a terminal only. An empty step clears it."""
-    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-        print(f"\r\x1b[K{visible(step)[:70]}{'…' * bool(step)}", end="", file=sys.stderr, flush=True)
+    if _is_a_terminal(sys.stderr):
+        print(f"\r\x1b[K{visible(step)[:_LONGEST_STEP]}{'…' * bool(step)}", end="", file=sys.stderr, flush=True)

@@ -18,7 +18,8 @@ def fetch(project: str | None, sources: Path | None) -> None:
     opened = open_project(project or ".", sources)
     states: dict[str, EditionTable] = {}
     for table in opened.settings.edition:
-        states |= {table.id: table} | {f"{table.id}@{own.id}": table.at(own) for own in table.revision if own.ref}
+        states[table.id] = table
+        states |= {f"{table.id}@{own.id}": table.at(own) for own in table.revision if own.ref}
     named = {name: repository for name, state in states.items() if (repository := opened.repository(state))}
     if not named:
         console.say(f'{opened.settings_path}: no edition names a "git" repository, so there is nothing to fetch.')

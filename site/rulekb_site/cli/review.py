@@ -46,7 +46,8 @@ def review(
         if answer == "q":
             break
         if answer != "s":
-            relation, note = "unrelated" if answer == "n" else None, _note() if answer == "t" else None
+            relation = "unrelated" if answer == "n" else None
+            note = _note() if answer == "t" else None
             table = lineage_table(kb.by_edition, rule, other, relation=relation, note=note)
             append_tables(kb.project.corrections_path, ["\n".join(table)])
             saved += 1

@@ -11,7 +11,6 @@ from rulekb_site.writers.html import RuleText
 
 
 def diff_html(kb: Compendium, diffs: Sequence[Diff]) -> str:
-
     editions = tuple(dict.fromkeys([*kb.editions, *(diff.old for diff in diffs)]))
     return (
         environment(editions)

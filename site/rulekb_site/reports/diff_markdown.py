@@ -10,6 +10,7 @@ from rulekb_site.writers.markdown import escaped, wrapped
 
 LONGEST_COMMENT = 65_536  # characters, on GitHub
 COMMENT_LIMIT = 60_000  # for a report that leaves room for a bot's own words
+_ROOM_FOR_THE_NOTE = 300  # that says what was left out
 
 
 def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:
@@ -18,7 +19,7 @@ def diff_markdown(diffs: Sequence[Diff], limit: int | None = None) -> str:
     if limit is None or len(whole.encode()) <= limit:
         return whole
     blocks = [block for diff in diffs for block in _report(diff, with_texts=False)]
-    kept, size = [], 300
+    kept, size = [], _ROOM_FOR_THE_NOTE
     for block in blocks:
         size += len(block.encode()) + 2
         if size > limit:
@@ -71,13 +72,9 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
         yield f"> {f'**{labels.FALSE_FRIEND}.** ' if link.false_friend else ''}{escaped(link.note or '')}".rstrip()
     if doubt := labels.conflict_note(change):
         yield escaped(doubt)
-    lines = [
-        *(
-            _value(value) + f" ({times} times)" * (times > 1)
-            for value, times in (above_texts if with_texts else headline)(change)
-        ),
-        *(f"- Changed indirectly: {escaped(labels.indirect_line(c, diff))}" for c in change.indirect),
-    ]
+    values = above_texts(change) if with_texts else headline(change)
+    lines = [_value(value) + f" ({times} times)" * (times > 1) for value, times in values]
+    lines += (f"- Changed indirectly: {escaped(labels.indirect_line(chain, diff))}" for chain in change.indirect)
     if lines:
         yield "\n".join(lines)
     if with_texts and change.points:

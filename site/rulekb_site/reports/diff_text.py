@@ -58,7 +58,8 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
         yield f"  {pen(labels.FALSE_FRIEND + '.', 'bold', 'yellow')} {pen(link.note or '')}".rstrip()
     elif link and link.note:
         yield f"  {pen(link.note)}"
-    yield from (f"  {pen(doubt, 'yellow')}" for doubt in [labels.conflict_note(change)] if doubt)
+    if doubt := labels.conflict_note(change):
+        yield f"  {pen(doubt, 'yellow')}"
     yield from (value_line(value, pen) + f" ({times} times)" * (times > 1) for value, times in above_texts(change))
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
     if change.points:

@@ -18,6 +18,7 @@ from rulekb_site.writers.addresses import clause_fragment, counted_anchors, frag
 from rulekb_site.writers.html import TAG_OF_STYLE
 from rulekb_site.writers.markdown import escaped, wrapped
 
+_DEEPEST_HEADING = 6
 _CONFIG = """\
 site_name: {title}
 use_directory_urls: false
@@ -34,19 +35,9 @@ def markdown_folder(kb: Compendium, folder: Path) -> Iterator[tuple[str, bytes]]
     title = json.dumps(re.sub('[<>"]', "", kb.title), ensure_ascii=False)  # the theme prints it without escaping
     settings = folder / "mkdocs.yml"
     yield settings.name, settings.read_bytes() if settings.is_file() else _CONFIG.format(title=title).encode()
-    project = kb.project
     editions = "\n".join(f"- [{escaped(edition.title)}]({edition.id}/index.md)" for edition in kb.editions)
-    yield (
-        "docs/index.md",
-        _page(
-            [
-                f"# {escaped(kb.title)}",
-                escaped(project.settings.about or ""),
-                editions,
-                escaped(project.settings.notice or ""),
-            ]
-        ),
-    )
+    about, notice = escaped(kb.project.settings.about or ""), escaped(kb.project.settings.notice or "")
+    yield "docs/index.md", _page([f"# {escaped(kb.title)}", about, editions, notice])
     for edition in kb.editions:
         rules = "\n".join(f"- {_link(rule)}" for rule in kb.rules_in(edition.id))
         yield f"docs/{edition.id}/index.md", _page([f"# {escaped(edition.title)}", rules])
@@ -76,10 +67,11 @@ class _RulePage:
             kb.edition(rule.edition).title,
             *(f"formerly {name}" for name in rule.formerly),
             *(f"also {name}" for name in rule.aliases),
+            *rule.tags,
         ]
-        yield wrapped(
-            escaped(" · ".join([*facts, *rule.tags, *["name inferred"] * (rule.named_by == "inferred")])), "small"
-        )
+        if rule.named_by == "inferred":
+            facts.append("name inferred")
+        yield wrapped(escaped(" · ".join(facts)), "small")
         yield from self._entry(rule.entry, anchors=True)
         for conflict in rule.conflicts:
             yield f"## Conflicting text from {escaped(conflict.place.file)}, {position(conflict.place)}"
@@ -111,10 +103,10 @@ class _RulePage:
         yield "\n".join(f"- {wrapped(escaped(f.name), 'strong')}: {self._inline(f.value)}" for f in entry.own_fields())
         yield from map(self._block, entry.body)
         for section, anchor in zip(entry.sections, counted_anchors(entry), strict=True):
-            yield (
-                f"{'#' * min(section.depth + 2 - anchors, 6)} {escaped(str(section.heading))}"
-                + f" {{#{anchor}}}" * anchors
-            )
+            # A conflicting text has no anchors, and stands one level down, under a heading of its own.
+            level = min(section.depth + (1 if anchors else 2), _DEEPEST_HEADING)
+            heading = f"{'#' * level} {escaped(str(section.heading))}"
+            yield f"{heading} {{#{anchor}}}" if anchors else heading
             yield from map(self._block, section.body)
         if entry.flavour:
             yield f"> {self._inline(entry.flavour)}"
@@ -139,19 +131,19 @@ class _RulePage:
                 return "<br>".join(map(self._inline, lines))
 
     def _inline(self, text: Text) -> str:
-        parts, position = [], 0
+        parts, written = [], 0
         for reference in self._references.get(text, ()):
-            if reference.target and reference.start >= position:
+            if reference.target and reference.start >= written:
                 target, end = self._kb.rule(reference.target), reference.end
                 anchor = fragment(target, reference.section, counted_anchors) or clause_fragment(
                     target, reference.number
                 )
                 address = f"../{target.id}.md{anchor}"
                 elsewhere = f" <small>(in {escaped(self._kb.edition(target.edition).title)})</small>" * reference.broken
-                before = re.sub("!$", "&#33;", _styled(text.cut(position, reference.start)))
+                before = re.sub("!$", "&#33;", _styled(text.cut(written, reference.start)))
                 parts += [before, f"[{_styled(text.cut(reference.start, end))}]({address}){elsewhere}"]
-                position = end
-        return "".join(parts) + _styled(text.cut(position))
+                written = end
+        return "".join(parts) + _styled(text.cut(written))
 
 
 def _styled(text: Text) -> str:

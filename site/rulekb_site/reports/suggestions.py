@@ -14,6 +14,8 @@ from rulekb_site.writers import labels
 from rulekb_site.writers.columns import side_by_side
 from rulekb_site.writers.terminal import Pen
 
+_GUESSES_PRINTED = 3  # the JSON has them all
+
 
 def suggestions_json(names: Suggestions, successors: Suggestions) -> dict[str, Any]:
     def rows(key: str, suggestions: Suggestions) -> list[dict[str, Any]]:
@@ -71,7 +73,7 @@ def suggestions_text(
 
 
 def _evidence(titles: list[str], guesses: list[Guess], pen: Pen) -> Iterator[str]:
-    for number, (title, guess) in enumerate(zip(titles[:3], guesses, strict=False), 1):
+    for number, (title, guess) in enumerate(zip(titles[:_GUESSES_PRINTED], guesses, strict=False), 1):
         yield pen(f"#   {number}. {title}: {'; '.join(guess.evidence)}", "dim")
 
 
