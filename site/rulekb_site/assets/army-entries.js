@@ -2,6 +2,7 @@
 rulekb.armyEntries = (() => {
   "use strict";
   const { names } = rulekb;
+  const { selectionsOf } = rulekb.ArmyTree;
 
   // A use is an entry under the name that its bearer gives it: "Bulky (4)".
   function usesOf(chosen, model) {
@@ -9,8 +10,6 @@ rulekb.armyEntries = (() => {
     const own = [...(chosen.option?.held ?? []), ...chosen.named].map((held) => ({ ...held, chosen, bearer }));
     return [...own, ...chosen.parts.filter((part) => !part.unit).flatMap((part) => usesOf(part, bearer))];
   }
-
-  const selectionsOf = (chosen) => [chosen, ...chosen.parts.flatMap(selectionsOf)];
 
   // Of a set of alternatives, a unit has the one that the army picks. Allies may pick several, and then it is unsure.
   function narrowed(uses, picked) {

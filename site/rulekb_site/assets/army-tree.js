@@ -11,6 +11,8 @@ rulekb.ArmyTree = (() => {
 
   const keyOf = (name) => names.fold(rulekb.listText.bare(name));
   const keysOf = (name) => new Set([keyOf(name), keyOf(name.replace(SORTING_PREFIX, ""))]);
+  // What a list has chosen, with all that it has chosen inside that.
+  const selectionsOf = (chosen) => [chosen, ...chosen.parts.flatMap(selectionsOf)];
 
   function add(map, name, value) {
     for (const key of keysOf(name)) map.set(key, [...(map.get(key) || []), value]);
@@ -155,5 +157,5 @@ rulekb.ArmyTree = (() => {
     }
   }
 
-  return Object.assign(ArmyTree, { keyOf, keysOf });
+  return Object.assign(ArmyTree, { keyOf, keysOf, selectionsOf });
 })();

@@ -2,12 +2,12 @@
 rulekb.readArmy = (() => {
   "use strict";
   const { ArmyTree, ListNames, listText, names } = rulekb;
+  const { selectionsOf } = ArmyTree;
   const LAST_BRACKET = /\s*\((?:[^()]|\([^()]*\))*\)$/;
   const editions = new Map();
 
   // One thing that the list takes. `named` are the entries that the list itself gives it.
   const selection = (option, unit) => ({ option, unit, parts: [], named: [], figures: [] });
-  const selectionsOf = (chosen) => [chosen, ...chosen.parts.flatMap(selectionsOf)];
   const runsOf = (pieces) => [...listText.runs(pieces)];
   const isUnitOrModel = (option) => !!option.unit || option.sort === "model";
 
@@ -234,9 +234,8 @@ rulekb.readArmy = (() => {
 
     addImplied(chosen, unit) {
       const own = chosen.unit ? chosen : unit;
-      const below = (part) => part.parts.flatMap((inner) => [inner, ...below(inner)]);
       // A short list names a model's weapons after its unit.
-      const named = new Set([...below(chosen), ...own.parts].map(({ option, unit: rule }) => rule ?? option));
+      const named = new Set([...chosen.parts.flatMap(selectionsOf), ...own.parts].map(({ option, unit: rule }) => rule ?? option));
       const implied = chosen.option ? [...this.tree.implied(chosen.option, (option) => named.has(option.unit ?? option))] : [];
       for (const option of implied) if (!option.unit || option.unit !== own.unit) this.add(option, chosen);
       chosen.parts.forEach((part) => this.addImplied(part, own));

@@ -55,7 +55,11 @@ rulekb.changesSheet = (() => {
   }
 
   // The price of an option that the army has not taken is no news to it. An option may be "Weapon (Model)".
-  const concerns = (army) => ([, , , , , option]) => !option || [option, option.replace(/ \(.*/, "")].some((name) => army.options.has(names.fold(name)));
+  const concerns = (army) => ([, , , , , option]) => {
+    if (!option) return true;
+    const withoutModel = option.replace(/ \(.*/, "");
+    return [option, withoutModel].some((name) => army.options.has(names.fold(name)));
+  };
 
   async function pairCard(index, army, pair, [old, fresh], backwards) {
     const changes = withMovesJoined((pair.values ?? []).filter(concerns(army)).map((value) => changeOf(value, backwards)));

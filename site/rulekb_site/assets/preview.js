@@ -4,6 +4,8 @@ rulekb.ready(() => {
   const { element, button, names } = rulekb;
   const HOVER_DELAY = 220;
   const SHOW_WAITING_AFTER = 150;
+  // In pixels: the gap to the link, the margin at the screen's sides, and the room that the site's header needs.
+  const [GAP, MARGIN, HEADER] = [6, 8, 70];
   // The link on the page, then each link that was followed inside the preview.
   let trail = [];
   let box = null;
@@ -77,9 +79,11 @@ rulekb.ready(() => {
   function place() {
     const at = trail[0].getClientRects()[0];
     if (!at) return;
-    const below = at.bottom + box.offsetHeight + 12 < innerHeight || at.top < box.offsetHeight + 70;
-    box.style.left = `${scrollX + Math.max(8, Math.min(at.left, document.documentElement.clientWidth - box.offsetWidth - 8))}px`;
-    box.style.top = `${scrollY + (below ? at.bottom + 6 : at.top - box.offsetHeight - 6)}px`;
+    const fitsBelow = at.bottom + box.offsetHeight + 2 * GAP < innerHeight;
+    const fitsAbove = at.top >= box.offsetHeight + HEADER;
+    const rightmost = document.documentElement.clientWidth - box.offsetWidth - MARGIN;
+    box.style.left = `${scrollX + Math.max(MARGIN, Math.min(at.left, rightmost))}px`;
+    box.style.top = `${scrollY + (fitsBelow || !fitsAbove ? at.bottom + GAP : at.top - box.offsetHeight - GAP)}px`;
   }
 
   async function show(links) {

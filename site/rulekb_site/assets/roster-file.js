@@ -4,6 +4,10 @@ rulekb.rosterFile = (() => {
   const LARGEST = 30e6;
   const LONGEST_FIGURE = 60;
   const ZIP = { start: 0x04034b50, end: 0x06054b50, stored: 0 };
+  // The zip format's records: how long each is, and where its numbers stand.
+  const END = { size: 22, directory: 16 };
+  const ENTRY = { method: 10, packedSize: 20, fullSize: 24, header: 42 };
+  const HEADER = { size: 30, nameLength: 26, extraLength: 28 };
 
   // Its message is for the reader.
   class Refused extends Error {}
@@ -12,14 +16,14 @@ rulekb.rosterFile = (() => {
   async function unzipped(bytes) {
     const view = new DataView(bytes);
     const [short, long] = [(at) => view.getUint16(at, true), (at) => view.getUint32(at, true)];
-    let end = bytes.byteLength - 22;
+    let end = bytes.byteLength - END.size;
     while (long(end) !== ZIP.end) end--;
-    const entry = long(end + 16);
-    if (long(entry + 24) > LARGEST) throw new Refused("it is too large to be an army list");
-    const header = long(entry + 42);
-    const start = header + 30 + short(header + 26) + short(header + 28);
-    const packed = new Blob([bytes.slice(start, start + long(entry + 20))]);
-    return new Response(short(entry + 10) === ZIP.stored ? packed : packed.stream().pipeThrough(new DecompressionStream("deflate-raw"))).text();
+    const entry = long(end + END.directory);
+    if (long(entry + ENTRY.fullSize) > LARGEST) throw new Refused("it is too large to be an army list");
+    const header = long(entry + ENTRY.header);
+    const start = header + HEADER.size + short(header + HEADER.nameLength) + short(header + HEADER.extraLength);
+    const packed = new Blob([bytes.slice(start, start + long(entry + ENTRY.packedSize))]);
+    return new Response(short(entry + ENTRY.method) === ZIP.stored ? packed : packed.stream().pipeThrough(new DecompressionStream("deflate-raw"))).text();
   }
 
   async function textOf(file) {
