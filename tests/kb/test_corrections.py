@@ -48,6 +48,13 @@ def test_split_at_a_section_and_at_words(corrected):
     ]
 
 
+def test_a_rule_that_is_split_off_does_not_get_the_others_figures(project):
+    rows = "Name,Cost,Text\nSpark,3,Burn it well. Frost: Chill it well.\nGust,2,Push it far away from you.\n"
+    kb = project(e=rows, corrections='[[split]]\nrule = "Spark"\nat = "Frost:"\nname = "Frost"')
+    assert kb.rule("e/spark").fields == (("Cost", "3"),)
+    assert (kb.rule("e/frost").fields, kb.rule("e/frost").sections) == ((), ())
+
+
 def test_split_two_rules_that_share_a_heading(project):
     kb = project(e="Aim: For bows.\nAim: For guns.\n", corrections='[[split]]\nquote = "for guns"\nqualifier = "Guns"')
     assert [(rule.id, rule.name) for rule in kb.rules] == [("e/aim", "Aim"), ("e/aim-guns", "Aim")]

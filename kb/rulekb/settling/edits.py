@@ -83,9 +83,11 @@ def cut_entry(entries: list[Entry], at: str, name: str | None) -> tuple[int, Ent
     fused = name and re.match(rf"({quote_pattern(name).pattern})(?::\s*|\s+(?=[A-Z])|$)", after.plain)
     if fused:
         heading, after = after.cut(0, fused.end(1)), after.cut(fused.end())
-    first = replace(entry, body=(*entry.body[:position], *([Paragraph(before)] if before else [])), sections=())
+    # The fields stay with the first half, so the sections that repeat them do too.
+    cells = tuple(section for section in entry.sections if section.is_field)
+    first = replace(entry, body=(*entry.body[:position], *([Paragraph(before)] if before else [])), sections=cells)
     body = (*([Paragraph(after)] if after else []), *entry.body[position + 1 :])
-    return index, first, Entry(place, heading, body, entry.sections, tags=entry.tags, groups=entry.groups)
+    return index, first, Entry(place, heading, body, entry.prose_sections, tags=entry.tags, groups=entry.groups)
 
 
 def _lift_section(entry: Entry, position: int) -> tuple[Entry, Entry]:
