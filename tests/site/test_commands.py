@@ -329,3 +329,17 @@ def test_no_successor_is_suggested_within_one_edition(project, run):
     text = "It burrows under walls, and surfaces beside the nearest {}."
     project(e=markdown({"Burrow": text.format("lamp"), "Tunnel": text.format("gate"), "Dash": "Run.", "Aim": "Look."}))
     assert "[[lineage]]" not in run("suggest", "e", "e", "--all").stdout
+
+
+def test_a_pasted_successor_is_the_one_that_was_suggested(run):
+    floats = "floats above lava, brambles and chasms"
+    Path("a.md").write_text(markdown({"Hover": f"It {floats} until dawn.", "Aim": "Look."}))
+    Path("b.md").write_text(markdown({"Wings (formerly Fly)": "Flap.", "Aim": "Look."}))
+    Path("spells.md").write_text(markdown({"Fly": f"The caster {floats} for an hour.", "Spark": "Burn."}))
+    Path("rulekb.toml").write_text(
+        '[[edition]]\nid = "a"\nsources = ["a.md"]\n'
+        '[[edition]]\nid = "b"\nsources = ["b.md", { path = "spells.md", kind = "spell" }]'
+    )
+    Path("corrections.toml").write_text(run("suggest", "a", "b").stdout, encoding="utf-8")
+    lineage = json.loads(run("export").stdout)["lineage"]
+    assert [link["new"] for link in lineage if link["old"] == "a/hover"] == ["b/spell.fly"]

@@ -10,7 +10,10 @@ from rulekb.project.toml import parse_toml, toml_string
 from rulekb_ingest.files.decoding import encoding_of
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.files.writing import write_file
+from rulekb_ingest.model.entry import RULE
 from rulekb_ingest.model.errors import InputError
+
+from .selecting import selecting_names
 
 
 def append_tables(path: Path, tables: list[str]) -> None:
@@ -44,7 +47,11 @@ def lineage_table(rules: Mapping[str, Sequence[Rule]], old: Rule, new: Rule, **o
 
 def _address(rule: Rule, edition: Sequence[Rule]) -> str:
     """By name, where that means only this rule."""
-    is_plain = (
-        rule.name and not rule.qualifier and sum(fold(other.name or "") == fold(rule.name) for other in edition) == 1
-    )
-    return f"{rule.edition}/{rule.name}" if is_plain else rule.id
+    if not rule.name or rule.qualifier:
+        return rule.id
+    key = fold(rule.name)
+    has_namesake = sum(fold(other.name or "") == key for other in edition) > 1
+    # A plain rule is selected before any other kind, even by an alias or a former name.
+    plain_rules = (other for other in edition if other.kind == RULE)
+    is_outranked = rule.kind != RULE and any(key in map(fold, selecting_names(other)) for other in plain_rules)
+    return rule.id if has_namesake or is_outranked else f"{rule.edition}/{rule.name}"

@@ -171,20 +171,20 @@ class Selector(Generic[T]):
 
 
 def rule_selector(rules: Sequence[Rule]) -> Selector[Rule]:
-    """Rules answer to their names, former ones too, and to the last part of their id."""
-
-    def names(rule: Rule) -> list[str]:
-        own = [with_qualifier(rule.name, rule.qualifier)] if rule.name else []
-        return [
-            *own,
-            rule.slug,
-            *rule.aliases,
-            *rule.replaced_names,
-            *filter(None, [rule.name]),
-            *(old.partition("/")[2] for old in rule.old_ids if old.partition("/")[2].startswith("unnamed-")),
-            *rule.formerly,
-            *([split_qualifier(rule.name)[0]] if rule.name and heading_value(rule.name) else []),
-        ]
-
     leaders_first = sorted(rules, key=lambda rule: rule.is_variant)
-    return Selector(leaders_first, names, lambda rule: rule.entries, lambda rule: rule.kind)
+    return Selector(leaders_first, selecting_names, lambda rule: rule.entries, lambda rule: rule.kind)
+
+
+def selecting_names(rule: Rule) -> list[str]:
+    """Best first. A rule answers to its names, former ones too, and to the last part of its id."""
+    own = [with_qualifier(rule.name, rule.qualifier)] if rule.name else []
+    return [
+        *own,
+        rule.slug,
+        *rule.aliases,
+        *rule.replaced_names,
+        *filter(None, [rule.name]),
+        *(old.partition("/")[2] for old in rule.old_ids if old.partition("/")[2].startswith("unnamed-")),
+        *rule.formerly,
+        *([split_qualifier(rule.name)[0]] if rule.name and heading_value(rule.name) else []),
+    ]
