@@ -97,6 +97,11 @@ def test_a_correction_that_does_not_fit_is_reported_and_not_applied(project, cor
     assert kb.export() == untouched
 
 
+def test_a_correction_of_the_wrong_kind_is_told_the_right_one(project):
+    (finding,) = project(e=markdown(RULES), corrections='[[drop]]\nrule = "Sling"\nkind = "weapon"').check()
+    assert finding.message.endswith('the kind of "Sling" is rule, not weapon')
+
+
 def test_an_acceptance_covers_its_own_finding_only(project):
     accept = '[[accept]]\ncode = "broken-reference"\nrule = "{}"\nabout = "Thorns"\nreason = "Elsewhere."\n'
     cites = "It has the Thorns and Barbs special rules."

@@ -107,6 +107,9 @@ class Selector(Generic[T]):
     def named(self, name: str, kind: str | None = None) -> list[T]:
         ranked = self._by_name.get(fold(name), [])
         of_its_kind = self._of_kind([item for _, item in ranked], kind)
+        if ranked and not of_its_kind:
+            kinds = sorted({self._kind(item) for _, item in ranked})
+            raise StaleError(f'the kind of "{name}" is {" or ".join(kinds)}, not {kind}')
         ranked = [(rank, item) for rank, item in ranked if item in of_its_kind]
         if not ranked:
             from rapidfuzz import fuzz, process
