@@ -59,10 +59,17 @@ def test_a_book_in_the_edition_hides_no_indirect_change_of_its_other_rules(here,
 
 
 @pytest.mark.parametrize(
-    "damage", [{"kind": ["rule"]}, {"number": 5}, {"summary": ["Dig."]}, {"fields": [{"name": 5, "value": "3"}]}]
+    "damage",
+    [
+        {"kind": ["rule"]},
+        {"number": 5},
+        {"number": "?"},
+        {"summary": ["Dig."]},
+        {"fields": [{"name": 5, "value": "3"}]},
+    ],
 )
 def test_an_export_with_a_value_of_the_wrong_type_is_refused(project, run, here, damage):
     export = project(e="Brace: Dig in.\n").export()
     export["rules"][0] |= damage
     (here / "before.json").write_text(json.dumps(export))
-    assert "must be text" in run("diff", "--since", "before.json", code=2).stderr
+    assert "must be" in run("diff", "--since", "before.json", code=2).stderr

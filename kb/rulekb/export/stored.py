@@ -10,6 +10,7 @@ from rulekb.model.datasheet import Home, Price
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.cutting.lines import Line, blocks_of, with_sentences_rejoined
+from rulekb_ingest.evidence.numbers import number_key
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.blocks import Block, Clause
 from rulekb_ingest.model.entry import RULE, Entry, Field, Section
@@ -48,6 +49,9 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
 
     _check_texts(row["id"], row.get("kind", RULE), *row["aliases"], *row["formerly"], *row["tags"])
     _check_texts(*(row.get(key) or "" for key in ("name", "parameter", "qualifier", "number", "owner", "variant")))
+    for number in filter(None, (row.get("number"), *(clause["number"] for clause in row.get("clauses", ())))):
+        if not number_key(number):
+            raise ValueError(f"{json.dumps(number)} must be a rule's number")
     place = Place(file, 1, 1)
     stats = {field["name"]: field["value"] for field in row.get("fields", ())}
     _check_texts(*stats, *row.get("factions", ()))
