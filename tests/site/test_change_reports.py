@@ -118,3 +118,9 @@ def test_what_bears_on_each_rules_own_figure_is_not_swept(report, old, new):
     assert [change["changes_play"] for change in json.loads(report(*editions, "--format", "json"))["changes"]] == [
         True
     ] * 5
+
+
+@pytest.mark.parametrize(("name", "count"), [("Fox", 2), ("Newt", 0)])
+def test_a_narrowed_diff_tells_of_sweeping_changes_only_where_it_folds_one(report, name, count):
+    old, new = (side + markdown({"Newt": f"It swims {far} yards."}) for side, far in zip(SWEPT, (2, 3), strict=True))
+    assert len(json.loads(report(old, new, name, "--format", "json"))["sweeping"]) == count

@@ -95,7 +95,7 @@ class OptionBuilder:
             held, options = (), ()
         return Option(
             name=shown_name(layers),
-            sort="group" if is_group else "model" if target.sort == "model" else "upgrade",
+            sort="group" if is_group else _model_or_upgrade(target),
             points=points,
             minimum=minimum,
             maximum=maximum,
@@ -168,3 +168,7 @@ def _choices(options: Iterable[Option]) -> Iterator[Option]:
     for option in options:
         if not option.is_conditional:
             yield from _choices(option.options) if option.sort == "group" else [option]
+
+
+def _model_or_upgrade(item: Item) -> Literal["model", "upgrade"]:
+    return "model" if item.sort == "model" else "upgrade"

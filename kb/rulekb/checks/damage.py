@@ -22,6 +22,7 @@ _FIGURE = re.compile(
     re.IGNORECASE,
 )
 _POINTS_SOMEWHERE = re.compile(" (?:below|above|opposite|overleaf|diagram)")  # a quick first look
+_ANNOUNCING_WORDS = ("follow", "presented", "listed")  # a quick first look
 _ANNOUNCES_OPTIONS = re.compile(r"\b(?:one|two|any|either|each|all) of the following\b(?=[^.]*:$)")
 _ANNOUNCES_MORE = re.compile(
     r"\b(?:the following \w+(?=[.:]$)|as follows(?=[.:]$)|(?:presented|listed) (?:here|below)\b)"
@@ -88,6 +89,8 @@ def _figures_pointed_at(text: Text) -> Iterable[re.Match[str]]:
 
 def _lost_list(paragraph: Paragraph, following: Block | None, ends_rule: bool) -> re.Match[str] | None:
     text = paragraph.text.plain
+    if not any(word in text for word in _ANNOUNCING_WORDS):
+        return None
     if following is None:
         return (_ANNOUNCES_OPTIONS.search(text) or _ANNOUNCES_MORE.search(text)) if ends_rule else None
     if not text.endswith(":") or _may_open_a_list(following):

@@ -91,9 +91,10 @@ def _unknown_symbols(rules: list[Rule]) -> Iterator[Finding]:
 def _unread_numbering(rules: list[Rule]) -> Iterator[Finding]:
     if any(rule.numbers for rule in rules):
         return
-    cited = list(_matches(rules, _CITED_NUMBER, _CITED_NUMBER))
-    if cited and len(list(_matches(rules, _OPENING_NUMBER, _OPENING_NUMBER))) >= _FEWEST_NUMBERED:
-        _, text, match = cited[0]
+    if len(list(_matches(rules, _OPENING_NUMBER, _OPENING_NUMBER))) < _FEWEST_NUMBERED:
+        return
+    if cited := next(_matches(rules, _CITED_NUMBER, _CITED_NUMBER), None):
+        _, text, match = cited
         message = "this file seems to be numbered in a style that is not understood, so no cited number is checked"
         hint = "number it with figures, as in 1.2, 1.2a or 1-2-3"
         yield finding_at("unread-numbering", message, None, text, match.span(), text.place().file, hint=hint)

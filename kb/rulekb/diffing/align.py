@@ -160,8 +160,10 @@ def _pair(old: list[Sentence], new: list[Sentence], sections: dict[int, int], ju
         same_subject = bool(old[i].subject) and old[i].subject is new[j].subject
         same_section = same_subject or sections.get(old[i].section) == new[j].section
         likeness = judge.likeness(old[i], new[j])
-        if likeness >= _ALIGNED + _ELSEWHERE_PENALTY * (not same_section):
-            scored.append((-round(likeness + same_section * _SAME_SECTION_RANK, 6), abs(i - j), i, j))
+        needed = _ALIGNED if same_section else _ALIGNED + _ELSEWHERE_PENALTY
+        if likeness >= needed:
+            rank = likeness + _SAME_SECTION_RANK if same_section else likeness
+            scored.append((-round(rank, 6), abs(i - j), i, j))
     for _, _, i, j in sorted(scored):
         if i not in partner and j not in taken:
             partner[i] = j

@@ -17,7 +17,7 @@ from rulekb_ingest.model.text import Text
 from .citing import Citing, LeftBehind
 from .compare import compare_texts
 from .describing import Context
-from .quoting import shortened
+from .quoting import on_its_side, shortened
 
 _CONTEXT = 40  # characters before a citation: enough to find it in its clause
 
@@ -86,12 +86,10 @@ class BookDiff:
         before, after = old.clause.body, new.clause.body
         forward = self._citing.brought_forward(passages(before), passages(after))
         brought = map_passages(before, lambda text: forward.get(text, text)) if forward else before
-        is_same = plain_text(brought) == plain_text(after)
-        text = (
-            TextChange("unchanged")
-            if is_same
-            else compare_texts(_entry(old, brought), _entry(new, after), self._context)
-        )
+        if plain_text(brought) == plain_text(after):
+            text = TextChange("unchanged")
+        else:
+            text = compare_texts(_entry(old, brought), _entry(new, after), self._context)
         stale = self._left_behind(passages(before), passages(after), now)
         own = self._with_citations_told(text.values, [*passages(brought), *passages(after)])
         values = tuple(replace(value, field=now) for value in (*own, *stale))
@@ -158,8 +156,10 @@ def _heading(words: str) -> Row:
 
 
 def _alone(placed: Placed, status: Status) -> ClauseChange:
-    number, text, is_new = placed.clause.number, plain_text(placed.clause.body, " "), status == "added"
-    old, new = (None, number) if is_new else (number, None)
-    value = Value(None if is_new else shortened(text), shortened(text) if is_new else None, "part", "", "", number)
-    row = Row((Phrase("" if is_new else text, text if is_new else "", changed=True),))
-    return ClauseChange(old, new, status, (value,), (_heading(f"{number} ({'new' if is_new else 'removed'})"), row))
+    number, text = placed.clause.number, plain_text(placed.clause.body, " ")
+    row = Row((Phrase(*on_its_side(text, is_old=status != "added"), changed=True),))
+    if status == "added":
+        value = Value(None, shortened(text), "part", "", "", number)
+        return ClauseChange(None, number, status, (value,), (_heading(f"{number} (new)"), row))
+    value = Value(shortened(text), None, "part", "", "", number)
+    return ClauseChange(number, None, status, (value,), (_heading(f"{number} (removed)"), row))

@@ -8,7 +8,7 @@ from rulekb_ingest.evidence.vocabulary import Vocabulary
 
 from .align import Match
 from .phrases import hunks, phrases
-from .quoting import shortened, whole_value
+from .quoting import on_its_side, shortened, whole_value
 from .sentences import Sentence
 from .tables import Cells, Overlay
 from .values import ValueFinder
@@ -34,14 +34,14 @@ def compare_tables(tables: Overlay, vocabulary: Vocabulary) -> TableChange:
     if not (old.header and new.header):
         change.values = [whole_value("Table", shortened(old.text), shortened(new.text), "part")]
         return change
-    for i, j in tables.columns:
-        if (i is None) != (j is None):
-            before = "" if i is None else ", ".join(row[i] for row in old.rows)
-            after = "" if j is None else ", ".join(row[j] for row in new.rows)
-            name = _heading(tables, i, j) or "Column"
-            sides = (shortened(before or name), "") if j is None else ("", shortened(after or name))
-            change.values.append(whole_value(name, *sides, "part"))
+    change.values += [_lone_column(tables, i, j) for i, j in tables.columns if (i is None) != (j is None)]
     return change
+
+
+def _lone_column(tables: Overlay, old: int | None, new: int | None) -> Value:
+    cells = tables.new.columns[new] if new is not None else tables.old.columns[old or 0]
+    name = _heading(tables, old, new) or "Column"
+    return whole_value(name, *on_its_side(shortened(", ".join(cells) or name), is_old=new is None), "part")
 
 
 def _add_row(
@@ -70,7 +70,7 @@ def _lone_row(tables: Overlay, old: Cells, new: Cells, name: str) -> Value:
     naming_column = tables.naming[bool(new)] if name else None
     cells = [cell for index, cell in enumerate(old or new) if cell and index != naming_column]
     text = shortened(", ".join(cells)) or name
-    return whole_value(name or "Row", text if old else "", text if new else "", "part")
+    return whole_value(name or "Row", *on_its_side(text, is_old=bool(old)), "part")
 
 
 def _compare_cell(old: str, new: str, subject: str, vocabulary: Vocabulary) -> tuple[tuple[Phrase, ...], list[Value]]:

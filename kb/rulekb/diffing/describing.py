@@ -18,7 +18,7 @@ from .cells import compare_tables
 from .outline import Piece
 from .phrases import Hunk, hunks, phrases
 from .points import points_of, shown
-from .quoting import shortened, whole_value
+from .quoting import on_its_side, shortened, whole_value
 from .sentences import Sentence
 from .sweeps import Sweeps, changes_a_figure
 from .tables import overlay
@@ -101,10 +101,7 @@ class Describer:
         for hunk in changes:
             hunk.is_sweeping |= is_renamed_throughout and hunk.old.start < before.label_length
         if cosmetic_key(before.name) != cosmetic_key(after.name) and not is_renamed_throughout:
-            names = [
-                own.name.removeprefix(own.bare_name * (before.key == after.key)).strip() for own in (before, after)
-            ]
-            self._wholes.append(whole_value(new.subject.name, names[0], names[1]))
+            self._wholes.append(whole_value(new.subject.name, *_differing_names(before, after)))
         if new.role == "field" and _sense(before.value) != _sense(after.value):
             value = whole_value(new.subject.name, before.value, after.value)
             has_other_figures = changes_a_figure(old, new, Hunk(range(len(old.words)), range(len(new.words))))
@@ -123,17 +120,13 @@ class Describer:
                 self._add_lone_piece(self._pieces[sentence], sentence.subject.name, is_old, is_sweeping)
         elif not is_sweeping:
             self._finder.add_unaligned(sentence, is_old)
-        return (Phrase(sentence.text * is_old, sentence.text * (not is_old), changed=True, is_sweeping=is_sweeping),)
+        return (Phrase(*on_its_side(sentence.text, is_old), changed=True, is_sweeping=is_sweeping),)
 
     def _add_lone_piece(self, piece: Piece, name: str, is_old: bool, is_sweeping: bool) -> None:
         text = piece.value if piece.role == "field" else shortened(piece.text)
         is_sweeping |= is_nothing(text)
-        value = whole_value(
-            name + piece.name.removeprefix(piece.bare_name),
-            text * is_old,
-            text * (not is_old),
-            "field" if piece.role == "field" else "part",
-        )
+        bracket = piece.name.removeprefix(piece.bare_name)
+        value = whole_value(name + bracket, *on_its_side(text, is_old), "field" if piece.role == "field" else "part")
         self._wholes.append(replace(value, is_minor=is_sweeping))
 
     def _table(self, match: Match) -> list[Row]:
@@ -153,8 +146,16 @@ class Describer:
                 is_own = sentence.role == "prose" and (not sentence.subject or sentence.subject in self._living)
                 found = _GRANTS_OR_FORBIDS.search(sentence.text)
                 if found and is_own and not sentence.is_example and not self._sweeps.covers(sentence, is_old):
-                    text, name = shortened(sentence.text, found.start()), self._finder.subject_of(sentence)
-                    yield sentence, Value(text if is_old else None, None if is_old else text, "sentence", "", "", name)
+                    old, new = on_its_side(shortened(sentence.text, found.start()), is_old)
+                    subject = self._finder.subject_of(sentence)
+                    yield sentence, Value(old or None, new or None, "sentence", "", "", subject)
+
+
+def _differing_names(old: Piece, new: Piece) -> tuple[str, str]:
+    """Only their brackets, if the rest is the same."""
+    if old.key != new.key:
+        return old.name.strip(), new.name.strip()
+    return old.name.removeprefix(old.bare_name).strip(), new.name.removeprefix(new.bare_name).strip()
 
 
 def _is_lone_permission(match: Match) -> bool:

@@ -13,6 +13,7 @@ from .namesakes import likeness
 from .outline import Piece
 from .phrases import hunks
 from .points import content_stems
+from .quoting import on_its_side
 from .sentences import Sentence
 from .swapped_terms import WordPair, word_pairs_in
 from .sweeps import Stretch, Swap, Sweeps, lone_swap, masked, stretches
@@ -57,7 +58,7 @@ class LoneVote(NamedTuple):
         return [self.sentence]
 
     def spelling(self) -> tuple[str, str]:
-        return (self.sentence.text, "") if self.is_old else ("", self.sentence.text)
+        return on_its_side(self.sentence.text, self.is_old)
 
 
 Vote = EditVote | LoneVote

@@ -54,7 +54,8 @@ def compare_fields(old: Rule, new: Rule, names: FieldNames) -> TextChange:
         is_same = before == after or _meaning(before) == _meaning(after)
         found = list(_values(before, after, label)) if is_comparable and not is_same else []
         values += found
-        statuses.add("unchanged" if before == after else "cosmetic" if is_same else "edited")
+        if before != after:
+            statuses.add("cosmetic" if is_same else "edited")
         rows.append(_row(a, b, changed=not is_same, has_value=bool(found)))
     if "edited" in statuses:
         return TextChange("edited", tuple(values), tuple(rows))

@@ -36,4 +36,17 @@ def only_of(diffs: Sequence[Diff], kinds: Sequence[str], factions: Sequence[str]
 
 
 def _only(diffs: Sequence[Diff], is_wanted: Callable[[Change], bool]) -> list[Diff]:
-    return [replace(diff, changes=tuple(filter(is_wanted, diff.changes))) for diff in diffs]
+    return [_with_changes(diff, tuple(filter(is_wanted, diff.changes))) for diff in diffs]
+
+
+def _with_changes(diff: Diff, changes: tuple[Change, ...]) -> Diff:
+    """What changed throughout is told only if some of these fold it away."""
+    if len(changes) == len(diff.changes) or any(map(_folds_something_away, changes)):
+        return replace(diff, changes=changes)
+    return replace(diff, changes=changes, sweeping=())
+
+
+def _folds_something_away(change: Change) -> bool:
+    rows = (*change.rows, *change.conflict_rows)
+    has_swept_words = any(phrase.is_sweeping for row in rows for phrase in row.phrases)
+    return has_swept_words or any(value.is_minor for value in change.values)

@@ -10,6 +10,11 @@ def whole_value(subject: str, old: str, new: str, kind: ValueKind | None = None)
     return Value(old or None, new or None, kind, f"{subject}: ", "", subject)
 
 
+def on_its_side(text: str, is_old: bool) -> tuple[str, str]:
+    """The old text and the new, of something that only one side has."""
+    return (text, "") if is_old else ("", text)
+
+
 def shortened(text: str, around: int = 0) -> str:
     """Cut between words, so that the character at `around` stays."""
     text = text.replace("\n", "; ")
@@ -19,4 +24,5 @@ def shortened(text: str, around: int = 0) -> str:
     start = text.find(" ", start) + 1 if start > 0 else 0
     if len(text) - start <= _LONGEST_QUOTATION:
         return f"…{text[start:]}"
-    return "…" * bool(start) + text[start : start + _LONGEST_QUOTATION].rsplit(" ", 1)[0] + "…"
+    whole_words = text[start : start + _LONGEST_QUOTATION].rsplit(" ", 1)[0]
+    return f"…{whole_words}…" if start else f"{whole_words}…"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -79,7 +79,12 @@ class Sweeps:
 
 
 def masked(sentence: Sentence) -> str:
-    return " ".join(map(_mask, sentence.words))
+    return _masked(sentence.key)
+
+
+@lru_cache(maxsize=1 << 16)
+def _masked(key: str) -> str:
+    return " ".join(map(_mask, key.split(" ")))
 
 
 @cache

@@ -1,7 +1,7 @@
 """Finds the terms of a sentence that decide play: numbers, comparisons, permissions and cited rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -103,18 +103,20 @@ class Term:
 def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] = ()) -> list[Term]:
     """`rule_names` are the cited names that the other side lacks."""
     line = f" {sentence.key} "
-    found = []
-    for name in () if sentence.is_heading else rule_names:
-        key = " ".join(words(name))
+    found = [Term(kind, meaning, sentence, place) for kind, meaning, place in _terms_in(line, vocabulary)]
+    names = [] if sentence.is_heading else list(_names_in(sentence, rule_names))
+    if not names:
+        return found
+    in_a_name = {position for name in names for position in name.words}
+    outside_names = [term for term in found if term.words.start not in in_a_name]
+    return sorted(names + outside_names, key=lambda term: term.words.start)
+
+
+def _names_in(sentence: Sentence, rule_names: Iterable[str]) -> Iterator[Term]:
+    for name in rule_names:
+        line, key = f" {sentence.key} ", " ".join(words(name))
         if key and (start := line.find(f" {key} ")) >= 0:
-            found.append(Term("reference", key, sentence, _positions(line, start + 1, start + 1 + len(key))))
-    if not found:
-        return [Term(kind, meaning, sentence, place) for kind, meaning, place in _terms_in(line, vocabulary)]
-    in_a_name = {position for term in found for position in term.words}
-    for kind, meaning, place in _terms_in(line, vocabulary):
-        if place.start not in in_a_name:
-            found.append(Term(kind, meaning, sentence, place))
-    return sorted(found, key=lambda term: term.words.start)
+            yield Term("reference", key, sentence, _positions(line, start + 1, start + 1 + len(key)))
 
 
 @lru_cache(maxsize=1 << 14)

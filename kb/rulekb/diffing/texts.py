@@ -75,8 +75,7 @@ class Texts:
         if piece.role == "heading":
             yield Sentence(piece.label, placed_words(piece.label), piece.section, "heading", True)
             return
-        text = piece.grid.text if piece.grid else f"{piece.label} {piece.value}" if is_whole else piece.label
-        role: Literal["table", "field", "name"] = "table" if piece.grid else "field" if is_whole else "name"
+        role, text = _first_line(piece, is_whole)
         first = Sentence(text, placed_words(text), piece.section, role, True, subject=subject)
         self.pieces[first] = piece
         yield first
@@ -95,6 +94,14 @@ def _subjects(pieces: list[Piece]) -> dict[Piece, Subject]:
         return f"{piece.within}, {piece.bare_name}" if needs_its_place else piece.bare_name
 
     return {piece: Subject(title(piece)) for piece in pieces if piece.role != "prose"}
+
+
+def _first_line(piece: Piece, is_whole: bool) -> tuple[Literal["table", "field", "name"], str]:
+    if piece.grid:
+        return "table", piece.grid.text
+    if is_whole:
+        return "field", f"{piece.label} {piece.value}"
+    return "name", piece.label
 
 
 def _is_whole(piece: Piece, partner: Piece) -> bool:

@@ -41,10 +41,13 @@ class Lexicon:
             if index == len(self._keys) or not self._keys[index].startswith(key):
                 break
             position = word.end()
-            # Punctuation ends a phrase, unless the name has it too.
-            if self._keys[index] == key and all(m in self._names[key] for m in ",!:." if m in text[start:position]):
+            if self._keys[index] == key and self._has_its_marks(key, text[start:position]):
                 ends.append(position)
         return ends[::-1]
+
+    def _has_its_marks(self, key: str, phrase: str) -> bool:
+        """Punctuation ends a phrase, unless the name has it too."""
+        return all(mark in self._names[key] for mark in ",!:." if mark in phrase)
 
     def start_before(self, text: str, end: int) -> int | None:
         """Where the longest name that ends here starts."""

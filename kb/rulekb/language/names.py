@@ -104,8 +104,10 @@ def fold_word(word: str) -> str:
     word = {"&": "and", "−": "-", "–": "-"}.get(word, word)
     if len(word) >= _SHORTEST_PLURAL and word.endswith("s") and not word.endswith("ss"):
         word = word[:-1]
+    if len(word) < _SHORTEST_PLURAL:
+        return word
     # What is left of a plural and its singular may still differ: "torche", "bonuse", "furie".
-    return _PLURAL_TRACE.sub(lambda end: "y" if end[0] == "ie" else "", word) if len(word) >= _SHORTEST_PLURAL else word
+    return _PLURAL_TRACE.sub(lambda end: "y" if end[0] == "ie" else "", word)
 
 
 @lru_cache(maxsize=1 << 16)

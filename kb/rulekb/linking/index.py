@@ -42,17 +42,16 @@ class NameIndex:
                     if "(" not in name and (not section or _is_a_term(name, rule)):
                         spellings.append(name)
             words = NAME_WORD.findall(rule.name or "")
-            if (
-                rule.kind == RULE
-                and len(words) > 1
-                and (words[-1].endswith("s") or fold(words[-1]) in self._closing_nouns)
-            ):
+            if rule.kind == RULE and len(words) > 1 and self._may_be_left_off(words[-1]):
                 self._shortened[fold(" ".join(words[:-1]))].append(Target(rule))
         self._targets = {key: ranks[min(ranks)] for key, ranks in ranked.items()}
         self._by_initial: dict[str, list[str]] = defaultdict(list)
         for key in self._targets:
             self._by_initial[key[:1]].append(key)
         self.lexicon = lexicon_of(tuple(reversed(spellings)))
+
+    def _may_be_left_off(self, last_word: str) -> bool:
+        return last_word.endswith("s") or fold(last_word) in self._closing_nouns
 
     def find(self, name: str, qualifier: str | None = None) -> list[Target]:
         """More than one target means that the name is ambiguous."""
@@ -94,11 +93,10 @@ class NameIndex:
     def find_shortened(self, name: str, only_known_nouns: bool, citing: Rule | None = None) -> list[Target]:
         """Rules whose name is this one plus a noun: "Lobbed" for Lobbed Weapons."""
         found = [target for target in self._shortened.get(fold(name), []) if not _is_another_units(target.rule, citing)]
-        return [
-            t
-            for t in found
-            if not only_known_nouns or fold(t.rule.name or "").removeprefix(fold(name)) in self._closing_nouns
-        ]
+        if not only_known_nouns:
+            return found
+        nouns = (fold(target.rule.name or "").removeprefix(fold(name)) for target in found)
+        return [target for target, noun in zip(found, nouns, strict=True) if noun in self._closing_nouns]
 
 
 def _is_another_units(rule: Rule, citing: Rule | None) -> bool:

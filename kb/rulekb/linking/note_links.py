@@ -92,7 +92,8 @@ class NoteLinks:
 
     def _targets(self, file: str | None, fragment: str, name: str) -> list[Target]:
         if file is None:
-            return self._index.find(fragment) or self._index.find(name) if fragment else self._index.find(name)
+            by_fragment = self._index.find(fragment) if fragment else []
+            return by_fragment or self._index.find(name)
         rules = self._rules_in[file]
         wanted = fold(name)
         named = [Target(rule) for rule in rules if wanted in map(fold, (rule.title, rule.name or "", *rule.aliases))]
@@ -114,7 +115,8 @@ class NoteLinks:
         for (words, rule), count in links.items():
             if fold(words) == fold(split_qualifier(rule.name or "")[0]):
                 uses = sum(text.count(words) for own, text in texts.items() if own is not rule)
-                terms |= {words: Target(rule)} if count >= uses * _LINKED_SHARE else {}
+                if count >= uses * _LINKED_SHARE:
+                    terms[words] = Target(rule)
         return terms
 
     def _mentions(self, rule: Rule) -> Iterator[Reference]:

@@ -64,12 +64,15 @@ class Linker:
             for entry in rule.entries
             for text in entry.rule_passages()
         }
-        self._sorts_of_rule = self._find_sorts_of_rule()
-        self._local_names = {edition: LocalNames(members) for edition, members in rules.items()}
-        # Several words with capitals, which some rule cites as a rule, are a reference in any edition.
         cited = {citation.name for found in self._citations.values() for citation in found if citation.certain}
+        self._sorts_of_rule = self._find_sorts_of_rule(cited)
+        self._local_names = {edition: LocalNames(members) for edition, members in rules.items()}
+        self._foreign = self._find_foreign_names(cited, rules)
+
+    def _find_foreign_names(self, cited: set[str], rules: dict[str, list[Rule]]) -> dict[str, Lexicon]:
+        """Several words with capitals, which some rule cites as a rule, are a reference in any edition."""
         distinctive = [self._all_names.spelling(name) for name in sorted(cited) if name in self._all_names]
-        self._foreign = {
+        return {
             edition: Lexicon(name for name in distinctive if re.search(r"\w[ -]\w", name) and not index.find(name))
             for edition, index in self._indexes.items()
             # Army-list data has every rule that its units have, so there such words are a trait or a plain phrase.
@@ -127,7 +130,9 @@ class Linker:
         targets = [target for target in preferred(found, citing, noun) if _is_meant(target, citation, noun)]
         if found and not targets:
             return None
-        target = targets[0] if len(targets) == 1 else None if targets else elsewhere
+        is_ambiguous = len(targets) > 1
+        target = None if is_ambiguous else next(iter(targets), elsewhere)
+        only_starts_with_a_name = not found and citing and citing.homes and index.has_start_of(citation.name)
         return Reference(
             source=source,
             target=target.rule.id if target else None,
@@ -138,10 +143,9 @@ class Linker:
             broken=not targets,
             passage=passage,
             start=citation.start,
-            candidates=tuple(target.rule.id for target in targets) if len(targets) > 1 else (),
+            candidates=tuple(target.rule.id for target in targets) if is_ambiguous else (),
             explicit=citation.certain,
-            is_guess=citation.is_guess
-            or bool(not found and citing and citing.homes and index.has_start_of(citation.name)),
+            is_guess=citation.is_guess or bool(only_starts_with_a_name),
         )
 
     def _find_citations(self, text: str) -> list[Citation]:
@@ -160,9 +164,8 @@ class Linker:
             return False
         return not (citing and self._local_names[edition].knows(name, citing))
 
-    def _find_sorts_of_rule(self) -> set[str]:
+    def _find_sorts_of_rule(self, cited: set[str]) -> set[str]:
         """Words that stand between several rules' names and "rule": "the Patient Hunter Detachment rule"."""
-        cited = {citation.name for found in self._citations.values() for citation in found if citation.certain}
         split = (name.rpartition(" ") for name in cited if name not in self._all_names)
         after_a_name = Counter(noun for name, _, noun in split if " " in name and name in self._all_names)
         return {noun for noun, count in after_a_name.items() if count >= _RULES_OF_A_SORT}

@@ -38,12 +38,12 @@ class Datasheets:
         others = [line for line in optional if line not in lines]
         bearers = [bearer for bearer in standard if bearer.sort != "upgrade" or not main_text(bearer)]
         rules = self._rules(edition, bearers, models)
+        has_standard_weapons = len({rule.kind for rule, _ in lines}) > 1
         html: Markup = self._macros.datasheet(
             standard=self._tables.tables(lines),
             optional=self._tables.tables(others),
             optional_count=len(others),
-            shows_optional=len(others) <= _LONGEST_OPEN_LIST
-            or len({rule.kind for rule, _ in lines}) < 2,  # or no weapon would show
+            shows_optional=len(others) <= _LONGEST_OPEN_LIST or not has_standard_weapons,
             rules=[link for (_, _, conditional), link in rules.items() if not conditional],
             conditional_rules=[link for (_, _, conditional), link in rules.items() if conditional],
             own_texts=[

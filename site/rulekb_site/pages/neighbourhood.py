@@ -86,8 +86,7 @@ def _lines(rule: Rule, centre: Rule) -> list[str]:
     """A rule of another edition gives its second line to the edition's badge."""
     name, room = rule.name or "Unnamed", 2 if rule.edition == centre.edition else 1
     lines = [name] if len(name) <= _LINE_LENGTH else [line.strip() for line in _LINE.findall(name)]
-    return (
-        lines
-        if len(lines) <= room
-        else [*lines[: room - 1], " ".join(lines[room - 1 :])[: _LINE_LENGTH - 1].rstrip() + "…"]
-    )
+    if len(lines) <= room:
+        return lines
+    last = " ".join(lines[room - 1 :])[: _LINE_LENGTH - 1].rstrip()
+    return [*lines[: room - 1], f"{last}…"]

@@ -51,4 +51,6 @@ def _claims(entry: Entry, index: int) -> Iterator[tuple[int, int, str, str]]:
 
 
 def _role_of(reason: str) -> str:
-    return "unread" if reason == UNREAD else "markup" if reason in NOT_PROSE else "dropped"
+    if reason == UNREAD:
+        return "unread"
+    return "markup" if reason in NOT_PROSE else "dropped"

@@ -98,9 +98,14 @@ def _changed_rows(rows: Iterable[Row]) -> Iterator[str]:
             yield "\n>\n".join(f"> {'*(moved)* ' * row.moved}{_phrases(row.phrases)}" for row in changed)
 
 
+def _sides(old: str, new: str) -> str:
+    if old and new:
+        return f"**{old}** → **{new}**"
+    return f"Gone: **{old}**" if old else f"New: **{new}**"
+
+
 def _value(value: Value) -> str:
-    old, new = escaped(value.old or ""), escaped(value.new or "")
-    sides = f"**{old}** → **{new}**" if old and new else f"Gone: **{old}**" if old else f"New: **{new}**"
+    sides = _sides(escaped(value.old or ""), escaped(value.new or ""))
     subject = f"{escaped(value.field)}: " if value.field else ""
     if labels.is_whole_field(value):
         return f"- {subject}{sides}"

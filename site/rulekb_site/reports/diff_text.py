@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulekb.model.diff import Change, Diff, Row, Value
 from rulekb_site.writers import labels, renumbering
-from rulekb_site.writers.changes import SWEEPING, above_texts, arranged, sweep_line
+from rulekb_site.writers.changes import SWEEPING, above_texts, arranged, old_beside_new, sweep_line
 from rulekb_site.writers.columns import TWO_COLUMNS_FROM, side_by_side
 from rulekb_site.writers.terminal import Pen
 
@@ -74,7 +74,7 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
 
 def value_line(value: Value, pen: Pen) -> str:
     old, new = pen(value.old or "", "bold", "red"), pen(value.new or "", "bold", "green")
-    sides = f"{old} → {new}" if old and new else f"gone: {old}" if old else f"new: {new}"
+    sides = old_beside_new(old, new)
     subject = pen(f"{value.field}: " if value.field else "")
     if labels.is_whole_field(value):
         return f"  * {subject}{sides}"

@@ -61,9 +61,13 @@ def _is_a_changed_figure(value: Value) -> bool:
 
 
 def sweep_line(sweep: Sweep) -> str:
-    if sweep.old and sweep.new:
-        return f"{sweep.old} → {sweep.new}"
-    return f"gone: {sweep.old}" if sweep.old else f"new: {sweep.new}"
+    return old_beside_new(sweep.old, sweep.new)
+
+
+def old_beside_new(old: str | None, new: str | None) -> str:
+    if old and new:
+        return f"{old} → {new}"
+    return f"gone: {old}" if old else f"new: {new}"
 
 
 def runs_of_rows(rows: Iterable[Row]) -> Iterator[tuple[bool, list[Row]]]:

@@ -120,7 +120,8 @@ def plural(count: int, noun: str) -> str:
 def diff_title(diff: Diff) -> str:
     if diff.is_errata and not diff.revisions:
         return f"Changes within {diff.new.title}"
-    return f"{diff.new.title}: " * diff.is_errata + " → ".join(side_names(diff))
+    sides = " → ".join(side_names(diff))
+    return f"{diff.new.title}: {sides}" if diff.is_errata else sides
 
 
 def side_names(diff: Diff) -> tuple[str, str]:
@@ -175,8 +176,10 @@ def values_say_it_all(change: Change) -> bool:
 
 
 def letter_of(rule: Rule) -> str:
-    first = sort_key(rule.name or "")[:1].upper()
-    return "Unnamed" if rule.name is None else first if first.isupper() else "#"
+    if rule.name is None:
+        return "Unnamed"
+    first = sort_key(rule.name)[:1].upper()
+    return first if first.isupper() else "#"
 
 
 def blurb(rule: Rule) -> str:
