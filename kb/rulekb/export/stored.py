@@ -1,6 +1,7 @@
 """Reads a JSON export back, as far as a diff needs it."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,9 @@ from rulekb_ingest.model.source import Place, Source
 from rulekb_ingest.model.text import Text
 
 from .rows import FORMAT
+
+# JSON can spell half of a character, which no report could then print.
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 def read_export(path: Path) -> dict[str, Any]:
@@ -105,6 +109,8 @@ def _check_texts(*values: object) -> None:
     for value in values:
         if not isinstance(value, str):
             raise ValueError(f"{json.dumps(value)} must be text")
+        if half := _HALF_A_CHARACTER.search(value):
+            raise ValueError(f"{json.dumps(half[0])} must be a whole character")
 
 
 def _lead_and_clauses(row: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
