@@ -16,8 +16,7 @@ _MARKS: tuple[tuple[re.Pattern[str], Style], ...] = (
 
 def with_typed_styles(text: Text) -> Text:
     for pattern, style in _MARKS:
-        if pattern.search(text.plain):
-            text = _with_style(text, pattern, style)
+        text = _with_style(text, pattern, style)
     return text
 
 

@@ -132,6 +132,7 @@ class SweepFinder:
         mark, having, lacking = (new, self._new, self._old) if only_adds else (old, self._old, self._new)
         bearers = [index for index, text in enumerate(having) if mark in text]
         left_over = (text for text in lacking if mark in text)
+        # The search stops at the first text too many.
         surplus = islice(left_over, int(len(bearers) * _LEFT_OVER), None)
         if any(surplus):
             return 0

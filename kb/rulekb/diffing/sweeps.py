@@ -4,25 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, product
 from typing import NamedTuple
 
 from rulekb.language.similarity import GLUE
 
 from .phrases import Hunk
+from .quoting import on_its_side
 from .sentences import Sentence
 from .terms import figure_in
 
 FIGURE = "#"
 _LONGEST_SWAP = 24  # words
 _WIDEST_GAP = 2
-# How many words a change takes along on its left and its right, by whether it has any there.
-_CONTEXTS = {
-    (False, False): ((0, 0),),
-    (False, True): ((0, 0), (0, 1)),
-    (True, False): ((0, 0), (1, 0)),
-    (True, True): ((0, 0), (0, 1), (1, 0), (1, 1)),
-}
 
 
 class Swap(NamedTuple):
@@ -93,7 +87,7 @@ def _mask(word: str) -> str:
 
 
 def lone_swap(sentence: Sentence, is_old: bool) -> Swap:
-    return Swap(masked(sentence), "") if is_old else Swap("", masked(sentence))
+    return Swap(*on_its_side(masked(sentence), is_old))
 
 
 def stretches(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[Stretch]:
@@ -102,9 +96,9 @@ def stretches(old: Sentence, new: Sentence, hunks: list[Hunk]) -> Iterator[Stret
         return
     old_masks, new_masks = list(map(_mask, old.words)), list(map(_mask, new.words))
     for run, before, after in _runs(old, new, hunks):
-        has_room_left = before.start > 0 and after.start > 0
-        has_room_right = before.stop < len(old_masks) and after.stop < len(new_masks)
-        for left, right in _CONTEXTS[has_room_left, has_room_right]:
+        room_left = min(before.start, after.start, 1)
+        room_right = min(len(old_masks) - before.stop, len(new_masks) - after.stop, 1)
+        for left, right in product(range(room_left + 1), range(room_right + 1)):
             was = " ".join(old_masks[before.start - left : before.stop + right])
             now = " ".join(new_masks[after.start - left : after.stop + right])
             yield Stretch(Swap(was, now), run, left, right)

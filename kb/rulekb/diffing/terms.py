@@ -104,7 +104,7 @@ def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] 
     """`rule_names` are the cited names that the other side lacks."""
     line = f" {sentence.key} "
     found = [Term(kind, meaning, sentence, place) for kind, meaning, place in _terms_in(line, vocabulary)]
-    names = [] if sentence.is_heading else list(_names_in(sentence, rule_names))
+    names = [] if sentence.is_heading else list(_names_in(sentence, line, rule_names))
     if not names:
         return found
     in_a_name = {position for name in names for position in name.words}
@@ -112,9 +112,9 @@ def terms(sentence: Sentence, vocabulary: Vocabulary, rule_names: Iterable[str] 
     return sorted(names + outside_names, key=lambda term: term.words.start)
 
 
-def _names_in(sentence: Sentence, rule_names: Iterable[str]) -> Iterator[Term]:
+def _names_in(sentence: Sentence, line: str, rule_names: Iterable[str]) -> Iterator[Term]:
     for name in rule_names:
-        line, key = f" {sentence.key} ", " ".join(words(name))
+        key = " ".join(words(name))
         if key and (start := line.find(f" {key} ")) >= 0:
             yield Term("reference", key, sentence, _positions(line, start + 1, start + 1 + len(key)))
 

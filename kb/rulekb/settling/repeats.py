@@ -43,9 +43,9 @@ def is_excerpt_of_section(entry: Entry, section: Section) -> bool:
 
 def is_twin(nameless: Entry, named: Entry) -> bool:
     own, other = "".join(_keys(nameless.body)), "".join(_keys(named.body))
-    if own == other or "".join(sentence_keys(nameless)) == "".join(sentence_keys(named)):
-        return True
     whole = "".join(sentence_keys(nameless))
+    if own == other or whole == "".join(sentence_keys(named)):
+        return True
     return len(whole) >= max(_SHORTEST_EXCERPT_TWIN, len(other) // 2) and holds(named, nameless)
 
 
