@@ -19,14 +19,9 @@ from .model.reading import NOTE, Reading
 from .model.source import Source
 from .outline.accounting import account
 from .outline.amendments import cut_amendments, for_amendments
-from .outline.book.rules import cut_book
-from .outline.entries import cut_entries
-from .outline.glossary import with_glossaries
-from .outline.namesakes import told_apart
+from .outline.cutting import cut
 from .outline.notes import cut_note, name_of_file
-from .outline.numbered_headings import without_numbering
 from .outline.pictures import with_pictures
-from .outline.two_part_names import with_two_part_names
 from .outline.vault import NOTE_ENDINGS
 from .readers import FORMATS, PACKED_FORMATS, PLAIN_FORMATS, detect_format
 from .readers.paragraphs import read_lines
@@ -81,16 +76,15 @@ def _cut_amendments(source: Source, format: str, document: Document, vocabulary:
 
 def _read_note(source: Source, vault: Vault, vocabulary: Vocabulary) -> Reading:
     document = FORMATS["markdown"].read(Request(source, vocabulary, has_chrome=False))
-    if cut := cut_note(source, document, vault, vocabulary):
-        return _reading(source, NOTE, document, *cut)
+    if note := cut_note(source, document, vault, vocabulary):
+        return _reading(source, NOTE, document, *note)
     chapter = _cut(source, "markdown", replace(document, is_whole_book=True), None, vocabulary)
     entries = (replace(entry, chapter_file=name_of_file(source.name)) for entry in chapter.entries)
     return replace(chapter, entries=tuple(entries))
 
 
 def _cut(source: Source, format: str, document: Document, level: int | None, vocabulary: Vocabulary) -> Reading:
-    as_numbered = None if level or document.level else cut_book(document, vocabulary)
-    return _reading(source, format, document, *(as_numbered or _cut_by_headings(document, level, vocabulary)))
+    return _reading(source, format, document, *cut(document, level, vocabulary))
 
 
 def _reading(source: Source, format: str, document: Document, entries: list[Entry], left_out: list[Dropped]) -> Reading:
@@ -111,13 +105,3 @@ def _reading(source: Source, format: str, document: Document, entries: list[Entr
         tuple(content[len(entries) :]),
         tuple((picture.start, str(picture.holds)) for picture in loose),
     )
-
-
-def _cut_by_headings(
-    document: Document, level: int | None, vocabulary: Vocabulary
-) -> tuple[list[Entry], list[Dropped]]:
-    headed = with_glossaries(document, vocabulary) if document.parts and not level else document
-    entries, unused = cut_entries(headed, level, vocabulary)
-    entries, numbering = without_numbering(with_two_part_names(entries, vocabulary))
-    entries = told_apart(entries) if any(entry.in_whole_book for entry in entries) else entries
-    return entries, headed.dropped[len(document.dropped) :] + unused + numbering

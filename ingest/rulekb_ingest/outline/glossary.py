@@ -28,13 +28,10 @@ _RESULT = re.compile(r"\d[\d +–-]*(?:or \w+)?")
 _SAYS_NAME = re.compile("name|title|term", re.IGNORECASE)
 
 
-def with_glossaries(document: Document, vocabulary: Vocabulary) -> Document:
+def with_glossaries(document: Document, dropped: list[Dropped], vocabulary: Vocabulary) -> Document:
     """The whole document may be a glossary, or one chapter of it."""
-    if document.level is not None:
-        return document
-    dropped = list(document.dropped)
     if _is_all_glossary(document.parts, vocabulary):
-        return Document(as_glossary(document.parts, dropped, vocabulary), dropped, _LEVEL)
+        return Document(as_glossary(document.parts, dropped, vocabulary), level=_LEVEL)
     starts = [index for index, part in enumerate(document.parts) if isinstance(part, Heading)]
     lone_title = _has_lone_title(document.parts)
     parts = document.parts[: starts[0]] if starts else list(document.parts)
@@ -45,7 +42,7 @@ def with_glossaries(document: Document, vocabulary: Vocabulary) -> Document:
         if _heads_a_glossary(heading, body, is_title, vocabulary):
             body = as_glossary(body, dropped, vocabulary)
         parts += [heading, *body]
-    return Document(parts, dropped, is_whole_book=document.is_whole_book)
+    return Document(parts, is_whole_book=document.is_whole_book)
 
 
 def as_glossary(parts: list[Part], dropped: list[Dropped], vocabulary: Vocabulary) -> list[Part]:

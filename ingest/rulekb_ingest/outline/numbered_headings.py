@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import pairwise
 
-from rulekb_ingest.model.document import NUMBERING, Dropped, Heading, Part
-from rulekb_ingest.model.entry import Entry, Section
-from rulekb_ingest.model.text import Text
+from rulekb_ingest.model.document import NUMBERING, Aside, Dropped
 
-from .namesakes import name_key
+from .names import name_key
+from .topics import Role, Topic
 
 _NUMBER = re.compile(r"§? ?(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.):]?\s+(?:[-–—] +)?(?=[^\W\d_])")
 # Only in a whole book is "2 Movement" surely a chapter, and "A.1 Tables" part of an appendix.
@@ -20,49 +18,35 @@ _BOOKS_NUMBER = re.compile(
 _DIE_FACES = [[(face,) for face in range(1, sides + 1)] for sides in (3, 4, 6, 8, 10, 12, 20)]
 
 
-def without_numbering(entries: list[Entry]) -> tuple[list[Entry], list[Dropped]]:
-    """Numbers that count upwards over most headings give a place in the book, which changes with every edition."""
-    found = [match for entry in entries if entry.heading and (match := _NUMBER.match(entry.heading.plain))]
-    numbers = [tuple(map(int, match["number"].split("."))) for match in found]
-    if len(found) < max(2, len(entries) / 2) or not _count_upwards(numbers) or numbers in _DIE_FACES:
-        return entries, []
+def take_off_rule_numbers(root: Topic, dropped: list[Dropped]) -> None:
+    """Numbers that count upwards over most rules give a place in the book, which changes with every edition."""
+    printed = {own: found for own in root.descendants() if own.heading and (found := _NUMBER.match(own.heading.plain))}
+    rules = [own for own in root.descendants() if own.role is Role.RULE]
+    found_of = {rule: printed[rule] for rule in rules if rule in printed}
+    numbers = [tuple(map(int, found["number"].split("."))) for found in found_of.values()]
+    if len(numbers) < max(2, len(rules) / 2) or not _count_upwards(numbers) or numbers in _DIE_FACES:
+        return
+    for chapter in (own for own in printed if own.role is Role.CHAPTER):
+        _take_off(printed[chapter], chapter, dropped)
     # "1.1 Range" and "2.1 Range" are told apart by their numbers alone.
-    uses = Counter(map(_name_after, found))
-    dropped: list[Dropped] = []
-
-    def bare(heading: Text, within: str = "") -> Text:
-        match = _NUMBER.match(heading.plain)
-        if not match or not match["number"].startswith(within):
-            return heading
-        dropped.extend(Dropped.of(heading.cut(0, match.end()), NUMBERING))
-        return heading.cut(match.end())
-
-    def numbered_section(section: Section, within: str) -> Section:
-        heading, match = bare(section.heading, within), _NUMBER.match(section.heading.plain)
-        if not match or heading is section.heading:
-            return section
-        return replace(section, heading=heading, number=match["number"])
-
-    def unnumbered(entry: Entry) -> Entry:
-        match = _NUMBER.match(entry.heading.plain) if entry.heading else None
-        if not entry.heading or not match:
-            return entry
-        if uses[_name_after(match)] > 1:
-            return replace(entry, number=match["number"])
-        parent = match["number"].removesuffix(".0")
+    uses = Counter(map(_name_after, found_of.values()))
+    for rule, found in found_of.items():
+        rule.number = found["number"]
+        if uses[_name_after(found)] > 1 or not rule.heading:
+            continue
+        rule.asides.append(Aside("book", rule.heading.standing_in(f"§ {rule.number}")))
+        _take_off(found, rule, dropped)
         # A section that starts again at 1 is a step, and keeps its number.
-        sections = tuple(numbered_section(section, f"{parent}.") for section in entry.sections)
-        groups = tuple(map(bare, entry.groups))
-        return replace(
-            entry,
-            heading=bare(entry.heading),
-            sections=sections,
-            groups=groups,
-            book=f"§ {match['number']}",
-            number=match["number"],
-        )
+        for section in (own for own in rule.by_itself().descendants() if own in printed):
+            if printed[section]["number"].startswith(f"{rule.number.removesuffix('.0')}."):
+                section.number = printed[section]["number"]
+                _take_off(printed[section], section, dropped)
 
-    return list(map(unnumbered, entries)), dropped
+
+def _take_off(number: re.Match[str], topic: Topic, dropped: list[Dropped]) -> None:
+    assert topic.heading
+    dropped += Dropped.of(topic.heading.cut(0, number.end()), NUMBERING)
+    topic.heading = topic.heading.cut(number.end())
 
 
 def _name_after(number: re.Match[str]) -> str:
@@ -81,18 +65,12 @@ def _is_a_step(before: tuple[int, ...], number: tuple[int, ...]) -> bool:
     return starts_a_count or number == (*before[: len(number) - 1], last_at_its_depth + 1)
 
 
-def without_chapter_numbers(parts: list[Part], dropped: list[Dropped]) -> list[Part]:
+def take_off_chapter_numbers(root: Topic, dropped: list[Dropped]) -> None:
     """A bare figure or letter is a chapter's number if other headings are numbered under it, or those of the last."""
-    titles = [part.text.plain for part in parts if isinstance(part, Heading) and part.text]
-    parents = {found[1] for title in titles if (found := re.match(r"(\w+)\.\d", title))}
+    titles = {topic: topic.heading.plain for topic in root.descendants() if topic.heading}
+    parents = {found[1] for title in titles.values() if (found := re.match(r"(\w+)\.\d", title))}
     chapters = parents | {str(int(number) + 1) for number in parents if number.isdecimal()}
-
-    def unnumbered(part: Part) -> Part:
-        if not isinstance(part, Heading) or not part.text or not (match := _BOOKS_NUMBER.match(part.text.plain)):
-            return part
-        if match["bare"] and (match["bare"] not in chapters or not part.text.plain[match.end()].isupper()):
-            return part
-        dropped.extend(Dropped.of(part.text.cut(0, match.end()), NUMBERING))
-        return replace(part, text=part.text.cut(match.end()))
-
-    return list(map(unnumbered, parts))
+    for topic, title in titles.items():
+        found = _BOOKS_NUMBER.match(title)
+        if found and (not found["bare"] or (found["bare"] in chapters and title[found.end()].isupper())):
+            _take_off(found, topic, dropped)

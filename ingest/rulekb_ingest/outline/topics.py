@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from rulekb_ingest.evidence.play import names_a_collection, reads_as_a_rule, speaks_of_itself
 from rulekb_ingest.evidence.vocabulary import Vocabulary, VocabularyPattern
@@ -19,6 +20,13 @@ _GIVES_CREDIT = re.compile(r"\b(?:(?:written|designed|design|art|edited|made) by
 _CHAPTER_OF_RULES = VocabularyPattern(r"\b@collections$", re.IGNORECASE)
 
 
+class Role(Enum):
+    SECTION = auto()  # of the heading over it
+    RULE = auto()
+    CHAPTER = auto()  # its own text, if it has any, introduces what follows
+    ABOUT_THE_BOOK = auto()
+
+
 @dataclass(eq=False)
 class Topic:
     """A heading with all that stands under it."""
@@ -30,6 +38,13 @@ class Topic:
     body: list[Block] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     children: list["Topic"] = field(default_factory=list)
+    role: Role = Role.SECTION
+    number: str | None = None
+    is_title: bool = False  # of its whole file
+
+    def by_itself(self) -> "Topic":
+        """With its sections, and without the rules under it."""
+        return replace(self, children=[child for child in self.children if child.role is Role.SECTION])
 
     def descendants(self) -> list["Topic"]:
         return [topic for child in self.children for topic in (child, *child.descendants())]
