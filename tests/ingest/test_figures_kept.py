@@ -128,6 +128,18 @@ def test_a_footnote_stands_where_it_is_called(tmp_path):
     assert rules == {"Leap": "A model does so in its turn. (Unless it is wet.)", "Leap Back": "It goes home."}
 
 
+def test_footnotes_may_be_lettered_and_called_at_one_place(tmp_path):
+    def draw(canvas):
+        canvas.drawString(60, 700, "It lands.")
+        small(canvas, 60 + canvas.stringWidth("It lands."), 704, "7 a")
+        small(canvas, 60, 100, "7 Unless it is wet.")
+        canvas.setFont("Times-Roman", 5)
+        canvas.drawString(60, 83, "a")
+        small(canvas, 64, 80, "Or cold.")
+
+    assert pdf(tmp_path, draw)["Leap"].endswith("It lands. (Unless it is wet.) (Or cold.)")
+
+
 def test_a_stacked_fraction_keeps_its_bar(tmp_path):
     def draw(canvas):
         canvas.drawString(60, 710, "It goes 2")

@@ -204,6 +204,29 @@ def test_bookmarked_clauses_stay_clauses(tmp_path):
     assert [clause.number for clause in entry.clauses] == ["1.1", "1.2", "1.2.1"]
 
 
+def test_a_heading_that_slipped_into_another_weight_is_still_a_rule(tmp_path):
+    lines = []
+    for row, (name, font) in enumerate([("Wolf", "Helvetica-Bold"), ("Hare", "Helvetica"), ("Boar", "Helvetica-Bold")]):
+        lines += [(50, row * 90, name, font, 14), (50, row * 90 + 18, "A wild beast", "Times-Italic", 10)]
+        lines.append((50, row * 90 + 45, "It runs as far as it can, and then it rests for a turn."))
+    assert list(texts(drawn(tmp_path / "a.pdf", *lines))) == ["Wolf", "Hare", "Boar"]
+
+
+def test_a_bookmark_on_the_wrong_page_still_gives_its_title_a_level(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for name, size in (("Moving", 20), ("Walk", 14), ("Run", 14), ("Fighting", 18), ("Hit", 14), ("Duck", 14)):
+        canvas.setFont("Helvetica-Bold", size)
+        canvas.drawString(50, 700, name)
+        canvas.setFont("Times-Roman", 10)
+        canvas.drawString(50, 670, f"A model may {name.lower()} once in each of its turns." * (size == 14))
+        canvas.bookmarkPage(name)
+        canvas.showPage()
+    for name, place, level in (("Moving", "Moving", 0), ("Walk", "Walk", 1), ("Fighting", "Run", 0)):
+        canvas.addOutlineEntry(name, place, level)
+    canvas.save()
+    assert list(map(str, read(tmp_path / "a.pdf").entries[-1].groups)) == ["Fighting"]
+
+
 def test_a_rating_that_opens_a_line_keeps_all_its_dots(tmp_path):
     found = drawn(tmp_path / "a.pdf", title(50, 0, "Glide"), (50, 20, "••• It may fall from any height."))
     assert texts(found) == {"Glide": "••• It may fall from any height."}

@@ -7,6 +7,12 @@ from pathlib import Path
 import pytest
 
 import rulekb
+from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY
+from rulekb_ingest.model.document import Document
+from rulekb_ingest.model.source import Source
+from rulekb_ingest.outline.cutting import cut
+from rulekb_ingest.readers import FORMATS
+from rulekb_ingest.text.request import Request
 from support import markdown
 
 
@@ -61,6 +67,23 @@ def test_a_book_without_numbers_is_read_in_its_order(run):
     )
     page = Path("_site/a/step-one.html").read_text()
     assert re.findall(r'rel="(?:prev|next)" href="../a/([\w-]+)', page) == ["index", "step-two"]
+
+
+def test_a_part_that_only_closes_the_last_of_several_rules_is_of_the_heading_over_them(here):
+    def paths(name):
+        own = [
+            f"### {name} of {way}\n\nA way.\n\n#### Gift\n\nOne.\n\n#### Mastery\n\nTwo.\n\n" for way in ("Ash", "Oak")
+        ]
+        return f"## {name}\n\nA calling.\n\n#### Health\n\nSix.\n\n{''.join(own)}#### Questions\n\nWhy?\n\n"
+
+    source = Source("r.md", f"# Callings\n\n{''.join(map(paths, ('Seer', 'Smith', 'Scout')))}# Gear\n\nA rope.")
+    parts = FORMATS["markdown"].read(Request(source, DEFAULT_VOCABULARY)).parts
+    entries, _ = cut(Document(parts, is_whole_book=True), None, DEFAULT_VOCABULARY)
+    assert [[str(own.heading) for own in entry.sections] for entry in entries[:3]] == [
+        ["Health", "Questions"],
+        ["Gift", "Mastery"],
+        ["Gift", "Mastery"],
+    ]
 
 
 def test_a_heading_of_a_series_is_linked_only_in_its_chapter(here):

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import subprocess
 from io import BytesIO
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import rulekb
 
 SETTINGS = '[[edition]]\nid = "a"\nsources = ["{}"]\n'
 RULES = "## Arc\n\nA model sees ahead.\n\n![Front arc]({})\n\nIt never sees behind.\n\n## Brace\n\nIt holds.\n"
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40">{}</svg>'
 
 
 def drawing(reach=200, format="PNG", **options):
@@ -85,13 +87,45 @@ def test_what_is_not_the_projects_or_is_no_plain_picture_is_not_shown(run, monke
     Path("own").mkdir()
     monkeypatch.chdir("own")
     Path("link.png").symlink_to(here / "secret.png")
-    Path("a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>')
+    Path("a.svg").write_text(SVG.format(f'<image href="{here}/secret.png" width="80" height="40"/>'))
     Path("cut.png").write_bytes(drawing()[:200])
     Path("r.md").write_text(RULES.format(address))
     assert exported("r.md")["Arc"] == []
     run("build")
     assert "1 picture here, not shown" in Path("_site/a/arc.html").read_text()
     assert not Path("_site/assets/pictures").exists()
+
+
+def test_an_svg_is_published_as_pixels_only(run):
+    Path("a.svg").write_text(SVG.format('<script>alert(1)</script><rect width="40" height="40" fill="#f00"/>'))
+    Path("r.md").write_text(RULES.format("a.svg"))
+    (picture,) = exported("r.md")["Arc"]
+    image = published(run, picture)
+    assert (image.format, image.size) == ("WEBP", (240, 120))
+    assert (image.getpixel((60, 60))[1] < 20, image.getpixel((180, 60))[1] > 235) == (True, True)
+
+
+@pytest.mark.parametrize("since", ["old.json", "HEAD"])
+def test_another_picture_in_the_same_file_is_an_edit_since_an_export_or_a_commit(run, since):
+    Path("arc.png").write_bytes(drawing())
+    Path("r.md").write_text(RULES.format("arc.png"))
+    exported("r.md")
+    run("export", "-o", "old.json")
+    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.invalid commit -m a"):
+        subprocess.run(["git", *command.split()], check=True, capture_output=True)
+    assert "edited" not in statuses(run, "--since", since)
+    Path("arc.png").write_bytes(drawing(reach=260))
+    assert statuses(run, "--since", since).count("edited") == 1
+    assert "another picture" in run("diff", "--since", since, "--format", "html").stdout
+
+
+def test_a_plan_of_plain_boxes_is_a_picture_and_the_rows_of_a_table_are_none(here):
+    def boxes(height):
+        return lambda canvas: [canvas.rect(60, 500 + row * height, 200, height) for row in range(3)]
+
+    for height, count in ((50, 1), (16, 0)):
+        card("r.pdf", draw=boxes(height))
+        assert len(exported("r.pdf")["Arc"]) == count
 
 
 def test_icons_in_a_row_are_all_shown(run):

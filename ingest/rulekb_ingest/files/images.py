@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rulekb_ingest.model.picture import Image
 
 from . import limits
+from .svg import drawn_svg
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Pixels
@@ -25,6 +26,8 @@ def image_from(data: bytes, margins: Margins = (0, 0, 0, 0), shown_width: int | 
     from PIL import Image as Pillow
     from PIL import ImageOps
 
+    if drawing := drawn_svg(data, LONGEST_SIDE):
+        data, shown_width = drawing.png, shown_width or drawing.width
     try:
         with warnings.catch_warnings(action="ignore"), Pillow.open(BytesIO(data), formats=_FORMATS) as opened:
             if opened.width * opened.height > limits.PICTURE_PIXELS:

@@ -27,6 +27,7 @@ class Picture:
     address: str = ""  # of its own file, as the source spells it
     description: str = ""
     image: Image | None = None  # None while it cannot be shown
+    fingerprint: str = ""  # of its own file, by which it is compared where there is no image
     offset: int = 0  # in its source
     is_in_a_line: bool = False
     caption: str = ""  # which is also a paragraph of its entry

@@ -97,7 +97,8 @@ def _sections_json(entry: Entry) -> list[dict[str, str]]:
 
 def _marks_json(entry: Entry) -> list[dict[str, str]]:
     """Struck words are in the text."""
-    return [mark._asdict() for mark in marks_of(entry) if mark.kind != STRUCK]
+    files = {own.identity: {"fingerprint": own.fingerprint} for own in entry.pictures if own.fingerprint}
+    return [mark._asdict() | files.get(mark.what, {}) for mark in marks_of(entry) if mark.kind != STRUCK]
 
 
 def _references_json(references: Iterable[Reference]) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.blocks import Block, Clause
 from rulekb_ingest.model.entry import RULE, Entry, Field, Mark, Section
 from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.picture import Picture
 from rulekb_ingest.model.source import Place, Source
 from rulekb_ingest.model.text import Text
 from rulekb_ingest.text.lines import Line, blocks_of, with_sentences_rejoined
@@ -76,6 +77,7 @@ def rule_from(row: dict[str, Any], file: str) -> Rule:
         groups=tuple(map(text, groups)),
         kind=row.get("kind", RULE),
         marks=_marks(row),
+        pictures=_pictures(row),
         fields=tuple(
             fields[own["name"]] if stats[own["name"]] == own["value"] else Field(own["name"], text(own["value"]))
             for own in row.get("fields", ())
@@ -116,6 +118,7 @@ def introduction_from(row: dict[str, Any], file: str) -> Entry:
         _blocks(file, row["text"]),
         sections,
         marks=_marks(row),
+        pictures=_pictures(row),
     )
 
 
@@ -125,9 +128,14 @@ def place_from(row: dict[str, Any]) -> Place:
 
 
 def _marks(row: dict[str, Any]) -> tuple[Mark, ...]:
-    marks = tuple(Mark(**mark) for mark in row.get("marks", ()))
+    marks = tuple(Mark(mark["kind"], mark["where"], mark["what"]) for mark in row.get("marks", ()))
     _check_texts(*(words for mark in marks for words in mark))
     return marks
+
+
+def _pictures(row: dict[str, Any]) -> tuple[Picture, ...]:
+    marks = (own for own in row.get("marks", ()) if "fingerprint" in own)
+    return tuple(Picture(own["what"], fingerprint=str(own["fingerprint"])) for own in marks)
 
 
 def _text(file: str, content: str | None) -> Text:

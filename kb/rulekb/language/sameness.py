@@ -126,12 +126,21 @@ def changed_marks(old: Entry, new: Entry) -> list[tuple[Mark | None, Mark | None
 def _by_their_looks(old: Entry, new: Entry) -> dict[str, str]:
     """A picture that was only encoded anew or renamed is the old one. Another picture at the old address is not."""
     before, after = ({own.identity: own.image for own in entry.pictures if own.image} for entry in (old, new))
-    found = {}
+    files = {own.identity: own.fingerprint for own in old.pictures if own.fingerprint}
+    found = {
+        own.identity: own.identity + _REDRAWN
+        for own in new.pictures
+        if own.fingerprint
+        and files.get(own.identity, own.fingerprint) != own.fingerprint
+        and not (own.image and own.identity in before)
+    }
     for identity, image in after.items():
-        if identity not in before:
+        if identity not in before and identity not in found:
             gone = (own for own in before if own not in after and look_alike(before[own], image))
             found[identity] = next(gone, identity)
-        elif not identity.startswith((EMBEDDED, DRAWN)) and not look_alike(before[identity], image):
+        elif identity in found or identity.startswith((EMBEDDED, DRAWN)):
+            continue
+        elif not look_alike(before[identity], image):
             found[identity] = identity + _REDRAWN
     return found
 

@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.images import image_from
 from rulekb_ingest.files.paths import file_state
 from rulekb_ingest.model.entry import Entry
-from rulekb_ingest.model.picture import Image
+from rulekb_ingest.model.picture import Image, Picture
+from rulekb_ingest.syntax.pictures import fingerprint
 
 from .bounds import Bounds
 
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]*:|[/\\]", re.IGNORECASE)
-_EMBEDDED = re.compile(r"data:image/[\w+]+;base64,")
+_EMBEDDED = re.compile(r"data:image/[\w+]+(?:;charset=[\w-]+|;utf8)?(?P<base64>;base64)?,")
 # A note names a picture without its folder.
 _USUAL_FOLDERS = ("", "attachments", "Attachments", "_attachments", "assets", "images", "img", "media")
 
@@ -27,7 +28,7 @@ class LinkedPictures:
     def __init__(self, entries: Sequence[Entry], source: Path, bounds: Bounds) -> None:
         addresses = dict.fromkeys(own.address for entry in entries for own in entry.pictures if own.address)
         self._files = {address: _file(address, source, bounds) for address in list(addresses)[: limits.PICTURES]}
-        self._images: dict[str, Image | None] = {}
+        self._opened: dict[str, tuple[Image | None, str]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._files)
@@ -37,18 +38,25 @@ class LinkedPictures:
         return tuple(path and file_state(path) for path in self._files.values())
 
     def put_into(self, entry: Entry) -> Entry:
-        pictures = (replace(own, image=self._image(own.address)) if own.address else own for own in entry.pictures)
-        return replace(entry, pictures=tuple(pictures)) if entry.pictures else entry
+        return replace(entry, pictures=tuple(map(self._filled, entry.pictures))) if entry.pictures else entry
 
-    def _image(self, address: str) -> Image | None:
-        if address in self._files and address not in self._images:
-            self._images[address], path, embedded = None, self._files[address], _EMBEDDED.match(address)
-            with suppress(OSError, binascii.Error, ValueError):
-                if embedded:
-                    self._images[address] = image_from(base64.b64decode(unquote(address[embedded.end() :])))
-                elif path and path.stat().st_size <= limits.FILE_BYTES:
-                    self._images[address] = image_from(path.read_bytes())
-        return self._images.get(address)
+    def _filled(self, picture: Picture) -> Picture:
+        if picture.address not in self._files:
+            return picture
+        if picture.address not in self._opened:
+            data = self._data(picture.address)
+            self._opened[picture.address] = (image_from(data), fingerprint(data, "file")) if data else (None, "")
+        image, of_its_file = self._opened[picture.address]
+        return replace(picture, image=image, fingerprint=of_its_file)
+
+    def _data(self, address: str) -> bytes:
+        with suppress(OSError, binascii.Error, ValueError):
+            if embedded := _EMBEDDED.match(address):
+                data = unquote_to_bytes(address[embedded.end() :])
+                return base64.b64decode(data) if embedded["base64"] else data
+            if (path := self._files[address]) and path.stat().st_size <= limits.FILE_BYTES:
+                return path.read_bytes()
+        return b""
 
 
 def _file(address: str, source: Path, bounds: Bounds) -> Path | None:

@@ -91,7 +91,7 @@ def _holds_text(edges: Edges, text_page: Any) -> bool:
 
 
 def _drawings(page: Any) -> Iterator[tuple[str, Edges]]:
-    """Paths that touch, of which some are neither boxes nor rules. It is known by its shapes, wherever it stands."""
+    """Paths that touch: shapes, or boxes too large for a table's rows. They tell it, wherever it stands."""
     from pypdfium2 import raw
 
     whole, groups = page.get_bbox(), list[tuple[Edges, list[_Path]]]()
@@ -107,7 +107,13 @@ def _drawings(page: Any) -> Iterator[tuple[str, Edges]]:
             own.edges for own in paths if own.segments not in _SEGMENTS_OF_A_BOX and min(_size(own.edges)) > _THIN
         ]
         is_shaped = shaped and _area(reduce(_around, shaped)) > (right - left) * (top - bottom) * _SHAPED_SHARE
-        if is_shaped and len(paths) >= _FEWEST_PATHS and min(right - left, top - bottom) >= _SMALLEST_DRAWING:
+        zones = {own.edges for own in paths if min(_size(own.edges)) >= _SMALLEST_DRAWING}
+        is_a_plan = len({tuple(map(round, own)) for own in zones}) >= _FEWEST_PATHS
+        if (
+            (is_shaped or is_a_plan)
+            and len(paths) >= _FEWEST_PATHS
+            and min(right - left, top - bottom) >= _SMALLEST_DRAWING
+        ):
             shapes = [
                 (round(own.edges[0] - left), round(own.edges[1] - bottom), *map(round, _size(own.edges)), *own[1:])
                 for own in paths

@@ -7,7 +7,8 @@ from rulekb_ingest.evidence.english import is_name
 
 from .layout import Cell, Font, PrintedLine, Sheet, Span
 
-_MARK = re.compile(r"\d{1,3}|[*†‡§]{1,3}")
+_MARK = re.compile(r"\d{1,3}|[*†‡§]{1,3}|[a-z](?![\w'’])")
+_MARK_AMONG_OTHERS = re.compile(r" ?[^ ,]+|[ ,]+?(?= ?[^ ,]|$)")
 _OPENS_A_NOTE = re.compile(rf"(?P<mark>{_MARK.pattern})(?!\d|[.,]\d)[.)]?\s*")
 _SMALLER = 0.97  # than the line that calls it
 _NEXT_LINE = 1.6  # font sizes
@@ -20,6 +21,8 @@ class _Call(NamedTuple):
 
 
 def move_footnotes(sheet: Sheet, body: Font) -> None:
+    for cell in (cell for line in sheet.lines for cell in line.cells if any(own.is_raised for own in cell.spans)):
+        cell.spans = [own for span in cell.spans for own in _one_mark_each(span)]
     calls = {call.span.words.strip(): call for call in reversed(_calls(sheet, body))}
     for first in list(sheet.lines) if calls else ():
         opening = _OPENS_A_NOTE.match(first.words)
@@ -31,6 +34,11 @@ def move_footnotes(sheet: Sheet, body: Font) -> None:
             del calls[opening["mark"]]
             sheet.lines = [line for line in sheet.lines if line not in note]
             _put_in(spans, call, sheet, body)
+
+
+def _one_mark_each(span: Span) -> list[Span]:
+    """Several notes may be called at one place."""
+    return [span._replace(words=own) for own in _MARK_AMONG_OTHERS.findall(span.words)] if span.is_raised else [span]
 
 
 def _calls(sheet: Sheet, body: Font) -> list[_Call]:
@@ -51,14 +59,17 @@ def _is_raised_in_the_text(span: Span, line: PrintedLine, body: Font) -> bool:
 
 
 def _stands_at_the_foot(line: PrintedLine, call: _Call, sheet: Sheet, body: Font) -> bool:
-    """It is in small print, and so is all that stands under it but a footer."""
+    """It is in small print, and so is all under it but a footer. One with a raised mark may end a box or a table."""
+    is_marked_alike = line.cells[0].spans[0].is_raised
+    if line.words[0].isalpha() and not is_marked_alike:
+        return False
     under = {
         round(own.y)
         for own in sheet.lines
         if own.y > line.y and own.size >= body.size * _SMALLER and own.shares_a_column_with(line)
     }
     is_small = line.size < body.size * _SMALLER
-    return is_small and line.y > call.line.y and not line.is_sideways and len(under) <= 2
+    return is_small and line.y > call.line.y and not line.is_sideways and (len(under) <= 2 or is_marked_alike)
 
 
 def _lines_of_note(first: PrintedLine, lines: list[PrintedLine], calls: dict[str, _Call]) -> list[PrintedLine]:

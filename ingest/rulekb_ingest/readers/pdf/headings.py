@@ -24,6 +24,7 @@ _LABELLED = re.compile(r"[^:]+: *\S")
 _NUMBERED = re.compile(r"(?:[A-Z]?\d+|[A-Z])(?:\.(?:\d+|[A-Z]\b))+\.? ")
 _NO_HEADING = re.compile(r"•|Fig(?:ure|\.) ?\d")  # a bullet, or a caption
 _LONGEST_BOOKMARKED = 150
+_OPENING_PASSAGES = 3
 
 
 class _Look(NamedTuple):
@@ -61,6 +62,7 @@ def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark
         above, below = passages[index - 1] if index else None, passages[index + 1 : index + 2]
         if passage in marked or _is_heading(passage, above in found, below[0] if below else None, body):
             found[passage] = _look(passage)
+    _mend_slips(found, passages)
     # What the bookmarks leave out stands below all that they list.
     deepest = max(marked.values(), default=0)
     looks = sorted({look for passage, look in found.items() if passage not in marked}, reverse=True)
@@ -69,6 +71,21 @@ def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark
     uses, listed = Counter(found.values()), Counter((found[passage], level) for passage, level in marked.items())
     rank |= {look: level for (look, level), count in listed.items() if count >= uses[look] * _MOSTLY}
     return _with_twins_level({passage: marked.get(passage) or rank[look] for passage, look in found.items()})
+
+
+def _mend_slips(looks: dict[Passage, _Look], passages: list[Passage]) -> None:
+    """A heading in another weight than the last is its equal, if both head the same run of several fonts."""
+    under: dict[Passage, list[Font]] = {}
+    fonts: list[Font] = []
+    for passage in passages:
+        if passage in looks:
+            fonts = under[passage] = []
+        elif len(fonts) < _OPENING_PASSAGES:
+            fonts.append(passage.lines[0].font)
+    for above, own in pairwise(under):
+        is_alike = looks[own]._replace(weight=looks[above].weight, face=looks[above].face) == looks[above]
+        if is_alike and under[own] == under[above] and len(set(under[own])) > 1:
+            looks[own] = looks[above]
 
 
 def _with_twins_level(levels: dict[Passage, int]) -> dict[Passage, int]:
@@ -95,6 +112,11 @@ def _bookmarked(passages: list[Passage], bookmarks: list[Bookmark], body: Font) 
     # A heading that tops its page may have its bookmark at the foot of the page before.
     tried = [(mark, step) for step in (1, 0) for mark in bookmarks if _title(mark.title)]
     found = {mark: own for mark, step in tried if (own := by_title.get((mark.page + step, _title(mark.title))))}
+    # After pages were moved, a bookmark's page may be stale. A large title that the book has once is still its own.
+    large = {place: own for place, own in by_title.items() if own.lines[0].size >= body.size * _LARGER}
+    uses = Counter(title for _, title in large) + Counter(_title(mark.title) for mark in bookmarks)
+    lone = {title: own for (_, title), own in large.items() if uses[title] == 2}
+    found = {mark: own for mark in bookmarks if (own := lone.get(_title(mark.title)))} | found
     return {passage: mark.level for mark, passage in found.items()}
 
 
