@@ -61,27 +61,26 @@ class Compendium(RuleGraph):
             {id_: settled.rules for id_, settled in provenance.editions.items()},
             references,
             counterparts,
+            [own for settled in provenance.editions.values() for own in settled.amendments],
         )
         self.title, self.provenance, self.pages = project.title, provenance, provenance.pages
         self.histories = {
             id_: History(States(self, id_, provenance.editions, progress), project) for id_ in provenance.editions
         }
-        self.amendments = [own for settled in provenance.editions.values() for own in settled.amendments]
-        self._amendments: dict[str, list[Amendment]] = defaultdict(list)
-        for amendment in self.amendments:
-            for id_ in amendment.rules:
-                self._amendments[id_].append(amendment)
-
-    def amendments_of(self, rule: Rule) -> list[Amendment]:
-        """With those that it inherits. A rule that was written anew has none of its base's."""
-        beneath = self.by_id.get(rule.inherited_from or rule.replaces or "")
-        keeps_them = beneath and beneath.entry.place == rule.entry.place
-        return [*(self.amendments_of(beneath) if beneath and keeps_them else ()), *self._amendments.get(rule.id, ())]
 
     def amended_editions(self, edition: str) -> list[str]:
         """Of itself and its bases, those that have amendments."""
         line = (edition, *self.project.bases_of(edition))
         return [id_ for id_ in line if self.provenance.editions[id_].amendments]
+
+    def graph_alone(self) -> tuple[dict[str, list[Rule]], list[Reference], Counterparts, Sequence[Amendment]]:
+        """What makes a `RuleGraph` again. It holds no catalogue, and so is quick to load."""
+        return (
+            self.by_edition,
+            self.all_references,
+            Counterparts(list(self.lineage), self.nearest, self._factions),
+            self.amendments,
+        )
 
     @cached_property
     def spelt_out(self) -> RuleGraph:

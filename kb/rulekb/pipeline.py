@@ -12,6 +12,7 @@ from rulekb_ingest.outline.vault import survey
 from rulekb_ingest.pipeline import read_path
 
 from .amending.in_force import in_force
+from .cache import Job, key_of
 from .checks.provenance import Provenance
 from .compendium import Compendium
 from .corrections.file import read_corrections
@@ -25,7 +26,7 @@ from .project.opening import Project
 from .project.past import at_commit
 from .project.sources import EditionSources, read_sources
 from .project.written_pages import read_pages
-from .settling.edition import Settled, settle
+from .settling.edition import Settled, evaluate_lists, settle
 
 
 def assemble(project: Project, progress: Progress = silent, for_comparing: bool = False) -> Compendium:
@@ -35,12 +36,15 @@ def assemble(project: Project, progress: Progress = silent, for_comparing: bool 
     pages = read_pages(project)
 
     progress("naming and merging")
+    lists = evaluate_lists(readings, project)
     bases = {edition.id: edition.base for edition in project.editions}
 
     @cache
     def played(edition: str) -> Settled:
         base = bases[edition]
-        return in_force(edition, readings[edition], played(base) if base else None, corrections, project)
+        return in_force(
+            edition, readings[edition], played(base) if base else None, corrections, project, lists.get(edition)
+        )
 
     settled = {edition: played(edition) for edition in readings}
 
@@ -53,7 +57,10 @@ def assemble(project: Project, progress: Progress = silent, for_comparing: bool 
     own = {edition: [rule for rule in rules if rule.edition == edition] for edition, rules in originals.items()}
     stated = stated_lineage(originals, corrections)
     trunk = {edition: rules for edition, rules in own.items() if not bases[edition]}
-    counterparts = with_layers(find_counterparts(trunk, references, stated, project.vocabulary), own, stated, project)
+    cited = [(own.source, own.target, own.name, own.broken, own.section) for own in references]
+    key = key_of("counterparts", project.settings, corrections, {id_: own.keys for id_, own in readings.items()}, cited)
+    found = project.cache.recall(Job(key, lambda: find_counterparts(trunk, references, stated, project.vocabulary)))
+    counterparts = with_layers(found, own, stated, project)
 
     provenance = Provenance(settled, pages, corrections, stale_links + stated.stale, stated.unrelated)
     return Compendium(project, provenance, references, counterparts, progress)

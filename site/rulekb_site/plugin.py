@@ -51,7 +51,7 @@ class RulekbPlugin(BasePlugin[RulekbConfig]):  # type: ignore[no-untyped-call]
                 project if (project / "rulekb.toml").exists() else self.config.project,
                 here / sources if sources else None,
                 [here / path for path in self.config.allow],
-            )
+            ).with_cache()
             self._kb = assemble(self._project)
         except InputError as error:
             raise PluginError(f"rulekb: {error}") from None

@@ -4,9 +4,6 @@ import math
 import re
 import unicodedata
 
-import webencodings
-from charset_normalizer import from_bytes
-
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Random bytes hold about one control character in ten; text holds next to none.
 _BINARY_SHARE = 0.03
@@ -23,6 +20,8 @@ _WIDE_SHARE = 0.02
 
 def decode(data: bytes) -> str | None:
     """None if these bytes are no text. Left to guess among all encodings, the library misreads short files."""
+    from charset_normalizer import from_bytes
+
     is_wide = data.count(b"\0") > len(data) * _WIDE_SHARE
     allowed = _UNMARKED if is_wide else ("ascii", "utf_8", _declared_charset(data) or _WESTERN)
     matches = from_bytes(data, cp_isolation=[*_MARKED, *allowed], threshold=math.inf, preemptive_behaviour=False)
@@ -35,6 +34,7 @@ def _declared_charset(data: bytes) -> str | None:
     """A page's or an XML file's own word, read as browsers read it: "gb2312" means GBK."""
     if not data.lstrip().startswith(b"<"):
         return None
+    import webencodings
     from bs4.dammit import EncodingDetector
 
     declared = webencodings.lookup(EncodingDetector.find_declared_encoding(data, is_html=True) or "")

@@ -1,8 +1,12 @@
 """File names, which are UTF-8 whatever the locale claims; and whether a file has changed."""
 
+import hashlib
 import os
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
+
+from . import limits
 
 
 def to_disk(name: str) -> str:
@@ -20,3 +24,13 @@ def file_state(path: Path) -> tuple[int, ...] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def file_digest(path: Path) -> str | None:
+    """None unless it is a plain file that can be read. One that is over every limit has an empty one."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                is_too_large = path.stat().st_size > limits.PACKED_BYTES
+                return "" if is_too_large else hashlib.file_digest(file, "sha256").hexdigest()
+    return None

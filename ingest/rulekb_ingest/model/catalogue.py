@@ -62,6 +62,7 @@ class Catalogue:
     books: Mapping[str, str]
     kinds: Mapping[str, str]  # the names of the profiles' types, by id
     cost_names: Mapping[str, str]
+    digest: str  # of its file without the words of its named rules, on which no datasheet depends
 
 
 class Saved(NamedTuple):

@@ -6,6 +6,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# A file has the first format that recognises it. Each is a module of `readers`.
+FORMAT_NAMES = (
+    "battlescribe",
+    "json",
+    "yaml",
+    "html",
+    "csv",
+    "wikitext",
+    "markdown",
+    "numbered",
+    "tagged",
+    "page-dump",
+    "paragraphs",
+)
+
 
 class Vault(NamedTuple):
     """A folder that keeps one rule in each note."""

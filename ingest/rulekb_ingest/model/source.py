@@ -88,6 +88,10 @@ class Source:
     def digest(self) -> str:
         return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()
 
+    def is_now_at(self, path: Path) -> None:
+        """A file with the same content may have been read at another place."""
+        object.__setattr__(self, "printing", self.printing and self.printing._replace(path=path))
+
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)
         page = self.page_at(offset).number if self.pages else None

@@ -67,6 +67,9 @@ class Text:
         object.__setattr__(self, "plain", "".join(pieces))
         object.__setattr__(self, "_ends", tuple(accumulate(map(len, pieces))))
 
+    def __reduce__(self) -> tuple[type["Text"], tuple[tuple[Run, ...]]]:
+        return Text, (self.runs,)
+
     @classmethod
     def at(cls, source: Source, start: int, end: int) -> "Text":
         return cls((Run(source.text[start:end], source, start, end),))

@@ -1,29 +1,16 @@
-"""One module or folder a format, each with a `recognises` and a `read`, and one row of the table here."""
+"""One module or folder a format, each with a `recognises` and a `read`."""
 
+from importlib import import_module
 from typing import Protocol
 
 from rulekb_ingest.files.packed import PackedFile
 from rulekb_ingest.model.document import Document
+from rulekb_ingest.model.options import FORMAT_NAMES
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.syntax.signs import refuse_unknown_format
 from rulekb_ingest.text.request import Request
 
-from . import (
-    battlescribe,
-    csv,
-    html,
-    json,
-    markdown,
-    numbered,
-    page_dump,
-    paragraphs,
-    pdf,
-    tagged,
-    wikitext,
-    word,
-    workbook,
-    yaml,
-)
+from . import pdf, word, workbook
 
 
 class Reader(Protocol):
@@ -42,20 +29,7 @@ class PackedReader(Protocol):
 
 PACKED_FORMATS: dict[str, PackedReader] = {"pdf": pdf, "word": word, "workbook": workbook}
 
-# A file has the first format that recognises it.
-FORMATS: dict[str, Reader] = {
-    "battlescribe": battlescribe,
-    "json": json,
-    "yaml": yaml,
-    "html": html,
-    "csv": csv,
-    "wikitext": wikitext,
-    "markdown": markdown,
-    "numbered": numbered,
-    "tagged": tagged,
-    "page-dump": page_dump,
-    "paragraphs": paragraphs,
-}
+FORMATS: dict[str, Reader] = {name: import_module(f".{name.replace('-', '_')}", __name__) for name in FORMAT_NAMES}
 # These mark no heading, so their readers guess what names a rule.
 PLAIN_FORMATS = ("numbered", "tagged", "page-dump", "paragraphs")
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
+from rulekb.army_lists.joining import Evaluated
+from rulekb.cache import Same
 from rulekb.corrections.kinds import AmendmentCorrection, Correction, of_edition, of_kind
 from rulekb.corrections.selecting import StaleError, nearest_words, noting_stale, quote_pattern, rule_selector
 from rulekb.model.amendment import Amendment
 from rulekb.model.finding import Finding
-from rulekb.model.memory import Same
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
 from rulekb.project.sources import EditionSources
@@ -27,10 +28,15 @@ _Stated = dict[Amendment, tuple[list[Rule], AmendmentCorrection]]
 
 
 def in_force(
-    edition: str, sources: EditionSources, base: Settled | None, corrections: list[Correction], project: Project
+    edition: str,
+    sources: EditionSources,
+    base: Settled | None,
+    corrections: list[Correction],
+    project: Project,
+    lists: Evaluated | None,
 ) -> Settled:
     """`base` is in force itself."""
-    own = settle_edition(edition, sources, corrections, project, base)
+    own = settle_edition(edition, sources, corrections, project, base or lists)
     stated = of_kind(AmendmentCorrection, of_edition(edition, corrections))
     if not (base or sources.amendments or stated):
         return own
@@ -57,7 +63,7 @@ def in_force(
             amending=[reading for _, reading in sources.amendments],
         )
 
-    return project.memory.recall(key, make)
+    return project.cache.hold(key, make)
 
 
 def _amended(

@@ -87,9 +87,9 @@ def _says_it_is_removed(rule: Rule, vocabulary: Vocabulary) -> bool:
 def _is_the_same(rule: Rule, old: Rule) -> bool:
     """A copy of a catalogue has many entries that it did not change."""
     sheet, before = rule.listing.datasheet, old.listing.datasheet
-    same_sheet = not (sheet and before) or (sheet.facts(), sheet.fingerprint()) == (
+    same_sheet = not (sheet and before) or (sheet.facts(), sheet.fingerprint) == (
         before.facts(),
-        before.fingerprint(),
+        before.fingerprint,
     )
     return same_sheet and (rule.name, rule.entry.whole_text()) == (old.name, old.entry.whole_text())
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from rulekb.language.names import fold
 from rulekb.model.datasheet import Datasheet, Home, Listing
@@ -23,14 +24,25 @@ from .sheets.entries import unit_entry, weapon_entry
 from .users import Users
 
 
+class Evaluated(NamedTuple):
+    """All that takes the evaluator's time. It is plain data, which a worker can hand over and the cache can keep."""
+
+    datasheets: dict[str, Datasheet]
+    factions: list[Faction]
+    scaffolding: set[str]
+
+
 class ArmyLists:
-    def __init__(self, readings: Iterable[Reading], vocabulary: Vocabulary, earlier: "ArmyLists | None" = None) -> None:
+    def __init__(
+        self, readings: Iterable[Reading], vocabulary: Vocabulary, earlier: "ArmyLists | Evaluated | None" = None
+    ) -> None:
         """The datasheets of `earlier` are kept wherever their data is the same."""
         self.readings = [reading for reading in readings if reading.catalogue]
         self.index = CatalogueIndex(self.readings, vocabulary)
-        changed = touched(self.index, earlier.index) if earlier else set()
+        changed = touched(self.index, earlier.index) if isinstance(earlier, ArmyLists) else set()
         self._kept = {id_: own for id_, own in (earlier.datasheets if earlier else {}).items() if id_ not in changed}
-        self._scaffolding = earlier.names_of_scaffolding() if earlier else set()
+        self._scaffolding = earlier.scaffolding if earlier else set[str]()
+        self._factions = earlier.factions if isinstance(earlier, Evaluated) else None
         self.choices = Choices(self.index)
         self.users, self.roles = Users(self.index), Roles(self.choices, vocabulary)
         self._vocabulary, self._units = vocabulary, self.roles.units
@@ -52,7 +64,11 @@ class ArmyLists:
     def altered(self, alter: Alter) -> "ArmyLists":
         return ArmyLists((altered(reading, alter) for reading in self.readings), self._vocabulary, self)
 
-    def names_of_scaffolding(self) -> set[str]:
+    def evaluated(self) -> Evaluated:
+        return Evaluated(self.datasheets, self.factions, self.scaffolding)
+
+    @property
+    def scaffolding(self) -> set[str]:
         return self._scaffolding | self.roles.names_of_scaffolding()
 
     def listing(self, records: Sequence[Entry], homes: tuple[Home, ...], kind: str) -> Listing:
@@ -76,6 +92,8 @@ class ArmyLists:
 
     @cached_property
     def factions(self) -> list[Faction]:
+        if self._factions is not None:
+            return self._factions
         named = {own: name for own in self.index.catalogues if (name := self._faction_of(own))}
         gained = rules_by_faction(sheet.unit for sheet in self.datasheets.values())
         found = []

@@ -24,6 +24,7 @@ _GARBLED = re.compile(
     f"[ÂÃ]{_LATER_BYTE}|[âï]{_LATER_BYTE}{{2}}|ðŸ{_LATER_BYTE}{{2}}"
     f"|(?:[ÄÅÎÏÐÑ]{_LATER_BYTE}){{2,}}|(?<=[a-z])[ÄÅ]{_LATER_BYTE}|(?<=[a-z\\d ])[ÂÃ] "
 )
+_FIRST_BYTES = "ÂÃâïðÄÅÎÏÐÑ"  # looking for each is a hundred times quicker than the pattern
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -45,7 +46,8 @@ def check_garbled_text(kb: RuleGraph, provenance: Provenance) -> Iterator[Findin
     for source in {
         reading.source.name: reading.source for reading in (*provenance.readings, *provenance.amending)
     }.values():
-        if not source.text.isascii() and (garbled := _GARBLED.search(source.text)):
+        starts = [at for at in map(source.text.find, _FIRST_BYTES) if at >= 0]
+        if starts and (garbled := _GARBLED.search(source.text, min(starts))):
             stray = _NOT_ASCII.search(_GARBLED.sub(lambda match: " " * len(match[0]), source.text))
             what = f"the character at {source.place(stray.start())}" if stray else "them"
             hint = f"retype {what}, and save the file as UTF-8"

@@ -59,7 +59,7 @@ def diff_editions(
     in_words: list[Pairing] = [(*books.without_clauses(a, b), link) for a, b, link in pairs]
     # A rule that was split or merged would count several times.
     once = {a: b for b, a in {b: a for a, b, _ in in_words}.items()}
-    context, sweeping = survey(((a.id, *texts_of(a, b)) for a, b in once.items()), project.vocabulary, project.memory)
+    context, sweeping = survey(((a.id, *texts_of(a, b)) for a, b in once.items()), project.vocabulary, project.cache)
     comparer = Comparer(context, field_names, Chapters.of(old.rules, new.rules))
     compared = (comparer.compare(a, b, link, _cited(a, old, b, new, project.vocabulary)) for a, b, link in in_words)
     changes = [replace(change, old=a, new=b) for change, (a, b, _) in zip(compared, pairs, strict=True)]
@@ -81,7 +81,7 @@ def diff_editions(
     )
     revisions = (old.revision, new.revision) if old.revision and new.revision else None
     changes, (before, after) = _with_introductions_told_apart(changes, old.introductions, new.introductions)
-    plain = Context(project.vocabulary, memory=project.memory)
+    plain = Context(project.vocabulary, cache=project.cache)
     introductions = list(compare_introductions(before, after, plain))
     if old.edition.id in (new.edition.id, *project.bases_of(new.edition.id)):
         told = {(str(own.heading), own.whole_text()) for own in (*old.applied, *new.applied)}  # as changes to rules

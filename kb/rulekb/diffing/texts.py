@@ -33,7 +33,7 @@ def compare_texts(old: Entry, new: Entry, context: Context, cited: Cited = _NONE
         return TextChange("unchanged")
     if same_words(old, new):
         return TextChange("cosmetic")
-    return context.memory.recall(
+    return context.cache.hold(
         lambda: ("comparison", wording(old), wording(new), context.key, repr(cited)),
         lambda: _described(old, new, context, cited),
     )

@@ -35,7 +35,7 @@ def with_datasheet(change: Change, names: FieldNames, renamed: _Renamed) -> Chan
             values += (whole_value("Options", *on_its_side(name, is_old), "field") for name in subjects)
         elif subjects:
             rows.append(Row((Phrase(*on_its_side(f"Options: {', '.join(subjects)}", is_old), changed=True),)))
-    if not (values or rows) and change.status in STANDS and before.fingerprint() != after.fingerprint():
+    if not (values or rows) and change.status in STANDS and before.fingerprint != after.fingerprint:
         rows.append(Row((Phrase("", _UNEXPLAINED, changed=True),)))
     if not (values or rows):
         return change

@@ -30,7 +30,7 @@ def _datasheet_json(sheet: Datasheet) -> dict[str, Any]:
     return {
         "sizes": [{"size": size, "points": points} for size, points in sheet.sizes],
         "facts": [{"name": name, "model": model, "says": says} for (name, model), says in subjects.items()],
-        "fingerprint": sheet.fingerprint(),
+        "fingerprint": sheet.fingerprint,
     }
 
 
@@ -41,7 +41,7 @@ def listing_from(row: dict[str, Any]) -> Listing:
     sizes = tuple((own["size"], own["points"]) for own in stored.get("sizes", ()))
     for words in (*facts, *sizes):
         "".join(word for word in words if word is not None)  # raises TypeError for what is no text
-    sheet = Datasheet(Option("", "unit"), sizes, True, lambda: tuple(facts), lambda: str(stored.get("fingerprint", "")))
+    sheet = Datasheet(Option("", "unit"), sizes, True, lambda: tuple(facts), str(stored.get("fingerprint", "")))
     return Listing(
         homes=tuple(Home(faction, row.get("owner")) for faction in row.get("factions", ())),
         ids=tuple(data.get("ids", ())),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rulekb.language.cited_numbers import Numbers, typed_number
 from rulekb.language.names import fold, split_qualifier
+from rulekb.model.amendment import Amendment
 from rulekb.model.edition import Edition
 from rulekb.model.lineage import Counterparts, Lineage
 from rulekb.model.reference import Reference
@@ -24,6 +25,7 @@ class RuleGraph:
         rules: dict[str, list[Rule]],
         references: list[Reference],
         counterparts: Counterparts | None = None,
+        amendments: Sequence[Amendment] = (),
     ) -> None:
         self.project, self.editions, self.vocabulary = project, project.editions, project.vocabulary
         self.by_edition = rules  # those in force, of which some may be a base's
@@ -47,6 +49,17 @@ class RuleGraph:
         for link in lineage:
             self._links[link.old].append(link)
             self._links[link.new].append(link)
+        self.amendments = amendments
+        self._amendments: dict[str, list[Amendment]] = defaultdict(list)
+        for amendment in self.amendments:
+            for id_ in amendment.rules:
+                self._amendments[id_].append(amendment)
+
+    def amendments_of(self, rule: Rule) -> list[Amendment]:
+        """With those that it inherits. A rule that was written anew has none of its base's."""
+        beneath = self.by_id.get(rule.inherited_from or rule.replaces or "")
+        keeps_them = beneath and beneath.entry.place == rule.entry.place
+        return [*(self.amendments_of(beneath) if beneath and keeps_them else ()), *self._amendments.get(rule.id, ())]
 
     def edition(self, id: str) -> Edition:
         for edition in self.editions:

@@ -13,7 +13,7 @@ from rulekb.linking.references import link_rules
 from rulekb.model.revision import CURRENT, Revision
 from rulekb.project.past import at_revision, revisions_of
 from rulekb.project.sources import read_sources
-from rulekb.settling.edition import Settled
+from rulekb.settling.edition import Settled, evaluate_lists
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.progress import Progress
 
@@ -65,6 +65,7 @@ class States:
         edition, table = self.edition.id, self._table.revision[self.revisions.index(revision)]
         with at_revision(self._graph.project, self._table, table) as project:
             sources = read_sources(project, lambda step: self._progress(f"{revision.id}: {step}"))[edition]
-            settled = in_force(edition, sources, self._base, self._corrections, project)
+            lists = evaluate_lists({edition: sources}, project).get(edition)
+            settled = in_force(edition, sources, self._base, self._corrections, project, lists)
             references, _ = link_rules({edition: settled}, project, [], self._corrections, for_comparing=True)
             return RuleGraph(project, {edition: settled.rules}, references), settled

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import Any, Generic, TypeVar
 
 from rulekb.model.rule import Rule
@@ -35,9 +35,9 @@ def stem(word: str) -> str:
 
 @cache
 def _stemmer() -> Any:
-    from snowballstemmer.english_stemmer import EnglishStemmer
+    from Stemmer import Stemmer
 
-    return EnglishStemmer()
+    return Stemmer("english", 0)
 
 
 def stems(text: str) -> list[str]:
@@ -83,24 +83,30 @@ class SimilarityIndex:
         for index, rule in enumerate(candidates):
             for feature, weight in self._vectors[rule].items():
                 self._postings[feature].append((index, weight))
+        self._lengths = {feature: (len(found), feature) for feature, found in self._postings.items()}
 
     def nearest(self, rule: Rule, unlike: Sequence[Rule] = (), count: int = _SHORTLIST) -> dict[Rule, float]:
         """Cosines. Rare features draw up a shortlist, and all rank it. What `unlike` rules have is left out."""
         vector = {
             f: weight for f, weight in self._vectors[rule].items() if not any(f in self._vectors[o] for o in unlike)
         }
+        scale = math.hypot(*vector.values()) or 1.0
+        return {other: _dot(vector, self._vectors[other]) / scale for other in self._shortlist(vector, count)}
+
+    def shortlist(self, rule: Rule, count: int) -> list[Rule]:
+        return self._shortlist(self._vectors[rule], count)
+
+    def _shortlist(self, vector: dict[str, float], count: int) -> list[Rule]:
         scores: dict[int, float] = defaultdict(float)
         budget = _POSTINGS_FOLLOWED
-        for length, feature in sorted((len(self._postings[f]), f) for f in vector if f in self._postings):
+        for length, feature in sorted(filter(None, map(self._lengths.get, vector))):
             if budget <= 0:
                 break
             budget -= length
             weight = vector[feature]
             for index, other in self._postings[feature]:
                 scores[index] += weight * other
-        shortlist = [self._candidates[index] for index in heapq.nlargest(count, scores, key=scores.__getitem__)]
-        scale = math.hypot(*vector.values()) or 1.0
-        return {other: _dot(vector, self._vectors[other]) / scale for other in shortlist}
+        return [self._candidates[index] for index in heapq.nlargest(count, scores, key=scores.__getitem__)]
 
     def cosine(self, a: Rule, b: Rule) -> float:
         return _dot(self._vectors[a], self._vectors[b])
@@ -122,15 +128,16 @@ class SimilarityIndex:
 def _features(rule: Rule, with_names: bool) -> dict[str, float]:
     text = rule.entry.running_text()
     words = stems(text)
-    features = {word: 1 + math.log(count) for word, count in Counter(words).items()}
-    content = [word for word in words if word not in GLUE]
-    features |= dict.fromkeys(map(" ".join, pairwise(content)), _PAIR_WEIGHT)
+    name = stems(" ".join((rule.name or "", *rule.aliases)))
+    unwanted = set() if with_names else set(name) - GLUE
+    features = {word: 1 + math.log(count) for word, count in Counter(words).items() if word not in unwanted}
+    pairs = pairwise(filterfalse(GLUE.__contains__, words))
+    features |= dict.fromkeys(map(" ".join, filter(unwanted.isdisjoint, pairs)), _PAIR_WEIGHT)
     # A figure with the term before it, such as "AP 2", survives most rewording.
     figures = Counter(f"{term}={figure}" for term, figure in _FIGURE.findall(text))
     features |= {feature.casefold(): _FIGURE_WEIGHT * (1 + math.log(count)) for feature, count in figures.items()}
-    name = stems(" ".join((rule.name or "", *rule.aliases)))
     if not with_names:
-        return {feature: weight for feature, weight in features.items() if not set(feature.split()) & set(name) - GLUE}
+        return features
     features |= dict.fromkeys(name, _NAME_WEIGHT)
     # Consonants alone let a name meet its misspelling.
     return features | dict.fromkeys(

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from rulekb.cache import Same
 from rulekb.corrections.kinds import Correction
 from rulekb.language.cited_numbers import Numbers
 from rulekb.language.names import fold
 from rulekb.model.edition import Edition
 from rulekb.model.finding import Finding
-from rulekb.model.memory import Same
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule, outside_books
 from rulekb.project.opening import Project
@@ -44,12 +44,12 @@ def link_rules(
     if for_comparing and not any(wanted.values()):
         return [], []
     choices = {edition: result.army_lists.index.names_of_choices() for edition, result in settled.items()}
-    linker = Linker(rules, project.editions, project.vocabulary, choices, project.memory)
+    linker = Linker(rules, project.editions, project.vocabulary, choices, project.cache)
     outlook = cache(linker.outlook)
 
     def of_edition(edition: Edition) -> list[Reference]:
         own = settled[edition.id]
-        return project.memory.recall(
+        return project.cache.hold(
             lambda: ("references", Same(own), edition, for_comparing, outlook()),
             lambda: list(_of_rules(wanted[edition.id], edition.id, own, linker, project)),
         )
@@ -81,7 +81,7 @@ def _of_rules(
 ) -> Iterator[Reference]:
     in_fields = FieldLinker(edition, settled, linker, project.vocabulary)
     files = [reading.source.name for reading in settled.readings]
-    note_links = NoteLinks(settled.rules, files, linker.index(edition), lambda file: project.locate(file).exists())
+    note_links = NoteLinks(settled.rules, files, linker.index(edition), project.has_file)
     numbers, printed_pages = Numbers(settled.rules, project.vocabulary), PrintedPages(settled.rules)
     for rule in rules:
         yield from in_fields.references(rule)

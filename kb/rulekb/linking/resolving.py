@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import replace
 
+from rulekb.cache import Cache, Same
 from rulekb.language.citations import Citation, announced_items, find_citations
 from rulekb.language.lexicon import Lexicon
 from rulekb.language.names import NAME_WORD, fold, split_qualifier
 from rulekb.model.edition import Edition
-from rulekb.model.memory import Memory, Same
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.vocabulary import Vocabulary
@@ -39,12 +39,12 @@ class Linker:
         editions: Iterable[Edition],
         vocabulary: Vocabulary,
         choices: dict[str, set[str]],
-        memory: Memory,
+        cache: Cache,
     ) -> None:
         self._choices = choices  # by edition, the folded names of what army lists offer without a text
         self._core_terms = {edition.id: set(map(fold, edition.core_terms)) for edition in editions}
         self._vocabulary = vocabulary
-        known = {edition: _index_and_usage(members, vocabulary, memory) for edition, members in rules.items()}
+        known = {edition: _index_and_usage(members, vocabulary, cache) for edition, members in rules.items()}
         self._indexes = {edition: index for edition, (index, _) in known.items()}
         self._usage = {edition: usage for edition, (_, usage) in known.items()}
         everything = [rule for members in rules.values() for rule in members]
@@ -56,7 +56,7 @@ class Linker:
             for name in (rule.name, *rule.aliases, *rule.formerly)
             if name
         )
-        self._cited_in: dict[str, list[Citation]] = memory.recall(lambda: ("cited", vocabulary, *self._all_names), dict)
+        self._cited_in: dict[str, list[Citation]] = cache.hold(lambda: ("cited", vocabulary, *self._all_names), dict)
         self._citations = {
             text: self._find_citations(text.plain)
             for rule in everything
@@ -207,7 +207,7 @@ class Linker:
                     yield with_value(text, Citation(start, end, text[start:end], None, is_guess=True), index)
 
 
-def _index_and_usage(rules: list[Rule], vocabulary: Vocabulary, memory: Memory) -> tuple[NameIndex, Usage]:
+def _index_and_usage(rules: list[Rule], vocabulary: Vocabulary, cache: Cache) -> tuple[NameIndex, Usage]:
     def make() -> tuple[NameIndex, Usage]:
         index = NameIndex(rules, vocabulary)
         in_words = (rule for rule in rules if not rule.has_stats)
@@ -216,7 +216,7 @@ def _index_and_usage(rules: list[Rule], vocabulary: Vocabulary, memory: Memory) 
             [text for rule in rules for text in rule.entry.rule_passages()], index.lexicon, homes, vocabulary
         )
 
-    return memory.recall(lambda: ("names", Same(rules)), make)
+    return cache.hold(lambda: ("names", Same(rules)), make)
 
 
 def _is_meant(target: Target, citation: Citation, noun: str, citing: Rule | None) -> bool:

@@ -144,9 +144,8 @@ class Datasheet:
     unit: Option  # empty if it is read from an export
     sizes: tuple[tuple[str, str], ...]  # each with its points, if it has more than one
     is_priced_plainly: bool  # its points are a sum of written costs, as an export without datasheets had them
-    # Only diffs and exports ask for these.
-    facts: Callable[[], tuple[Fact, ...]]
-    fingerprint: Callable[[], str]  # of the logic in its data, whatever its order and its ids
+    facts: Callable[[], tuple[Fact, ...]]  # only diffs and exports ask for these
+    fingerprint: str  # of the logic in its data, whatever its order and its ids
 
 
 class User(NamedTuple):

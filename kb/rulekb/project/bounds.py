@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulekb_ingest.files.paths import file_digest
 from rulekb_ingest.model.errors import InputError
 
 
@@ -24,6 +25,10 @@ class Bounds:
     def holds(self, path: Path) -> bool:
         real = resolved(path)
         return any(root in self.roots and not _is_gits(real.relative_to(root)) for root in (real, *real.parents))
+
+    def digest_of(self, path: Path) -> str | None:
+        """None unless it is a file in bounds."""
+        return file_digest(path) if os.path.isfile(path) and self.holds(path) else None  # noqa: PTH113 - never raises
 
     def check(self, path: Path) -> Path:
         if self.holds(path):

@@ -2,21 +2,24 @@
 
 import base64
 import binascii
+import hashlib
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
+from rulekb.cache import Job, key_of
 from rulekb_ingest.files import limits
 from rulekb_ingest.files.images import image_from
-from rulekb_ingest.files.paths import file_state
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.picture import Image, Picture
 from rulekb_ingest.syntax.pictures import fingerprint
 
 from .bounds import Bounds
+from .opening import Project
 
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]*:|[/\\]", re.IGNORECASE)
 _EMBEDDED = re.compile(r"data:image/[\w+]+(?:;charset=[\w-]+|;utf8)?(?P<base64>;base64)?,")
@@ -25,9 +28,10 @@ _USUAL_FOLDERS = ("", "attachments", "Attachments", "_attachments", "assets", "i
 
 
 class LinkedPictures:
-    def __init__(self, entries: Sequence[Entry], source: Path, bounds: Bounds) -> None:
+    def __init__(self, entries: Sequence[Entry], source: Path, bounds: Bounds, project: Project) -> None:
+        self._project, self._bounds = project, bounds
         addresses = dict.fromkeys(own.address for entry in entries for own in entry.pictures if own.address)
-        self._files = {address: _file(address, source, bounds) for address in list(addresses)[: limits.PICTURES]}
+        self._files = {address: self._file(address, source) for address in list(addresses)[: limits.PICTURES]}
         self._opened: dict[str, tuple[Image | None, str]] = {}
 
     def __bool__(self) -> bool:
@@ -35,7 +39,7 @@ class LinkedPictures:
 
     def state(self) -> tuple[object, ...]:
         """It changes when one of the files does."""
-        return tuple(path and file_state(path) for path in self._files.values())
+        return tuple(path and self._project.look_at(path, self._bounds) for path in self._files.values())
 
     def put_into(self, entry: Entry) -> Entry:
         return replace(entry, pictures=tuple(map(self._filled, entry.pictures))) if entry.pictures else entry
@@ -45,7 +49,9 @@ class LinkedPictures:
             return picture
         if picture.address not in self._opened:
             data = self._data(picture.address)
-            self._opened[picture.address] = (image_from(data), fingerprint(data, "file")) if data else (None, "")
+            job = Job(key_of("picture", hashlib.sha256(data).digest()), partial(image_from, data))
+            opened = (self._project.cache.recall(job), fingerprint(data, "file")) if data else (None, "")
+            self._opened[picture.address] = opened
         image, of_its_file = self._opened[picture.address]
         return replace(picture, image=image, fingerprint=of_its_file)
 
@@ -58,13 +64,12 @@ class LinkedPictures:
                 return path.read_bytes()
         return b""
 
-
-def _file(address: str, source: Path, bounds: Bounds) -> Path | None:
-    name = unquote(re.split("[?#]", address)[0])
-    if _ELSEWHERE.match(name) or not name:
+    def _file(self, address: str, source: Path) -> Path | None:
+        name = unquote(re.split("[?#]", address)[0])
+        if _ELSEWHERE.match(name) or not name:
+            return None
+        folders = [source.parent, *filter(self._bounds.holds, source.absolute().parents)]
+        candidates = (folder / inner / name for folder in folders for inner in _USUAL_FOLDERS)
+        with suppress(OSError, ValueError):
+            return next((path for path in candidates if self._project.look_at(path, self._bounds) is not None), None)
         return None
-    folders = [source.parent, *filter(bounds.holds, source.absolute().parents)]
-    candidates = (folder / inner / name for folder in folders for inner in _USUAL_FOLDERS)
-    with suppress(OSError, ValueError):
-        return next((path for path in candidates if path.is_file() and bounds.holds(path)), None)
-    return None

@@ -8,13 +8,13 @@ from itertools import starmap, takewhile
 from pathlib import Path
 from typing import TypeVar
 
+from rulekb.cache import Cache
 from rulekb.model.edition import Edition
-from rulekb.model.memory import Memory
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.errors import InputError, did_you_mean
 
-from .bounds import Bounds, resolved
+from .bounds import Bounds, resolved, work_tree
 from .folders import files_named
 from .globs import matching_files, own_files
 from .repository import Repository
@@ -38,7 +38,19 @@ class Project:
     without_past: Mapping[str, str] = field(default_factory=dict)  # of a past: why git cannot give a source
     only_edition: str | None = None
     home: Path | None = None  # of a copy: the project's own folder, where the paths of repositories start
-    memory: Memory = field(default_factory=Memory, compare=False)
+    cache: Cache = field(default_factory=Cache, compare=False)
+    # Files beyond `files()` that were looked for, such as pictures, each with its digest if it was there.
+    looked_at: dict[tuple[Path, Bounds], str | None] = field(default_factory=dict, compare=False)
+
+    def with_cache(self, stays_open: bool = False) -> "Project":
+        own = [self.folder, self.sources] if self.has_corrections else []
+        trees = filter(None, map(work_tree, (self.folder, self.sources)))
+        return replace(self, cache=Cache.of_the_user([*map(resolved, own), *trees], stays_open))
+
+    def look_at(self, path: Path, bounds: Bounds) -> str | None:
+        if (path, bounds) not in self.looked_at:
+            self.looked_at[path, bounds] = bounds.digest_of(path)
+        return self.looked_at[path, bounds]
 
     @property
     def title(self) -> str:
@@ -141,6 +153,11 @@ class Project:
         repository = next(repositories, None)
         return repository.folder / rest if repository and (repository.folder / rest).is_file() else self.sources / file
 
+    def has_file(self, file: str) -> bool:
+        """In bounds or not, since nothing of it is published."""
+        path = self.locate(file)
+        return self.look_at(path, Bounds(frozenset(resolved(path).parents[-1:]))) is not None
+
     def lenders(self) -> list["Project"]:
         """The projects that it borrows corrections from: folders beside it, or bundled games."""
         beside = {name: self.folder / name for name in self.settings.borrow}
@@ -154,7 +171,7 @@ class Project:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         additions, cites = self.settings.vocabulary, self.settings.cites
-        return self.memory.recall(
+        return self.cache.hold(
             lambda: ("vocabulary", *additions.items(), cites), lambda: DEFAULT_VOCABULARY.extended(additions, cites)
         )
 

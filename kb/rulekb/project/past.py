@@ -64,7 +64,7 @@ def at_commit(project: Project, ref: str) -> Iterator[Project]:
         folder = tree.copy_of(project.folder)
         if folder and (folder / "rulekb.toml").is_file():
             then = replace(open_project(folder, allowed=[tree.top, *project.bounds.roots]), home=project.folder)
-            project = replace(then, sources=project.sources)
+            project = replace(then, sources=project.sources, cache=project.cache)
         yield replace(tree.holding(project), is_past=True, without_past=lacking)
 
 

@@ -15,8 +15,7 @@ from rulekb.model.revision import CURRENT
 from rulekb_ingest.evidence.columns import USUAL_HEADINGS
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.files.decoding import is_known_encoding
-from rulekb_ingest.model.options import Options, page_ranges
-from rulekb_ingest.readers import FORMATS
+from rulekb_ingest.model.options import FORMAT_NAMES, Options, page_ranges
 
 from .toml import Filled, PathTable, RefusedError, Texts, check_choice, check_keys
 
@@ -43,7 +42,7 @@ class SourceTable(PathTable):
 
     def __post_init__(self) -> None:
         check_keys(self.columns, USUAL_HEADINGS, "columns")
-        check_choice("format", self.format, FORMATS)
+        check_choice("format", self.format, FORMAT_NAMES)
         if self.level is not None and self.level not in _HEADING_LEVELS:
             raise RefusedError('"level" must be a heading level from 1 to 6.')
         if self.encoding and not is_known_encoding(self.encoding):

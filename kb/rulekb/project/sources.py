@@ -2,14 +2,16 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from rulekb.model.memory import Same
+from rulekb.cache import Job, Same, key_of
 from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.files import limits
-from rulekb_ingest.files.paths import file_state
+from rulekb_ingest.files.paths import file_digest, file_state
 from rulekb_ingest.model.errors import InputError, did_you_mean
 from rulekb_ingest.model.options import Vault
 from rulekb_ingest.model.progress import Progress
@@ -21,7 +23,9 @@ from .bounds import Bounds
 from .globs import matching_files
 from .linked_pictures import LinkedPictures
 from .opening import Project
-from .settings import AmendmentTable, SourceTable
+from .settings import AmendmentTable, EditionTable, SourceTable
+
+WORTH_SHARING = 1_000_000  # bytes of sources, from which reading them is worth starting workers
 
 
 @dataclass(frozen=True)
@@ -29,54 +33,81 @@ class EditionSources:
     main: list[Reading] = field(default_factory=list)
     supplements: list[Reading] = field(default_factory=list)
     amendments: list[tuple[AmendmentTable, Reading]] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)  # for each of those, a digest of all that went into it
+
+
+class _Wanted(NamedTuple):
+    edition: EditionTable
+    table: SourceTable
+    path: Path
+    job: Job[Reading]
 
 
 def read_sources(project: Project, progress: Progress) -> dict[str, EditionSources]:
     """Each edition's readings, in the order listed. A file that two globs match is read once."""
     files = _find_files(project)
-    found: dict[str, EditionSources] = {}
-    count = 0
-    for edition in project.edition_tables:
-        sources = found[edition.id] = EditionSources()
-        # A file that a glob of the sources matches too is amendments only.
-        amending = _tables_by_file(edition.amendments, files)
-        tables = {name: own for name, own in _tables_by_file(edition.sources, files).items() if name not in amending}
-        vault = survey(project.start_of(edition, table) / name for name, table in tables.items())
-        for name, table in (*tables.items(), *amending.items()):
-            progress(f"reading {name}")
-            shown = f"{edition.id}/{name}" if edition.git and not table.supplement else shown_name(name, project)
-            path = project.start_of(edition, table) / name
-            reading = _read(path, shown, table, None if name in amending else vault, project, progress)
-            reading = _with_pictures(reading, path, project.bounds.plus([project.start_of(edition, table)]), project)
-            if isinstance(table, AmendmentTable):
-                sources.amendments.append((table, reading))
-            else:
-                (sources.supplements if table.supplement else sources.main).append(reading)
-            count += len(reading.entries)
-            limits.check_rules(reading.source.name, count)
+    wanted = [own for edition in project.edition_tables for own in _wanted(edition, files, project, progress)]
+    found: dict[str, EditionSources] = {edition.id: EditionSources() for edition in project.edition_tables}
+    # A PDF spreads its own pages over the cores.
+    pdfs, others = ([own for own in wanted if (own.path.suffix.lower() == ".pdf") == kind] for kind in (True, False))
+    share = sum(own.path.stat().st_size for own in others if own.path.is_file()) > WORTH_SHARING
+    read, count = {}, 0
+    readings = (
+        project.cache.recall_all([own.job for own in group], share and group is others) for group in (others, pdfs)
+    )
+    for own, reading in zip(others + pdfs, chain.from_iterable(readings), strict=True):
+        read[own.job] = reading
+        limits.check_rules(reading.source.name, count := count + len(reading.entries))
+    for edition, table, path, job in wanted:
+        reading = read[job]
+        reading.source.is_now_at(path)
+        reading = _with_pictures(reading, path, project.bounds.plus([project.start_of(edition, table)]), project)
+        sources = found[edition.id]
+        if isinstance(table, AmendmentTable):
+            sources.amendments.append((table, reading))
+        else:
+            (sources.supplements if table.supplement else sources.main).append(reading)
+        sources.keys.append(f"{job.key} {reading.source.digest}")
     return found
 
 
-def _read(
+def _wanted(
+    edition: EditionTable, files: dict[SourceTable, list[str]], project: Project, progress: Progress
+) -> Iterator[_Wanted]:
+    # A file that a glob of the sources matches too is amendments only.
+    amending = _tables_by_file(edition.amendments, files)
+    tables = {name: own for name, own in _tables_by_file(edition.sources, files).items() if name not in amending}
+    vault = survey(project.start_of(edition, table) / name for name, table in tables.items())
+    for name, table in (*tables.items(), *amending.items()):
+        shown = f"{edition.id}/{name}" if edition.git and not table.supplement else shown_name(name, project)
+        path = project.start_of(edition, table) / name
+        yield _Wanted(
+            edition, table, path, _job(path, shown, table, None if name in amending else vault, project, progress)
+        )
+
+
+def _job(
     path: Path, name: str, table: SourceTable, vault: Vault | None, project: Project, progress: Progress
-) -> Reading:
-    options = replace(table.options, vault=vault)
-    return project.memory.recall(
-        lambda: ("reading", name, file_state(path), repr(table), vault, project.vocabulary),
-        lambda: _of_its_kind(
-            read_path(path, name, options, project.vocabulary, progress), None if options.amends else table.kind
-        ),
-    )
+) -> Job[Reading]:
+    def read() -> Reading:
+        progress(f"reading {name}")
+        reading = read_path(path, name, replace(table.options, vault=vault), project.vocabulary, progress)
+        return _of_its_kind(reading, None if table.options.amends else table.kind)
+
+    state, digest = file_state(path), file_digest(path)
+    notes = vault and (sorted(vault.stock_headings), vault.has_few_chapters)
+    key = key_of("reading", digest, name, path.name, table, notes, project.settings.vocabulary, project.settings.cites)
+    return Job(key, read, lambda: bool(digest) and file_state(path) == state)
 
 
 def _with_pictures(reading: Reading, path: Path, bounds: Bounds, project: Project) -> Reading:
-    linked = LinkedPictures((*reading.entries, *reading.introductions), path, bounds)
+    linked = LinkedPictures((*reading.entries, *reading.introductions), path, bounds, project)
 
     def make() -> Reading:
         entries, introductions = (tuple(map(linked.put_into, own)) for own in (reading.entries, reading.introductions))
         return replace(reading, entries=entries, introductions=introductions)
 
-    return project.memory.recall(lambda: ("pictures", Same(reading), linked.state()), make) if linked else reading
+    return project.cache.hold(lambda: ("pictures", Same(reading), linked.state()), make) if linked else reading
 
 
 def _find_files(project: Project) -> dict[SourceTable, list[str]]:

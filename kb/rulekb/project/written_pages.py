@@ -52,7 +52,7 @@ def _read_page(path: Path, name: str, edition: str, project: Project) -> Written
     title = parts[0].text if parts and isinstance(parts[0], Heading) else None
     body, sections = _body_and_sections(parts[bool(title) :])
     (entry,), _ = with_pictures(source, [Entry(source.place(0), title, body, sections)], pictures)
-    entry = LinkedPictures([entry], path, project.bounds).put_into(entry)
+    entry = LinkedPictures([entry], path, project.bounds, project).put_into(entry)
     return WrittenPage(f"pages/{slug(path.stem)}", str(title or path.stem), edition, entry)
 
 

@@ -23,15 +23,21 @@ if TYPE_CHECKING:
 
 
 def load(
-    project: str | Path = ".", *, sources: str | Path | None = None, allow: str | Path | Iterable[str | Path] = ()
+    project: str | Path = ".",
+    *,
+    sources: str | Path | None = None,
+    allow: str | Path | Iterable[str | Path] = (),
+    cache: bool = True,
 ) -> "KnowledgeBase":
     """Read a project: a folder with a rulekb.toml, or the name of a bundled game.
 
     `sources` is where its source paths start, and `allow` names other folders that they may lead to.
+    Without `cache`, the user's cache folder is neither read nor written.
     Raises `InputError` for anything unusable.
     """
     allowed = [allow] if isinstance(allow, str | Path) else allow
-    return KnowledgeBase(assemble(open_project(project, sources, allowed)))
+    opened = open_project(project, sources, allowed)
+    return KnowledgeBase(assemble(opened.with_cache() if cache else opened))
 
 
 class KnowledgeBase:

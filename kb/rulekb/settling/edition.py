@@ -1,16 +1,16 @@
 """One edition's entries become its rules: the steps, in order."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from rulekb.army_lists.joining import ArmyLists
+from rulekb.army_lists.joining import ArmyLists, Evaluated
+from rulekb.cache import Job, Same, key_of
 from rulekb.corrections.kinds import Correction, EntryCorrection, InEdition, KeepCorrection, of_edition, of_kind
 from rulekb.model.amendment import Amendment
 from rulekb.model.finding import Finding
-from rulekb.model.memory import Same
 from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
-from rulekb.project.sources import EditionSources
+from rulekb.project.sources import WORTH_SHARING, EditionSources
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import UNIT, Entry
 from rulekb_ingest.model.reading import Reading
@@ -51,18 +51,36 @@ class Settled:
             yield from (("repeat of a rule", text) for text in entry.all_passages() if text not in entry.groups)
 
 
+def evaluate_lists(sources: Mapping[str, EditionSources], project: Project) -> dict[str, Evaluated]:
+    """For each edition that has army-list data and no base, side by side. An edit to a rule's words changes none."""
+
+    def job(readings: list[Reading]) -> Job[Evaluated]:
+        logic = [(own.source.name, own.catalogue.digest) for own in readings if own.catalogue]
+        key = key_of("army lists", logic, project.settings.vocabulary, project.settings.cites)
+        return Job(key, lambda: ArmyLists(readings, project.vocabulary).evaluated())
+
+    readings = {id_: own.main + own.supplements for id_, own in sources.items() if not project.bases_of(id_)}
+    jobs = {id_: job(own) for id_, own in readings.items() if any(reading.catalogue for reading in own)}
+    share = sum(len(own.source.text) for id_ in jobs for own in readings[id_]) > WORTH_SHARING
+    return dict(zip(jobs, project.cache.recall_all(list(jobs.values()), share), strict=True))
+
+
 def settle_edition(
-    edition: str, sources: EditionSources, corrections: list[Correction], project: Project, base: Settled | None = None
+    edition: str,
+    sources: EditionSources,
+    corrections: list[Correction],
+    project: Project,
+    earlier: Settled | Evaluated | None,
 ) -> Settled:
-    """As `settle`, unless the project remembers the result. Another vocabulary gives other readings."""
+    """As `settle`, unless the cache holds the result. `earlier` is its base, or its own lists' evaluation."""
 
     def key() -> Hashable:
         main, supplements = tuple(map(Same, sources.main)), tuple(map(Same, sources.supplements))
         return "settled", edition, main, supplements, Same(beneath), repr(of_edition(edition, corrections))
 
     has_data = any(reading.catalogue for reading in sources.main)
-    beneath = base.army_lists if base and has_data else None
-    return project.memory.recall(key, lambda: settle(edition, sources, corrections, project.vocabulary, beneath))
+    beneath = (earlier.army_lists if has_data else None) if isinstance(earlier, Settled) else earlier
+    return project.cache.hold(key, lambda: settle(edition, sources, corrections, project.vocabulary, beneath))
 
 
 def settle(
@@ -70,13 +88,14 @@ def settle(
     sources: EditionSources,
     corrections: list[Correction],
     vocabulary: Vocabulary,
-    beneath: ArmyLists | None = None,
+    beneath: ArmyLists | Evaluated | None = None,
 ) -> Settled:
-    """`beneath` is the army-list data of its base, which its own links may lead into."""
+    """`beneath` is the army-list data of its base, which its own links may lead into; or what its own come to."""
     own = of_edition(edition, corrections)
     borrowed = [correction for correction in own if correction.is_borrowed]
     ids = {reading.catalogue.id for reading in sources.main if reading.catalogue}
-    inherited = [one for one in (beneath.readings if beneath else ()) if one.catalogue and one.catalogue.id not in ids]
+    of_its_base = beneath.readings if isinstance(beneath, ArmyLists) else ()
+    inherited = [one for one in of_its_base if one.catalogue and one.catalogue.id not in ids]
     army_lists = ArmyLists([*sources.main, *sources.supplements, *inherited], vocabulary, beneath)
     # Borrowed corrections quote another project's texts, and might fit the wrong one of these thousands.
     for_main = [c for c in own if not c.is_borrowed] if army_lists.index.catalogues else own

@@ -26,6 +26,7 @@ from . import (
     show,
     suggest,
 )
+from .arguments import no_cache_option
 
 
 class _Commands(click.Group):
@@ -48,6 +49,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@no_cache_option
 @click.version_option(package_name="rulekb")
 def main() -> None:
     """Turn messy tabletop rule texts into a cross-linked site, edition diffs and a reference check.
@@ -57,7 +59,7 @@ def main() -> None:
     Start from your files: rulekb init FILE...
     """
     # Loading makes millions of objects and next to no cycles; frequent collections would take a third of the time.
-    gc.set_threshold(1_000_000, 50, 100)
+    gc.set_threshold(5_000_000, 2, 2)
     atexit.register(gc.freeze)  # spares the last one, which only frees what the system is about to
 
 
@@ -77,4 +79,4 @@ for _command in (
     show.show,
     suggest.suggest,
 ):
-    main.add_command(_command)
+    main.add_command(no_cache_option(_command))

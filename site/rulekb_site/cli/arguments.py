@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rulekb.project.opening import Project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+Result = TypeVar("Result")
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -45,15 +46,41 @@ allow_option = click.option(
 )
 
 
+def _note_no_cache(ctx: click.Context, _: click.Parameter, is_set: bool) -> None:
+    ctx.meta["no cache"] = is_set or ctx.meta.get("no cache")
+
+
+no_cache_option = click.option(
+    "--no-cache", is_flag=True, expose_value=False, callback=_note_no_cache, help="Neither read nor write the cache."
+)
+
+
 def allowed() -> tuple[Path, ...]:
     paths: tuple[Path, ...] = click.get_current_context().meta.get("allowed", ())
     return paths
 
 
-def opened_project(project: str | None, sources: Path | None) -> "Project":
+def opened_project(project: str | None, sources: Path | None, stays_open: bool = False) -> "Project":
     from rulekb.project.opening import open_project
 
-    return open_project(project or ".", sources, allowed())
+    return _with_cache(open_project(project or ".", sources, allowed()), stays_open)
+
+
+def _with_cache(project: "Project", stays_open: bool = False) -> "Project":
+    return project if click.get_current_context().meta.get("no cache") else project.with_cache(stays_open)
+
+
+def kept(project: "Project", name: str, make: Callable[["Compendium"], Result]) -> Result:
+    """What `make` gives for the project. If the cache has that, the project is not even assembled."""
+    from rulekb.project.outcomes import outcome
+
+    def made() -> Result:
+        from rulekb.pipeline import assemble
+
+        return make(assemble(project, console.progress))
+
+    spare(project.files())
+    return outcome(project, name, made)
 
 
 def format_option(*formats: str) -> Callable[[Command], Command]:
@@ -84,7 +111,8 @@ def load_files(files: dict[str, Path], complete: bool = False) -> "Compendium":
     from rulekb.pipeline import assemble
     from rulekb.project.opening import loose_project
 
-    return _sparing_inputs(assemble(loose_project(files, complete, allowed()), console.progress, for_comparing=True))
+    project = _with_cache(loose_project(files, complete, allowed()))
+    return _sparing_inputs(assemble(project, console.progress, for_comparing=True))
 
 
 def _sparing_inputs(kb: "Compendium") -> "Compendium":

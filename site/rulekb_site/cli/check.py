@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from . import console
-from .arguments import format_option, load_earlier, load_project, output_option, project_options
+from .arguments import format_option, kept, load_earlier, load_project, opened_project, output_option, project_options
 
 
 @click.command()
@@ -32,7 +32,6 @@ def check(
     output: Path | None,
 ) -> None:
     """Find broken references and faults in the sources."""
-    from rulekb.corrections.accepting import accept_findings
     from rulekb_site.reports import findings as report
     from rulekb_site.reports import github
     from rulekb_site.writers.labels import plural
@@ -43,15 +42,20 @@ def check(
         raise click.UsageError(
             f"{since}: check --since takes a git ref, not an export. Without git, run `rulekb check --accept` once."
         )
-    kb = load_project(project, sources)
-    opened = kb.project
+    opened = opened_project(project, sources)
     if accept:
+        from rulekb.corrections.accepting import accept_findings
+
+        kb = load_project(project, sources)
         count = accept_findings(opened, kb.findings, kb.rules, reason)
         console.say(
             f"Added {plural(count, 'acceptance')} to {opened.corrections_path}." if count else "Nothing new to accept."
         )
-        kb = load_project(project, sources) if count else kb
-    findings = kb.findings_since(load_earlier(kb, since), since) if since else kb.findings
+    if since:
+        kb = load_project(project, sources)
+        findings = kb.findings_since(load_earlier(kb, since), since)
+    else:
+        findings = kept(opened, "findings", lambda kb: kb.findings)
     if format == "json":
         console.emit_json(report.findings_json(findings), output)
     elif format == "sarif":

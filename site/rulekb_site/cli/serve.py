@@ -15,4 +15,4 @@ def serve(project: str | None, sources: Path | None, port: int) -> None:
     """Serve the site on this machine, and rebuild it on every change."""
     from rulekb_site.hosting.server import serve_project
 
-    serve_project(lambda: opened_project(project, sources), port, console.say)
+    serve_project(lambda: opened_project(project, sources, stays_open=True), port, console.say)

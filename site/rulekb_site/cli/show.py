@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from . import console
-from .arguments import load_project, project_options
+from .arguments import kept, opened_project, project_options
 
 
 @click.command()
@@ -13,9 +13,11 @@ from .arguments import load_project, project_options
 @project_options
 def show(words: tuple[str, ...], project: str | None, sources: Path | None) -> None:
     """Print one rule in every edition, found by any of its names or by its number."""
+    from rulekb.graph.rules import RuleGraph
     from rulekb_site.reports.rule_text import says_nothing_new, show_clause, show_rule
 
-    kb = load_project(project, sources)
+    opened = opened_project(project, sources)
+    kb = RuleGraph(opened, *kept(opened, "graph", lambda whole: whole.graph_alone()))
     typed, pen = " ".join(words), console.pen()
     if numbered := kb.numbered(typed, kb.by_edition):
         shown = [

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rulekb.model.memory import Memory
 from rulekb.pipeline import assemble
 from rulekb.project.opening import Project
 from rulekb_ingest.files.paths import file_state
@@ -16,8 +15,8 @@ from rulekb_site.pages.site import Site
 
 class LiveSite:
     def __init__(self, open_project: Callable[[], Project]) -> None:
-        self._open_project, self._memory = open_project, Memory(active=True)
-        self._project = open_project()
+        self._open_project, self._project = open_project, open_project()
+        self._cache = self._project.cache
         self._lock = threading.Lock()  # requests come on threads of their own
         self._site: Site | None = None
         self._made: dict[str, bytes] = {}
@@ -38,7 +37,7 @@ class LiveSite:
     def build(self) -> None:
         with self._lock:
             try:
-                self._project = replace(self._open_project(), memory=self._memory)
+                self._project = replace(self._open_project(), cache=self._cache)
             finally:
                 # Even a broken edit has been seen. One that is made during the build has not.
                 self._seen = self._snapshot()
@@ -48,7 +47,7 @@ class LiveSite:
             self._site = Site(kb, is_preview=True)
             self._made, self._to_make = {}, self._site.files()
             self.built, self.error = str(time.time_ns()), None
-            self._memory.forget_unused()
+            self._cache.forget_unused()
 
     def file(self, path: str) -> bytes | None:
         with self._lock:

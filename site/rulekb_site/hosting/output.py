@@ -14,7 +14,7 @@ from rulekb.project.globs import OUTPUT_MARKER
 from rulekb_ingest.files.paths import to_disk
 from rulekb_ingest.files.writing import refuse_links, write_file, writing
 from rulekb_ingest.model.errors import InputError
-from rulekb_site.reports.markdown_folder import SETTINGS_OF_AN_EXPORT
+from rulekb_site.writers.addresses import SETTINGS_OF_AN_EXPORT
 
 _STAGING = ".rulekb-staging"
 

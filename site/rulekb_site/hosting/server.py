@@ -18,8 +18,8 @@ from watchdog.observers.api import BaseObserver
 
 from rulekb.project.opening import Project
 from rulekb_ingest.model.errors import InputError
+from rulekb_site.pages.assets import ASSETS
 from rulekb_site.pages.offline import media_type
-from rulekb_site.pages.templating import ASSETS
 from rulekb_site.writers import addresses
 
 from .live_site import LiveSite

@@ -39,7 +39,7 @@ class ArmyData:
             "ways": list(self._ways),
             "units": [(self._number[rule.id], row) for rule, row in units.items()],
             "headings": sorted({item.name for item in self._lists.index.items.values() if item.sort in _HEADINGS}),
-            "scaffolding": sorted(self._lists.names_of_scaffolding()),
+            "scaffolding": sorted(self._lists.scaffolding),
             "offers": offers,
         }
 

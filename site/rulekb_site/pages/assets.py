@@ -1,34 +1,58 @@
 """The styles, scripts and icons that every site has."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
-from .templating import ASSETS, material_folder
+from rulekb.language.names import digest
 
+ASSETS = Path(__file__).parent.parent / "assets"
 _STYLES = ("theme", "layout", "rule", "datasheet", "changes", "book", "amendments", "tools", "sheet", "print")
-# By folder. Each may use those before it.
-_SCRIPTS = {
-    "site": "core notices playing filters sorting offline names name-search text-search search "
-    "change-search preview clauses amended",
-    "handout": "roster-file list-text list-names army-parts army-tree army army-entries "
-    "sheet-parts rules-sheet army-total changes-sheet handout",
-}
+# Each may use those before it.
+_OF_EVERY_PAGE = (
+    "core frame notices playing filters sorting offline names name-search text-search search "
+    "change-search preview clauses amended"
+)
+_OF_THE_HANDOUT = (
+    "roster-file list-text list-names army-parts army-tree army army-entries "
+    "sheet-parts rules-sheet army-total changes-sheet handout"
+)
+VERSION_LENGTH = 8
 
 
-def asset_files() -> Iterator[tuple[str, str | bytes]]:
-    yield "assets/rulekb.css", stylesheet()
-    yield "assets/rulekb.js", script()
-    for icon in sorted(ASSETS.glob("icons/*")):
-        yield f"assets/{icon.name}", icon.read_bytes()
-    for sheet in (material_folder() / "assets" / "stylesheets").glob("main.*.css"):
-        yield f"assets/stylesheets/{sheet.name}", sheet.read_bytes()
+class Assets:
+    """`settings` are what the scripts know of this site. No rule is among them, so that an edit changes few pages."""
+
+    def __init__(self, settings: Mapping[str, object]) -> None:
+        opening = f"window.rulekb = {json.dumps({'settings': settings})};\n"
+        self._own = {
+            "rulekb.css": stylesheet(),
+            "rulekb.js": opening + _script("site", _OF_EVERY_PAGE),
+            "handout.js": _script("handout", _OF_THE_HANDOUT),
+        }
+        self._material = next((material_folder() / "assets" / "stylesheets").glob("main.*.css"))
+        self.material = f"assets/stylesheets/{self._material.name}"
+
+    def address(self, name: str) -> str:
+        return f"assets/{name}?v={digest(self._own[name], VERSION_LENGTH)}"
+
+    def files(self) -> Iterator[tuple[str, str | bytes]]:
+        yield from ((f"assets/{name}", content) for name, content in self._own.items())
+        yield from ((f"assets/{icon.name}", icon.read_bytes()) for icon in sorted(ASSETS.glob("icons/*")))
+        yield self.material, self._material.read_bytes()
 
 
-def script() -> str:
-    return "\n".join(
-        (ASSETS / folder / f"{name}.js").read_text("utf-8")
-        for folder, names in _SCRIPTS.items()
-        for name in names.split()
-    )
+@cache
+def material_folder() -> Path:
+    spec = find_spec("material")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "templates"
+
+
+def _script(folder: str, names: str) -> str:
+    return "\n".join((ASSETS / folder / f"{name}.js").read_text("utf-8") for name in names.split())
 
 
 def stylesheet(names: Iterable[str] = _STYLES) -> str:

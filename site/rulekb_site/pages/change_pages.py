@@ -6,10 +6,10 @@ from jinja2 import Environment
 
 from rulekb.compendium import Compendium
 from rulekb.language.names import sort_key
-from rulekb.model.diff import Diff
+from rulekb.model.diff import Change, Diff
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
-from rulekb_site.writers.labels import change_title, has_comparison
+from rulekb_site.writers.labels import change_title
 
 from .family_trees import family_trees
 from .reports.report import Reports
@@ -18,8 +18,17 @@ from .templating import Page
 _FAMILIES_ON_A_PAGE = 500
 
 
-def change_pages(kb: Compendium, env: Environment, reports: Reports) -> Iterator[Page]:
-    text = RuleText(kb, "../../../")
+class Comparisons:
+    def __init__(self, kb: Compendium, env: Environment) -> None:
+        self._text, self._template = RuleText(kb, "../../../"), env.get_template("comparison.jinja")
+
+    def page(self, diff: Diff, change: Change) -> Page:
+        body = self._template.render(diff=diff, change=change, text=self._text)
+        title = f"{change_title(change)}: {diff.old.badge} to {diff.new.badge}"
+        return Page(addresses.comparison(change), title, body, "changes")
+
+
+def report_pages(kb: Compendium, env: Environment, reports: Reports) -> Iterator[Page]:
     previous = kb.project.previous
     yield from _family_pages(kb, env, [report.diff for report in reports.between_editions])
     for report in reports.between_editions:
@@ -29,10 +38,6 @@ def change_pages(kb: Compendium, env: Environment, reports: Reports) -> Iterator
         if diff.introductions:
             body = env.get_template("introductions_compared.jinja").render(diff=diff)
             yield Page(addresses.introductions_compared(diff), f"Introductions: {pair}", body, "changes")
-        for change in diff.changes:
-            if has_comparison(change):
-                body = env.get_template("comparison.jinja").render(diff=diff, change=change, text=text)
-                yield Page(addresses.comparison(change), f"{change_title(change)}: {pair}", body, "changes")
     if previous:
         body = env.get_template("recent.jinja").render(diffs=kb.diff_since(previous), text=RuleText(kb, "../"))
         yield Page(addresses.RECENT, "Recent changes", body, "changes")

@@ -3,7 +3,9 @@
 Links in the HTML start with "../", and the scripts put the way to the site's top in its place.
 """
 
+import html
 import json
+import re
 from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import Any
@@ -23,42 +25,43 @@ from rulekb_site.writers.changes import headline
 from rulekb_site.writers.html import RuleText, colour_classes
 
 from .army_data import ArmyData
-from .assets import script, stylesheet
+from .assets import VERSION_LENGTH
 from .stat_tables import StatTables
 
 # A preview loads one file of this many rules: about 100 kB.
 RULES_PER_FILE = 120
-_BUILD_ID_LENGTH = 12
+# A search in the texts loads all of these, which have no markup.
+_RULES_PER_FILE_OF_WORDS = 1200
+_BADGE = re.compile(r'<span class="rk-badge.*?</span>')
+_BLOCK_END = re.compile(r"</(?:p|t[dh]|d[td]|h\d)>|<br>")
+_TAG = re.compile(r"<[^>]*>")
 
 
 class ScriptData:
-    """The files refer to rules by position, so each says which build it is of, and a page takes only its own."""
+    """The files refer to rules by position, so the list of names gives the version of each, and takes no other."""
 
     def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, diffs: list[Diff]) -> None:
         self._beside: Callable[..., Markup] = env.get_template("amendment_parts.jinja").module.beside  # type: ignore[attr-defined]
         self._kb, self._text, self._tables, self._diffs = kb, text, tables, diffs
         self._number = {rule.id: index for index, rule in enumerate(kb.rules)}
         self._edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
-        self.build = self._build_id()
-
-    def _build_id(self) -> str:
-        """From what the data is made of, so that a page can be written before the data is."""
-        kb = self._kb
-        sources = [reading.source.digest for reading in (*kb.provenance.readings, *kb.provenance.amending)]
-        said = [repr(correction) for correction in kb.provenance.corrections]
-        made_of = [script(), stylesheet(), repr(kb.project.settings), *self._number, *sources, *said]
-        return digest("\n".join(made_of), _BUILD_ID_LENGTH)
 
     def files(self) -> Iterator[tuple[str, str]]:
+        numbering, versions = "\n".join(self._number), {}
         for name, data in self._contents():
             packed = json.dumps(data, separators=(",", ":"))
-            yield f"assets/data/{name}.js", f'rulekb.provide("{name}","{self.build}",{packed});\n'
+            versions[name] = digest(numbering + packed, VERSION_LENGTH)
+            yield _file(name, versions[name], packed)
+        yield _file("names", "", json.dumps({**self._names(), "versions": versions}, separators=(",", ":")))
 
     def _contents(self) -> Iterator[tuple[str, object]]:
         kb = self._kb
-        yield "names", self._names()
-        for start in range(0, len(kb.rules), RULES_PER_FILE):
-            yield f"text-{start // RULES_PER_FILE}", list(map(self._texts, kb.rules[start : start + RULES_PER_FILE]))
+        texts = list(map(self._texts, kb.rules))
+        for start in range(0, len(texts), RULES_PER_FILE):
+            yield f"text-{start // RULES_PER_FILE}", texts[start : start + RULES_PER_FILE]
+        for start in range(0, len(texts), _RULES_PER_FILE_OF_WORDS):
+            rows = texts[start : start + _RULES_PER_FILE_OF_WORDS]
+            yield f"words-{start // _RULES_PER_FILE_OF_WORDS}", [_words(row[0], *(row[3:4] or [()])[0]) for row in rows]
         for edition, position in self._edition_number.items():
             army = ArmyData(kb, edition, self._number).json()
             yield f"army-{position}", {**army, "spellings": self._spellings(edition)}
@@ -84,6 +87,7 @@ class ScriptData:
                 for name in kb.factions(edition.id)
             ],
             "perFile": RULES_PER_FILE,
+            "perFileOfWords": _RULES_PER_FILE_OF_WORDS,
             "editions": [
                 {
                     "id": edition.id,
@@ -131,10 +135,10 @@ class ScriptData:
 
     def _texts(self, rule: Rule) -> list[Any]:
         dependencies = self._kb.dependencies(rule.edition)
-        html = self._tables.tables(self._tables.modes(rule)) or self._text.entry(rule.entry, anchors=False)
-        beside = (self._beside(own, self._text, "../") for own in self._kb.amendments_of(rule) if own.is_beside)
+        own = self._tables.tables(self._tables.modes(rule)) or self._text.entry(rule.entry, anchors=False)
+        beside = (self._beside(one, self._text, "../") for one in self._kb.amendments_of(rule) if one.is_beside)
         return _trimmed(
-            Markup().join((html, *beside)),
+            Markup().join((own, *beside)),
             [self._number[cited] for cited in dependencies.cited_by(rule.id)],
             dependencies.missing_for(rule.id),
             [self._text.entry(conflict, anchors=False) for conflict in rule.conflicts],
@@ -170,6 +174,14 @@ class ScriptData:
             "new": self._number[change.new.id],
             **{key: value for key, value in row.items() if value},
         }
+
+
+def _file(name: str, version: str, packed: str) -> tuple[str, str]:
+    return f"assets/data/{name}.js", f'rulekb.provide("{name}","{version}",{packed});\n'
+
+
+def _words(*markup: str) -> str:
+    return html.unescape(_TAG.sub("", _BLOCK_END.sub(" ", _BADGE.sub("", " ".join(markup)))))
 
 
 def _script_vocabulary(vocabulary: Vocabulary) -> dict[str, str]:

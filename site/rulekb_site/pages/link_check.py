@@ -21,7 +21,7 @@ def _anchors_and_links(html: str) -> tuple[list[str], set[str]]:
 class LinkCheck:
     def __init__(self) -> None:
         self._anchors: dict[str, set[str]] = {}
-        self._links: dict[str, dict[str, str]] = defaultdict(dict)  # folder, link, the first page that has it
+        self._links: dict[str, dict[str, str]] = defaultdict(dict)  # folder, link, a page that has it
 
     def add(self, path: str, pieces: Iterable[str] = ()) -> None:
         """`pieces` are the HTML of a page."""
@@ -32,6 +32,11 @@ class LinkCheck:
             self._anchors[path].update(anchors)
             for link in found:
                 links.setdefault(name + link if link.startswith("#") else link, path)
+
+    def take_in(self, other: "LinkCheck") -> None:
+        self._anchors |= other._anchors
+        for folder, links in other._links.items():
+            self._links[folder] |= links
 
     def dead_links(self) -> list[str]:
         dead = []

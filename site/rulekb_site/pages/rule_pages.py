@@ -48,8 +48,7 @@ class RulePages:
         self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
 
-    def __iter__(self) -> Iterator[Page]:
-        yield from map(self.page, self._kb.rules)
+    def written(self) -> Iterator[Page]:
         for page in self._kb.pages:
             html = self._text.entry(page.entry, outside_links=True)
             body = self._env.get_template("written.jinja").render(title=page.title, html=html)

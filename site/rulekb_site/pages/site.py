@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, combinations
 from urllib.parse import urlsplit
 
@@ -11,30 +12,28 @@ from rulekb.compendium import Compendium
 from rulekb.model.codes import CODES
 from rulekb.model.diff import Diff
 from rulekb_ingest.model.document import CONTENT, NOT_PROSE, Dropped
-from rulekb_ingest.model.errors import InputError
 from rulekb_ingest.model.picture import picture_path
 from rulekb_ingest.model.reading import Reading
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
+from rulekb_site.writers.labels import has_comparison
 from rulekb_site.writers.pictures import site_images
 
 from .amendment_pages import amendment_pages
-from .assets import asset_files, stylesheet
+from .assets import ASSETS, stylesheet
+from .batches import File, batched, finished
 from .books import Books
-from .change_pages import change_pages
+from .change_pages import Comparisons, report_pages
 from .data import ScriptData
 from .history_pages import feeds, history_pages
 from .index_pages import IndexPages
-from .link_check import LinkCheck
-from .offline import OfflinePacks, manifest
+from .offline import manifest
 from .reports.report import Reports
 from .rule_pages import RulePages
 from .stat_tables import StatTables
-from .templating import ASSETS, Layout, Page, environment
+from .templating import Layout, Page, environment
 
-Content = str | bytes | tuple[str, ...]  # a page is in pieces
-
-_DEAD_LINKS_SHOWN = 20  # one fault may break thousands
+_WORTH_SHARING = 1000  # rules, from which their pages are worth starting workers
 
 
 class Site:
@@ -63,50 +62,52 @@ class Site:
         self._data = ScriptData(kb, self._env, self._text, tables, self._diffs)
         self._index_pages = IndexPages(kb, self._env, self._text, tables, books)
         self._rule_pages = RulePages(kb, self._env, self._text, tables, books, self._diffs)
-        self._made: list[tuple[str, Content]] = []
+        self._made: list[list[File]] = []
         written = [(f"{page.id}.html", page.title) for page in kb.pages]
-        self.layout = Layout(kb, self._env, not is_preview, [*written, *extra_links], self._data.build)
+        self.layout = Layout(kb, self._env, not is_preview, [*written, *extra_links])
 
     def files(self, others: Iterable[tuple[str, bytes]] = ()) -> Iterator[tuple[str, bytes]]:
-        """One at a time, so that a large site need not fit in memory. `others` were built elsewhere."""
-        links, packs = LinkCheck(), OfflinePacks()
-        for path, content in chain(self._made or self._content(), others):
-            pieces = content if isinstance(content, tuple) else (content,)
-            parts = [piece if isinstance(piece, bytes) else piece.encode() for piece in pieces]
-            links.add(path, map(_as_text, pieces) if path.endswith(".html") else ())
-            yield path, b"".join(parts)
-            if not self._is_preview:
-                yield from packs.add(path, parts)
-        if dead := links.dead_links():
-            lead = "The site was not published, because these links lead nowhere:"
-            raise InputError("\n  ".join([lead, *dead[:_DEAD_LINKS_SHOWN]]))
-        if not self._is_preview:
-            yield from packs.finish()
-            yield "service-worker.js", packs.service_worker(self._data.build).encode()
+        """`others` were built elsewhere."""
+        share = len(self._kb.rules) > _WORTH_SHARING and not self._is_preview and not self._made
+        if share:
+            self._kb.findings, self._reports.changelogs  # noqa: B018 - once, and not in each worker
+        return finished([*(self._made or self._batches()), others], share, with_packs=not self._is_preview)
 
     def paths(self) -> list[str]:
         """For a host that must know them beforehand. The files are then kept until they are written."""
-        self._made = self._made or list(self._content())
-        return [path for path, _ in self._made]
+        self._made = self._made or list(map(list, self._batches()))
+        return [path for batch in self._made for path, _ in batch]
 
     def rule_page(self, path: str) -> bytes | None:
         """As `files` gives it, without making any other."""
         rule = self._kb.by_id.get(path.removesuffix(".html")) if path.endswith(".html") else None
         return "".join(self.layout.wrap(self._rule_pages.page(rule))).encode() if rule else None
 
-    def _content(self) -> Iterator[tuple[str, Content]]:
-        """What every page needs comes first."""
-        kb, env, diffs = self._kb, self._env, self._diffs
-        yield from asset_files()
+    def _batches(self) -> Iterator[Iterable[File]]:
+        """Each is made when it is iterated. What every page needs comes first, and then the longest."""
+        kb, env, reports = self._kb, self._env, self._reports
+
+        def framed(*pages: Iterable[Page]) -> Iterator[File]:
+            return ((page.path, self.layout.wrap(page)) for page in chain(*pages))
+
+        yield self.layout.assets.files()
+        yield self._data.files()
+        yield ((picture_path(image), image.webp) for image in site_images(kb).values())
+        yield chain(self._small_files(), framed(_top_pages(kb, env, self._diffs, self._is_preview)))
+        yield framed(self._index_pages, amendment_pages(kb, env, self._text), report_pages(kb, env, reports))
+        yield framed(history_pages(kb, env, reports), self._rule_pages.written())
+        for rules in batched(kb.rules, lambda rule: rule.url):
+            yield framed(map(self._rule_pages.page, rules))
+        comparisons = Comparisons(kb, env)
+        for diff in self._diffs:
+            for changes in batched(filter(has_comparison, diff.changes), addresses.comparison):
+                yield framed(map(partial(comparisons.page, diff), changes))
+
+    def _small_files(self) -> Iterator[File]:
+        kb, env = self._kb, self._env
         yield "manifest.webmanifest", manifest(kb.title)
         if self._with_404:
             yield addresses.NOT_FOUND, _not_found_page(kb, env)
-        yield from self._data.files()
-        yield from ((picture_path(image), image.webp) for image in site_images(kb).values())
-        changes = change_pages(kb, env, self._reports), history_pages(kb, env, self._reports)
-        indexes = chain(self._index_pages, amendment_pages(kb, env, self._text))
-        for page in chain(_top_pages(kb, env, diffs, self._is_preview), indexes, self._rule_pages, *changes):
-            yield page.path, self.layout.wrap(page)
         for rule in kb.rules:
             for old_id in rule.old_ids:
                 yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
@@ -121,10 +122,6 @@ def _kinds_by_edition(kb: Compendium) -> dict[tuple[str, str, str], str]:
     found = {key[:3]: key[3] for key, _ in reversed(pairs.most_common())}
     kinds = {(edition, rule.kind) for edition, rules in kb.by_edition.items() for rule in rules}
     return found | {(own.id, kind, edition): kind for own in kb.editions for edition, kind in kinds}
-
-
-def _as_text(piece: str | bytes) -> str:
-    return piece if isinstance(piece, str) else piece.decode(errors="replace")
 
 
 def _not_found_page(kb: Compendium, env: Environment) -> str:

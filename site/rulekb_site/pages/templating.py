@@ -1,10 +1,9 @@
-"""Renders our templates, and puts pages inside MkDocs Material's base template."""
+"""Renders our templates, and puts pages inside their frame."""
 
 import re
 from collections.abc import MutableMapping
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -24,15 +23,9 @@ from rulekb_site.writers.phrases import merged, one_side
 from rulekb_site.writers.pictures import picture_html
 from rulekb_site.writers.terminal import visible
 
-ASSETS = Path(__file__).parent.parent / "assets"
+from .assets import Assets, material_folder
+
 _SLOT = "\0"
-
-
-@cache
-def material_folder() -> Path:
-    spec = find_spec("material")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "templates"
 
 
 class _Environment(jinja2.Environment):
@@ -51,9 +44,8 @@ def environment(editions: tuple[Edition, ...]) -> jinja2.Environment:
 @cache
 def _compiled_templates() -> jinja2.Environment:
     env = _Environment(
-        loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", material_folder()]),
-        # Material's templates end in .html, and escape for themselves.
-        autoescape=lambda name: bool(name and name.endswith(".jinja")),
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
@@ -80,8 +72,6 @@ def _compiled_templates() -> jinja2.Environment:
         "position": position,
         "printable": visible,
         "slugs": lambda names: " ".join(map(slug, names)),
-        "url": jinja2.pass_context(lambda context, path: context["root"] + path),
-        "script_tag": str,
     }
     return env
 
@@ -104,24 +94,21 @@ class Page:
 
 
 class Layout:
-    """Material's base template is slow, so it is rendered once for all pages that share a frame."""
+    """A frame is rendered once for all pages that share it."""
 
     def __init__(
-        self, kb: Compendium, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]], build: str
+        self, kb: Compendium, env: jinja2.Environment, offline: bool, extra_links: list[tuple[str, str]]
     ) -> None:
         self._project = kb.project
         self._frames: dict[tuple[str, str, str | None], list[str]] = {}
-        theme = {"language": "en", "font": False, "features": [], "icon": {}}
-        config: dict[str, Any] = {"theme": theme, "extra": {}, "plugins": {}}
-        template = env.get_template("layout.jinja")
+        macros: Any = env.get_template("frame.jinja").module
+        ids = list(kb.by_edition)
+        headers = {id_: macros.header(kb, "../", id_, "") for id_ in ("", *ids)}
+        self.assets = Assets(
+            {"editions": ids, "offline": offline, "headers": headers, "links": macros.links("../", extra_links)}
+        )
         self._render = partial(
-            template.render,
-            kb=kb,
-            project=self._project,
-            config=config,
-            offline=offline,
-            extra_links=extra_links,
-            build=build,
+            env.get_template("layout.jinja").render, kb=kb, extra_links=extra_links, assets=self.assets
         )
 
     def wrap(self, page: Page) -> tuple[str, ...]:
@@ -129,10 +116,7 @@ class Layout:
         root = addresses.root_from(page.path)
         key = (root, page.menu, page.edition)
         if key not in self._frames:
-            frame = self._render(
-                root=root, base_url=root or ".", page={}, menu=page.menu, edition=page.edition, slot=_SLOT
-            )
-            self._frames[key] = re.sub(r"\n\s+", "\n", frame).lstrip().split(_SLOT)
+            self._frames[key] = self._render(root=root, menu=page.menu, edition=page.edition, slot=_SLOT).split(_SLOT)
         above_title, above_head, above_body, below = self._frames[key]
         title = self._project.title if page.path == addresses.HOME else f"{page.title} · {self._project.title}"
         head = f'<meta name="description" content="{escape(page.description)}">' if page.description else ""

@@ -15,11 +15,10 @@ from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.source import position
 from rulekb_ingest.model.text import Text
 from rulekb_site.writers import labels, options
-from rulekb_site.writers.addresses import clause_fragment, counted_anchors, fragment
+from rulekb_site.writers.addresses import SETTINGS_OF_AN_EXPORT, clause_fragment, counted_anchors, fragment
 from rulekb_site.writers.html import TAG_OF_STYLE
 from rulekb_site.writers.markdown import escaped, wrapped
 
-SETTINGS_OF_AN_EXPORT = "mkdocs.yml"  # the user's to edit, so it is never replaced or deleted
 _DEEPEST_HEADING = 6
 _CONFIG = """\
 site_name: {title}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulekb.compendium import Compendium
+from rulekb.graph.rules import RuleGraph
 from rulekb.model.amendment import Amendment
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
@@ -14,7 +14,7 @@ from rulekb_site.writers import labels, options
 from rulekb_site.writers.terminal import Pen
 
 
-def show_rule(kb: Compendium, rule: Rule, pen: Pen) -> Iterator[str]:
+def show_rule(kb: RuleGraph, rule: Rule, pen: Pen) -> Iterator[str]:
     where = f"{kb.edition(rule.edition).title} [{rule.id}]"
     yield f"{pen(labels.titled_with_kind(rule), 'bold', 'cyan')}  {pen(where, 'dim')}"
     yield from rule_body(rule, pen)
@@ -39,7 +39,7 @@ def show_rule(kb: Compendium, rule: Rule, pen: Pen) -> Iterator[str]:
     yield from _facts(facts, pen)
 
 
-def says_nothing_new(kb: Compendium, rule: Rule) -> bool:
+def says_nothing_new(kb: RuleGraph, rule: Rule) -> bool:
     """It is inherited, and reads as its original does."""
     original = kb.original(rule)
     is_alike = (rule.entry.whole_text(), kb.amendments_of(rule)) == (
@@ -49,7 +49,7 @@ def says_nothing_new(kb: Compendium, rule: Rule) -> bool:
     return original is not rule and is_alike
 
 
-def show_clause(kb: Compendium, rule: Rule, number: str, pen: Pen) -> Iterator[str]:
+def show_clause(kb: RuleGraph, rule: Rule, number: str, pen: Pen) -> Iterator[str]:
     """With the clauses under it. A rule's own number gives the whole rule."""
     key = number_key(number)
     clauses = [clause for clause in rule.clauses if clause.number == number or is_under(number_key(clause.number), key)]
@@ -74,7 +74,7 @@ def _amendment(own: Amendment, pen: Pen) -> Iterator[str]:
     yield from pen.wrap(f"{own.heading}\n{own.text}".strip(), "    ")
 
 
-def _cited(kb: Compendium, reference: Reference) -> str:
+def _cited(kb: RuleGraph, reference: Reference) -> str:
     if not reference.target:
         return f"{reference.name} ({'ambiguous' if reference.candidates else 'not in these sources'})"
     if reference.number:

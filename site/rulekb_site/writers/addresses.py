@@ -16,6 +16,7 @@ NOT_FOUND = "404.html"
 HEALTH = "health.html"
 FAMILIES = "changes/index.html"
 RECENT = "changes/recent.html"
+SETTINGS_OF_AN_EXPORT = "mkdocs.yml"  # the user's to edit, so it is never replaced or deleted
 
 _OPENING_WORDS = 5
 

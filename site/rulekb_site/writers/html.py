@@ -9,11 +9,11 @@ from itertools import groupby
 
 from markupsafe import Markup, escape
 
+from rulekb.cache import Same
 from rulekb.compendium import Compendium
 from rulekb.language.names import slug
 from rulekb.model.amendment import Amendment
 from rulekb.model.edition import Edition
-from rulekb.model.memory import Same
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.kinds import is_figure

@@ -1,11 +1,13 @@
 """BattleScribe and New Recruit game systems and catalogues."""
 
+import hashlib
 import re
 
 from rulekb_ingest.evidence.kinds import kind_named
 from rulekb_ingest.model.catalogue import Catalogue, Item
 from rulekb_ingest.model.document import DATA, Document, Dropped
 from rulekb_ingest.model.errors import InputError
+from rulekb_ingest.model.source import Source
 from rulekb_ingest.syntax.signs import HTML_STRUCTURE, PAGE_SIGN, opening_of
 from rulekb_ingest.text.request import Request
 
@@ -50,6 +52,12 @@ def read(request: Request) -> Document:
         books={book.get("id"): book.name for book in root.under("publications")},
         kinds={kind.get("id"): kind_named(kind.name) for kind in root.under("profileTypes")},
         cost_names=reader.cost_names,
+        digest=_digest_without(reader.wordings, source),
     )
     dropped = [*Dropped.around(reader.spans, source, DATA), *reader.dropped]
     return Document(dropped=dropped, entries=reader.entries, catalogue=catalogue, syntax="^")
+
+
+def _digest_without(spans: list[tuple[int, int]], source: Source) -> str:
+    rest = (source.text[piece.start : piece.end] for piece in Dropped.around(spans, source, DATA))
+    return hashlib.sha256("\0".join(rest).encode(errors="replace")).hexdigest()

@@ -43,6 +43,7 @@ class ItemReader:
         self._groups = tuple(filter(None, [self.name]))
         self.entries: list[Entry] = []
         self.spans: list[tuple[int, int]] = []  # of the words that must reach an entry
+        self.wordings: list[tuple[int, int]] = []  # those of them that are the text of a named rule
         self.dropped: list[Dropped] = []  # the markup among those words
         self._blocks = partial(blocks_with_tables, dropped=self.dropped, vocabulary=vocabulary)
         self.cost_names = {cost.get("id"): cost.name for cost in root.under("costTypes")}
@@ -61,7 +62,7 @@ class ItemReader:
         sort, kind = _SORTS.get(node.tag, "link"), node.get("type") or node.get("linkType")
         if sort == "upgrade":
             sort = _TYPES.get(kind, sort)
-        item = Item(self._file, sort, node.get("id"), node.name, node.written, node.get("targetId"), kind)
+        item = Item(self._file, sort, node.get("id"), node.name, node.name_finder(), node.get("targetId"), kind)
         item.is_hidden = node.get("hidden") == "true"
         item.default, item.default_amount = node.get("defaultSelectionEntryId"), node.get("defaultAmount")
         item.imports = node.get("importRootEntries") == "true"
@@ -85,7 +86,8 @@ class ItemReader:
         item.children = self.items_in(node)
 
     def _entry(self, node: Node, item: Item) -> Entry | None:
-        self.spans += text_spans(node)
+        self.spans += (spans := list(text_spans(node)))
+        self.wordings += spans if node.tag == "rule" and node.name else ()
         if node.tag == "profile":
             entry = profile_entry(node, self._groups, self._vocabulary, self._blocks)
         else:

@@ -1,12 +1,14 @@
 """An element's modifiers and limits."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rulekb_ingest.model.modifiers import ALWAYS, Condition, Gate, Limit, Modifier, Query, Repeat, number_in
 
 from .tree import Node
 
 _CONDITIONS = ("conditions", "conditionGroups", "localConditionGroups")
+_shared_query = lru_cache(maxsize=1 << 12)(Query)  # a file asks a few hundred, thousands of times
 
 
 def modifiers_of(node: Node) -> tuple[Modifier, ...]:
@@ -64,7 +66,7 @@ def _condition(node: Node) -> Condition:
 
 def _query(node: Node) -> Query:
     get = node.attributes.get
-    return Query(
+    return _shared_query(
         get("field") or "selections",
         get("scope") or "parent",
         get("childId") or "",

@@ -1,7 +1,8 @@
 """BattleScribe's XML and New Recruit's JSON as one tree."""
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from xml.parsers import expat
 
 from rulekb_ingest.files import limits
@@ -40,6 +41,10 @@ class Node:
         """An attribute's value with its place."""
         return Text()
 
+    def name_finder(self) -> Callable[[], Text]:
+        """It gives `written()` later, and does not keep the whole tree alive for that."""
+        return partial(Text, self.written().runs)
+
     def under(self, *wrappers: str) -> list["Node"]:
         """The members of its lists with these tags."""
         return [member for child in self.children if child.tag in wrappers for member in child.children]
@@ -52,6 +57,9 @@ class _Element(Node):
 
     def written(self, attribute: str = "name") -> Text:
         return _attribute(self.source, self.start, attribute) if attribute in self.attributes else Text()
+
+    def name_finder(self) -> Callable[[], Text]:
+        return partial(_attribute, self.source, self.start, "name") if "name" in self.attributes else Text
 
 
 class _Object(Node):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 
 from rulekb.army_lists.evaluating.army import Node
 from rulekb.army_lists.evaluating.choices import Choice, Choices, Slot
@@ -43,9 +43,7 @@ class SheetBuilder:
             choice = choice.in_role(role)
         with self._standing(self.setting(home, factions), choice) as trier:
             option, sizes, is_plain = trier.whole_unit(), trier.growth.sizes(), trier.is_priced_plainly()
-        return Datasheet(
-            option, sizes, is_plain, cache(partial(facts_of, option)), cache(partial(self._fingerprints.of, choice))
-        )
+        return Datasheet(option, sizes, is_plain, partial(facts_of, option), self._fingerprints.of(choice))
 
     def _is_own(self, unit: Item, home: Catalogue) -> bool:
         """Others may borrow it, but none takes over all that its catalogue offers."""

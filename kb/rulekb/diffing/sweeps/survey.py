@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from rulekb.cache import Cache
 from rulekb.diffing.align.points import jargon_of
 from rulekb.diffing.align.texts import Texts, wording
 from rulekb.model.diff import Sweep
-from rulekb.model.memory import Memory
 from rulekb_ingest.evidence.vocabulary import Vocabulary
 from rulekb_ingest.model.entry import Entry
 
@@ -26,7 +26,7 @@ class Context:
     sweeps: Sweeps = field(default_factory=Sweeps)
     jargon: frozenset[str] = frozenset()
     texts: dict[tuple[Entry, Entry], Texts] = field(default_factory=dict)  # those that were made on the way
-    memory: Memory = field(default_factory=Memory)
+    cache: Cache = field(default_factory=Cache)
 
     @cached_property
     def key(self) -> Hashable:
@@ -36,7 +36,7 @@ class Context:
 
 
 def survey(
-    texts: Iterable[tuple[str, Entry, Entry]], vocabulary: Vocabulary, memory: Memory
+    texts: Iterable[tuple[str, Entry, Entry]], vocabulary: Vocabulary, cache: Cache
 ) -> tuple[Context, list[Sweep]]:
     """Each pair comes with its old rule's id. Of very many, an even sample is read, and the counts are scaled up."""
     differing: list[tuple[str, Entry, Entry]] = []
@@ -49,7 +49,7 @@ def survey(
 
     def read(id_: str, old: Entry, new: Entry) -> Pair:
         """With the id, two rules that are worded alike do not share sentences, and so each has its votes."""
-        return memory.recall(lambda: ("pair", id_, wording(old), wording(new)), lambda: Pair(old, new))
+        return cache.hold(lambda: ("pair", id_, wording(old), wording(new)), lambda: Pair(old, new))
 
     step = len(differing) // _LARGEST_SURVEY + 1
     sample = {(old, new): read(id_, old, new) for id_, old, new in differing[::step]}
@@ -58,5 +58,5 @@ def survey(
     finder.find_wordings(list(sample.values()))
     jargon = jargon_of([stems for pair in sample.values() for stems in pair.words.stems])
     table = sorted(finder.table, key=lambda sweep: (-sweep.rules, sweep.old or "", sweep.new or ""))
-    context = Context(vocabulary, finder.sweeps, jargon, {key: pair.texts for key, pair in sample.items()}, memory)
+    context = Context(vocabulary, finder.sweeps, jargon, {key: pair.texts for key, pair in sample.items()}, cache)
     return context, [replace(sweep, rules=sweep.rules * step) for sweep in table]

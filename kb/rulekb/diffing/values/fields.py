@@ -28,11 +28,12 @@ class FieldNames:
     def __init__(self, old: Iterable[Rule] = (), new: Iterable[Rule] = (), same: Iterable[str] = ()) -> None:
         groups = [[_key(name) for name in names.split("/")] for names in same]
         self._same = {(a, b) for group in groups for a, b in product(group, repeat=2)}
+        self._first_of_its_group = dict(sorted(self._same, reverse=True))
         self._old, self._new = (_by_kind(rules) for rules in (old, new))
 
     def key(self, name: str) -> str:
         """Equal for the names of one group."""
-        return min((b for a, b in self._same if a == _key(name)), default=_key(name))
+        return self._first_of_its_group.get(_key(name), _key(name))
 
     def pairs(self, old: Rule, new: Rule) -> Iterator[tuple[Field | None, Field | None, bool]]:
         """Each field with its counterpart, and whether both editions have such a field."""

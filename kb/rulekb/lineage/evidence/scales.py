@@ -105,7 +105,7 @@ class Scales:
         lists = (self._with_word.get(word, []) for word in (*words, "".join(old.words)))
         sharing = dict.fromkeys(chain.from_iterable(found for found in lists if len(found) <= _COMMONEST_WORD))
         named = [new for new in sharing if self._named_alike(old.words, new.words) >= _PART_OF_A_NAME]
-        worded = self._texts.nearest(old.first, count=_NEAREST_TEXTS) if old.sort == "text" else ()
+        worded = self._texts.shortlist(old.first, _NEAREST_TEXTS) if old.sort == "text" else ()
         return [*named, *map(self._by_rule.__getitem__, worded)]
 
     def had_its_name(self, new: Subject) -> bool:

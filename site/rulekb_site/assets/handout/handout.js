@@ -2,7 +2,6 @@
 rulekb.ready(() => {
   "use strict";
   const form = document.getElementById("_handout");
-  if (!form) return;
   const { element, names, playing, rosterFile, saved } = rulekb;
   const { leftPiece } = rulekb.sheetParts;
   const sheet = document.getElementById("_sheet");

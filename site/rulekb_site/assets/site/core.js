@@ -1,9 +1,9 @@
 // What every script shares: the site's root, saved choices, data files, and building elements from text.
-window.rulekb = (() => {
+// assets.py writes `rulekb`, with the site's settings, above this.
+Object.assign(rulekb, (() => {
   "use strict";
   const script = document.currentScript;
   const root = new URL("..", script.src).href;
-  const { build } = script.dataset;
   const GIVE_UP_AFTER = 15000;
   const files = new Map();
 
@@ -22,29 +22,44 @@ window.rulekb = (() => {
     },
   };
 
+  // The list of names gives the version of every other file. It has none itself, so the host is asked whether it is new.
+  async function versionOf(name) {
+    if (name !== "names") return (await load("names")).versions[name];
+    if (location.protocol.startsWith("http") && !navigator.serviceWorker?.controller) {
+      const asking = fetch(`${root}assets/data/names.js`, { cache: "no-cache", signal: AbortSignal.timeout(GIVE_UP_AFTER) });
+      await asking.then((response) => response.blob(), () => { /* its script tag will fail in turn */ });
+    }
+    return "";
+  }
+
   function load(name) {
     if (!files.has(name)) {
       const file = {};
       files.set(name, file);
-      file.promise = new Promise((resolve, reject) => {
-        Object.assign(file, { resolve, reject });
+      file.promise = versionOf(name).then((version) => new Promise((resolve, reject) => {
+        Object.assign(file, { version, resolve, reject });
         const fail = () => reject(new Unavailable(NO_CONNECTION));
-        const tag = element("script", { src: `${root}assets/data/${name}.js?v=${build}` });
+        const tag = element("script", { src: `${root}assets/data/${name}.js${version && `?v=${version}`}` });
         // A script that ends without providing anything was something else, such as a login page.
         tag.onload = tag.onerror = fail;
         setTimeout(fail, GIVE_UP_AFTER);
         document.head.append(tag);
-      });
+      }));
       file.promise.catch(() => files.delete(name));
     }
     return files.get(name).promise;
   }
 
-  // Rules are numbered afresh in each build, so another build's data would put one rule's text under another's name.
-  function provide(name, itsBuild, data) {
-    if (itsBuild === build) return files.get(name)?.resolve(data);
-    files.get(name)?.reject(new Unavailable(OTHER_BUILD));
+  function outdated() {
     rulekb.notices.newerBuild();
+    return new Unavailable(OTHER_BUILD);
+  }
+
+  // Rules are numbered afresh in each build, so another build's data would put one rule's text under another's name.
+  function provide(name, version, data) {
+    const file = files.get(name);
+    if (version === file?.version) file.resolve(data);
+    else file?.reject?.(outdated());
   }
 
   // What to tell the reader. Any other error is a fault of ours, and is not passed off as a bad connection.
@@ -94,18 +109,8 @@ window.rulekb = (() => {
     target.scrollIntoView();
   }
 
-  function switchTheme() {
-    const dark = page.dataset.theme ? page.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    page.dataset.theme = dark ? "light" : "dark";
-    saved.set("theme", page.dataset.theme);
-  }
-
   const ready = (run) => document.addEventListener("DOMContentLoaded", run);
-  const page = document.documentElement;
-  page.classList.add("rk-js");
-  if (saved.get("theme")) page.dataset.theme = saved.get("theme");
   document.addEventListener("click", jumpKeepingChoices);
-  ready(() => document.querySelector(".rk-theme").addEventListener("click", switchTheme));
-
-  return { root, saved, load, provide, excuse, element, button, ruleText, ready, state, keep, settings: script.dataset };
-})();
+  Object.assign(rulekb.settings, script.dataset);
+  return { root, saved, load, provide, outdated, excuse, element, button, ruleText, ready, state, keep };
+})());

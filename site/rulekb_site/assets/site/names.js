@@ -92,7 +92,7 @@
       return { rule: byUrl.get(address), anchor };
     }
 
-    return { editions, rules, keys, numbers, factions, file, text, target, perFile: data.perFile, vocabulary: data.vocabulary };
+    return { editions, rules, keys, numbers, factions, text, target, perFileOfWords: data.perFileOfWords, vocabulary: data.vocabulary };
   }
 
   let building;

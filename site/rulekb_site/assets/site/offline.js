@@ -6,6 +6,9 @@
   const workers = navigator.serviceWorker;
   const SHOW_SAVED_FOR = 4000;
   const SAVED = "Saved on this device: it works with no signal.";
+  // Only Safari on an iPhone or an iPad has `standalone`, and it is false outside the Home Screen.
+  const ON_IPHONE = navigator.standalone === false && navigator.maxTouchPoints > 0
+    ? " Safari drops it after a week without a visit. To keep it, tap Share, then Add to Home Screen, and open it there once." : "";
   const inFooter = (...parts) => document.getElementById("_offline")?.replaceChildren(...parts);
   const megabytes = (bytes) => `${Math.max(bytes / 1e6, 0.1).toFixed(1)} MB`;
   let isAsked = false;
@@ -21,14 +24,21 @@
   const showNewerBuild = () => (isInUse ? notices.newerBuild() : location.reload());
   workers.addEventListener("controllerchange", () => {
     if (isControlled) showNewerBuild();
+    else report(workers.controller);
     isControlled = true;
   });
 
+  // What a page loaded before the worker came, such as a handout's data, did not pass through it.
+  function report(worker) {
+    const loaded = [...document.querySelectorAll("script[src], img[src]")].map(({ src }) => src);
+    const build = document.querySelector("meta[name=rulekb-build]")?.content;
+    worker.postMessage({ page: location.href, loaded, build, everything: isAsked });
+  }
+
   async function start() {
     // Before the update starts: a message to a worker that is being replaced holds up its successor.
-    const build = workers.controller && rulekb.settings.build;
     workers.ready.then(({ active, installing, waiting }) => {
-      if (isAsked || !(installing ?? waiting)) active.postMessage({ page: location.href, build, everything: isAsked });
+      if (isAsked || !(installing ?? waiting)) report(active);
     });
     try {
       const registration = await workers.register(`${root}service-worker.js`, { updateViaCache: "none" });
@@ -42,7 +52,6 @@
   function saveAll() {
     isAsked = true;
     notices.show("offline", "Saving for offline use…");
-    navigator.storage?.persist?.();
     start();
   }
 
@@ -59,8 +68,20 @@
     else notices.hide("offline");
   }
 
+  // Firefox puts the question to the reader, so it is asked once, or when they ask to save.
+  async function makeLasting() {
+    if (isAsked || !saved.get("asked-to-last")) {
+      saved.set("asked-to-last", "yes");
+      await navigator.storage?.persist?.();
+    }
+  }
+
   function showSaved() {
-    inFooter(SAVED);
+    makeLasting();
+    inFooter(SAVED, ON_IPHONE);
+    if (ON_IPHONE && (isAsked || !saved.get("home-screen"))) {
+      return notices.show("offline", SAVED + ON_IPHONE, { OK: () => saved.set("home-screen", "told") });
+    }
     if (!isAsked) return notices.hide("offline");
     notices.show("offline", SAVED);
     setTimeout(() => notices.hide("offline"), SHOW_SAVED_FOR);
@@ -68,7 +89,8 @@
 
   function offer({ total, hasPage }) {
     const words = hasPage ? "This page and the others that you have opened work offline. " : "This page is not saved on your device. ";
-    inFooter(words, button("button", `Save all (${megabytes(total)})`, saveAll));
+    inFooter(words, button("button", `Save all (${megabytes(total)})`, saveAll), ON_IPHONE);
+    makeLasting();
     if (saved.get("save-all") === "no") return;
     const question = `Save the whole site (${megabytes(total)}), so that it works with no signal?`;
     notices.show("offline", question, { "Save all": saveAll, "Not now": () => saved.set("save-all", "no") });

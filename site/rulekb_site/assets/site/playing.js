@@ -6,7 +6,7 @@ rulekb.playing = (() => {
   const listeners = [];
   const builtAddresses = new WeakMap();
   const builtOrder = new WeakMap();
-  const stored = () => (settings.editions.split(" ").includes(saved.get("edition")) ? saved.get("edition") : "");
+  const stored = () => (settings.editions.includes(saved.get("edition")) ? saved.get("edition") : "");
   let chosen = stored();
 
   function leadTo(link, address) {

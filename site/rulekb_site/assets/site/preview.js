@@ -69,6 +69,7 @@ rulekb.ready(() => {
       `div.rk-page.rk-preview.${rule?.edition.colour ?? "rk-waiting"}`, { role: "dialog", "aria-label": title },
       element("div.rk-preview__head", {}, back, element("strong", {}, title), rule && names.badge(rule.edition), dismiss),
       text,
+      trail[0].matches(":focus-visible") && element("p.rk-quiet.rk-preview__hint", {}, "Press ↓ to go into this preview."),
       element("a.rk-preview__open", { href: rule && !link.href.includes(encodeURI(rule.url)) ? rulekb.root + rule.url : link.href }, `Open this ${rule?.kind ?? "page"} →`),
     );
     document.body.append(box);
@@ -99,6 +100,7 @@ rulekb.ready(() => {
     try {
       const index = await names.index();
       const { rule: linked, anchor } = index.target(link);
+      if (!linked) throw rulekb.outdated();
       // A page that an edition shares with its base leads on to that edition's rules, for those who play it.
       const played = index.editions.find(({ id }) => id === rulekb.playing.edition());
       const rule = (link.closest(".rk-text") && isShared(index, played) && played.inForce(linked)) || linked;
@@ -129,14 +131,16 @@ rulekb.ready(() => {
     timer = setTimeout(action, delay);
   }
 
-  // Tab leads from the link into its preview, and out again to what follows the link.
-  function tabThrough(event) {
+  // The down arrow leads from a link into its preview. Tab leads past it, or out of it to what follows the link.
+  function enterOrLeave(event) {
     const stops = [...box.querySelectorAll("a[href], button, [tabindex='0']")];
-    if (event.target === trail[0] && !event.shiftKey) {
+    if (event.key === "ArrowDown" && event.target === trail[0]) {
       event.preventDefault();
       box.querySelector(".rk-text").focus();
-    } else if (event.target === (event.shiftKey ? stops[0] : stops.at(-1))) {
+    } else if (event.key === "Tab" && event.target === (event.shiftKey ? stops[0] : stops.at(-1))) {
       if (event.shiftKey) event.preventDefault();
+      close();
+    } else if (event.key === "Tab" && event.target === trail[0]) {
       close();
     }
   }
@@ -158,7 +162,7 @@ rulekb.ready(() => {
   document.addEventListener("keydown", (event) => {
     touched = false;
     if (event.key === "Escape") close();
-    else if (event.key === "Tab" && box) tabThrough(event);
+    else if (box) enterOrLeave(event);
   });
   document.addEventListener("click", (event) => {
     const link = linkAt(event);

@@ -4,25 +4,22 @@ rulekb.textSearch = (() => {
   const { element, names } = rulekb;
   const SHORTEST_QUERY = 3;
   const [BEFORE, AFTER] = [50, 70];
-  const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#34;": '"', "&#x27;": "'", "&#39;": "'", "&amp;": "&" };
   // Scripts that are written without spaces have a token a character.
   const TOKEN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}]+|\p{N}+|\+|(?<=\d)["”″]/gu;
   const TERM = /(?<!\S)["“„«]([^"“”«»]+)["“”»]?|\S+/g;
   const files = new Map();
 
-  const tokens = (text) => names.plain(text).match(TOKEN) || [];
+  // The same for a text in plain letters, and several times as quick.
+  const PLAIN_TOKEN = /[a-z]+|\d+|\+|(?<=\d)["”]/g;
+  const NOT_PLAIN = /[^\n -~‘’“”–—•]/;
+
+  const tokens = (text) => (NOT_PLAIN.test(text) ? names.plain(text).match(TOKEN) : text.toLowerCase().replace(/['’]/g, "").match(PLAIN_TOKEN)) || [];
   const spaced = (text) => ` ${tokens(text).join(" ").replace(/[”″]/g, '"')} `;
 
-  function strip(html) {
-    const apart = html.replace(/<span class="rk-badge.*?<\/span>/g, "").replace(/<\/(?:p|t[dh]|d[td]|h\d)>|<br>/g, " ");
-    return apart.replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity);
-  }
-
   async function textsOf(index, number) {
-    const rows = await index.file(number);
+    const texts = await rulekb.load(`words-${number}`);
     if (!files.has(number)) {
-      const texts = rows.map(([html, , , conflicts = []]) => strip([html, ...conflicts].join(" ")));
-      files.set(number, texts.map((text, offset) => ({ rule: index.rules[number * index.perFile + offset], text, words: spaced(text) })));
+      files.set(number, texts.map((text, offset) => ({ rule: index.rules[number * index.perFileOfWords + offset], text, words: spaced(text) })));
     }
     return files.get(number);
   }
@@ -48,7 +45,7 @@ rulekb.textSearch = (() => {
     const patterns = terms.map(patternOf).filter(Boolean);
     if (!patterns.length || !isWorthIt(query)) return { hits: [] };
     const phrase = patternOf(terms.join(" "));
-    const numbers = Array.from({ length: Math.ceil(index.rules.length / index.perFile) }, (_, number) => number);
+    const numbers = Array.from({ length: Math.ceil(index.rules.length / index.perFileOfWords) }, (_, number) => number);
     const loaded = await Promise.allSettled(numbers.map((number) => textsOf(index, number)));
     const hits = [];
     for (const entry of loaded.flatMap((file) => file.value ?? [])) {

@@ -6,6 +6,7 @@ const CACHE = `${PREFIX}packs`;
 const EVERYTHING = "saved-everything";
 // A browser opens six connections to a host, and the page itself needs some.
 const AT_ONCE = 3;
+const NOT_FOUND = "404.html";
 const KEPT_UNPACKED = 8;
 const GIVE_UP_AFTER = 120000;
 
@@ -110,8 +111,8 @@ async function keepFile(file) {
   await save([PACK_OF.get(file)]);
 }
 
-// A page says that it is open, and perhaps that the reader wants everything.
-async function answer({ page, build, everything }, client) {
+// A page says that it is open, what it has loaded, and perhaps that the reader wants everything.
+async function answer({ page, loaded = [], build, everything }, client) {
   const file = page && fileAt(page);
   // It was served just before this build took over, and so heard nothing of that.
   if (file && build && build !== SITE.build && (await stored(PACK_OF.get(file).path))) client.postMessage({ isOutdated: true });
@@ -120,7 +121,8 @@ async function answer({ page, build, everything }, client) {
     const outcome = await save(SITE.packs, tell).then(() => ({ isComplete: true }), (error) => ({ failure: causeOf(error) }));
     return tell(outcome);
   }
-  const hasPage = !!file && (await keepFile(file).then(() => true, () => false));
+  const needed = [file, ...loaded.map(fileAt)].filter(Boolean);
+  const hasPage = !!file && (await Promise.all(needed.map(keepFile)).then(() => true, () => false));
   client.postMessage({ hasPage, total: bytesOf(SITE.packs) });
 }
 
@@ -139,7 +141,10 @@ async function fromDevice(file) {
   if (unpacked.size > KEPT_UNPACKED) unpacked.delete(unpacked.keys().next().value);
   const { files, content } = await unpacking;
   const [type, ...stretches] = files[file];
-  return new Response(new Blob(stretches.map(([start, length]) => content.subarray(start, start + length))), { headers: { "Content-Type": type } });
+  const parts = stretches.map(([start, length]) => content.subarray(start, start + length));
+  // No page holds its build's id, or each would be new in every build.
+  if (type === "text/html") parts.push(`<meta name="rulekb-build" content="${SITE.build}">`);
+  return new Response(new Blob(parts), { headers: { "Content-Type": type } });
 }
 
 function notOnDevice() {
@@ -150,12 +155,14 @@ function notOnDevice() {
 
 async function respond(event, file) {
   const { request } = event;
-  // A page of another build asks for that build's scripts and data, and refuses any others.
-  const build = new URL(request.url).searchParams.get("v") ?? SITE.build;
-  if (build !== SITE.build) return fetch(request).catch(async () => (await fromDevice(file)) ?? Response.error());
   const kept = await fromDevice(file);
   event.waitUntil(keepFile(file).catch(() => { /* the page asks whether it was saved, and says so */ }));
   return kept ?? fetch(request).catch(() => (request.mode === "navigate" ? notOnDevice() : Response.error()));
+}
+
+// The host may have pages of its own beside ours, so it is asked first.
+function unknownAddress(request) {
+  return fetch(request).catch(async () => (PACK_OF.has(NOT_FOUND) && (await fromDevice(NOT_FOUND))) || notOnDevice());
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
@@ -164,4 +171,5 @@ addEventListener("message", (event) => event.waitUntil(answer(event.data, event.
 addEventListener("fetch", (event) => {
   const file = event.request.method === "GET" && fileAt(event.request.url);
   if (file) event.respondWith(respond(event, file));
+  else if (event.request.mode === "navigate" && event.request.method === "GET") event.respondWith(unknownAddress(event.request));
 });
