@@ -71,11 +71,11 @@ def compendium(project):
 
 @pytest.fixture
 def run(here):
-    """Runs a command line, and checks its exit code."""
+    """Runs a command line, and checks its exit code unless that is None."""
 
     def invoke(*arguments, code=0):
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == code, result.output
+        assert code in (None, result.exit_code), result.output
         return result
 
     return invoke

@@ -25,7 +25,7 @@ EDITS = [
 @pytest.mark.slow
 def test_each_edit_gives_what_a_cold_build_gives(run):
     run("init", "--from", "example")
-    live = LiveSite(lambda: open_project("."))
+    live = LiveSite(lambda: open_project(".").with_cache(stays_open=True))
     live.build()
     for name, old, new in EDITS:
         text = Path(name).read_text("utf-8")
@@ -39,7 +39,7 @@ def test_each_edit_gives_what_a_cold_build_gives(run):
 
 def test_only_the_edited_file_is_read_again(project, monkeypatch):
     project(a="Glide: It falls.\n", b="Glide: It soars.\n")
-    live = LiveSite(lambda: open_project("."))
+    live = LiveSite(lambda: open_project(".").with_cache(stays_open=True))
     live.build()
     read, read_path = [], sources.read_path
     monkeypatch.setattr(sources, "read_path", lambda path, *rest: read.append(path.name) or read_path(path, *rest))
@@ -51,7 +51,7 @@ def test_only_the_edited_file_is_read_again(project, monkeypatch):
 
 def test_a_lender_that_cannot_be_opened_is_a_broken_edit_like_any_other(project):
     project(a="Glide: It falls.\n")
-    live = LiveSite(lambda: open_project("."))
+    live = LiveSite(lambda: open_project(".").with_cache(stays_open=True))
     live.build()
     settings = Path("rulekb.toml")
     good = settings.read_text()

@@ -18,6 +18,8 @@ _IN_MARKDOWN = re.compile(rf"(?P<comment><!--(?s:.*?)-->|{OF_MARKDOWN_TOOLS})|<!
 
 
 def comments_in(source: Source) -> list[tuple[int, int]]:
+    if not any(opening in source.text for opening in ("<!--", "%%", "{/*", "{%", "{#")):
+        return []
     pattern = _IN_MARKDOWN if source.name.lower().endswith((".md", ".markdown", ".mdx")) else HTML_COMMENT
     return [match.span() for match in pattern.finditer(source.text) if match["comment"]]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from rulekb.language.names import fold
 from rulekb.model.datasheet import POINTS
@@ -79,6 +80,7 @@ def faction_name(catalogue: str) -> str:
     return _SORTING_PREFIX.sub("", catalogue) or catalogue
 
 
+@lru_cache(maxsize=1 << 14)
 def shown_name(name: str, is_sorted: bool = False) -> str:
     """Without the number by which a list builder sorts it, nor its note that it is the default."""
     name = _BUILDERS_NOTES.sub("", " ".join(name.split())) or name

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -22,6 +22,7 @@ from rulekb.model.rule import Rule
 from rulekb.project.opening import Project
 from rulekb_ingest.evidence.numbers import number_key
 from rulekb_ingest.evidence.vocabulary import Vocabulary
+from rulekb_ingest.files.cores import results_of
 from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 
@@ -36,6 +37,8 @@ from .values.finder import Cited
 from .values.headings import Chapters
 
 _NEARLY_NAMED = 90  # of 100: "scatter die" for "Scatter dice"
+_PAIRS_A_BATCH = 50
+_WORTH_SHARING = 500  # pairs, from which comparing them is worth starting workers
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,20 @@ def diff_editions(
     once = {a: b for b, a in {b: a for a, b, _ in in_words}.items()}
     context, sweeping = survey(((a.id, *texts_of(a, b)) for a, b in once.items()), project.vocabulary, project.cache)
     comparer = Comparer(context, field_names, Chapters.of(old.rules, new.rules))
-    compared = (comparer.compare(a, b, link, _cited(a, old, b, new, project.vocabulary)) for a, b, link in in_words)
-    changes = [replace(change, old=a, new=b) for change, (a, b, _) in zip(compared, pairs, strict=True)]
+    renamed = {(a.name, b.name) for a, b, _ in pairs if a.has_stats and a.name != b.name}
+
+    def compared(positions: range) -> list[Change]:
+        """Without their rules, which a worker need not hand back."""
+        found = []
+        for (a, b, link), (whole_a, whole_b, _) in ((in_words[at], pairs[at]) for at in positions):
+            change = comparer.compare(a, b, link, _cited(a, old, b, new, project.vocabulary))
+            change = with_modes(with_datasheet(replace(change, old=whole_a, new=whole_b), field_names, renamed))
+            found.append(replace(change, old=None, new=None))
+        return found
+
+    batches = [range(len(pairs))[start : start + _PAIRS_A_BATCH] for start in range(0, len(pairs), _PAIRS_A_BATCH)]
+    bare = chain.from_iterable(list(results_of(compared, batches, share=len(pairs) > _WORTH_SHARING)))
+    changes = [replace(change, old=a, new=b) for change, (a, b, _) in zip(bare, pairs, strict=True)]
 
     paired_old, paired_new = {a for a, _, _ in pairs}, {b for _, b, _ in pairs}
     gone: Status = "removed" if _lacks_for_sure(new.edition, old.edition, project) else "only-old"
@@ -72,13 +87,7 @@ def diff_editions(
         changes.append(Change(rule, None, "only-old" if later[rule.id] else gone, nearest=later[rule.id]))
     for rule in filterfalse(paired_new.__contains__, new.rules):
         changes.append(Change(None, rule, "only-new" if earlier[rule.id] else fresh, nearest=earlier[rule.id]))
-    renamed = {(a.name, b.name) for a, b, _ in pairs if a.has_stats and a.name != b.name}
-    changes = sorted(
-        _with_indirect(
-            [with_modes(with_datasheet(books.with_clauses(own), field_names, renamed)) for own in changes], old
-        ),
-        key=_order,
-    )
+    changes = sorted(_with_indirect(list(map(books.with_clauses, changes)), old), key=_order)
     revisions = (old.revision, new.revision) if old.revision and new.revision else None
     changes, (before, after) = _with_introductions_told_apart(changes, old.introductions, new.introductions)
     plain = Context(project.vocabulary, cache=project.cache)

@@ -62,11 +62,15 @@ def same_words(a: Entry, b: Entry) -> bool:
 
 def field_key(field: Field) -> str:
     """Army-list data lists names in any order. A dash is no value."""
-    value = field.value.in_force
+    return _value_key(field.value.in_force, is_of_army_lists=field.label is None)
+
+
+@lru_cache(maxsize=1 << 14)
+def _value_key(value: str, is_of_army_lists: bool) -> str:
     if not value.strip("-–— "):
         return ""
     items = list_items(value)
-    is_a_set = field.label is None and len(items) > 1 and all(item.text[0].isalpha() for item in items)
+    is_a_set = is_of_army_lists and len(items) > 1 and all(item.text[0].isalpha() for item in items)
     if is_a_set and cosmetic_key(", ".join(item.text for item in items)) == cosmetic_key(value):
         return "".join(sorted(cosmetic_key(item.text) for item in items))
     return cosmetic_key(value)

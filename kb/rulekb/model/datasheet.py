@@ -62,7 +62,7 @@ class Effect(NamedTuple):
     is_step: bool = False  # it adds to the figure, and does not set it
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Option:
     """A unit, a model, an upgrade, or a group to choose among. Shared lists are one object in all their units."""
 
@@ -85,6 +85,12 @@ class Option:
     options: tuple["Option", ...] = ()
     page_id: str = ""  # of a unit, or of a weapon with several modes, that has a page of its own
     is_unit: bool = False  # then its options are on that page
+
+    def but(self, **changes: object) -> "Option":
+        """As `dataclasses.replace`, which would take a twentieth of the evaluator's time."""
+        changed = object.__new__(Option)
+        changed.__dict__.update(self.__dict__, **changes)
+        return changed
 
     @property
     def is_fixed(self) -> bool:

@@ -29,7 +29,7 @@ ValueKind = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Value:
     """One change that bears on play, quoted from the text. None is a side that lacks it."""
 
@@ -56,7 +56,7 @@ class Phrase(NamedTuple):
     is_sweeping: bool = False  # the same change was made throughout
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Row:
     """A sentence and what became of it."""
 
@@ -78,7 +78,7 @@ class Row:
         return self.moved or any(phrase.changed for phrase in self.phrases)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Passage:
     """A sentence of a rewritten rule, in stretches. True marks a term that its counterpart has too."""
 
@@ -90,7 +90,7 @@ class Passage:
         return "".join(words for words, _ in self.stretches)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Point:
     """What two editions say of one matter. One side may say nothing."""
 
@@ -98,7 +98,7 @@ class Point:
     new: tuple[Passage, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sweep:
     """A term or a stock sentence that an edition swapped, dropped or brought in throughout."""
 
@@ -107,7 +107,7 @@ class Sweep:
     rules: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Indirect:
     """A chain of references from an unchanged rule to one that changed."""
 
@@ -115,13 +115,13 @@ class Indirect:
     status: Status
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Renumbered:
     old: str
     new: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ClauseChange:
     """What became of a clause. None is a side that lacks it."""
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from textwrap import shorten
 from typing import NamedTuple
@@ -62,6 +63,7 @@ def _is_a_changed_figure(value: Value) -> bool:
     return bool(value.old and value.new) and has_figure
 
 
+@lru_cache(maxsize=1 << 12)  # what many factions carry is on the page of each
 def gist(change: Change) -> str:
     """Its first few values in one line."""
     shown = [_short_value(value) for value, _ in card(change)[0][:_VALUES_IN_A_GIST]]

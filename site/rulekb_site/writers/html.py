@@ -51,7 +51,7 @@ class RuleText:
         self._passages: dict[Text, Markup] = {}
         self._clause_notes: Mapping[str, Markup] | None = None
         self._bodies: dict[Same, str] = {}
-        self._links: dict[Rule, Markup] = {}
+        self._links: dict[tuple[Rule, str, str | None], Markup] = {}
         self._pictures: dict[Same, dict[Picture, str]] = defaultdict(dict)  # by the block above them
         self._icons: dict[Text, dict[Picture, tuple[int, str]]] = defaultdict(dict)
         self._errata = {own.entry.place: own for own in kb.amendments}
@@ -59,13 +59,14 @@ class RuleText:
             self._references[reference.passage].append(reference)
 
     def rule_link(self, rule: Rule) -> Markup:
-        if rule not in self._links:
-            self._links[rule] = self.named_link(rule, rule.title)
-        return self._links[rule]
+        return self.named_link(rule, rule.title)
 
     def named_link(self, rule: Rule, words: str, value: str | None = None) -> Markup:
-        given = f' data-value="{escape(value)}"' if value else ""
-        return Markup(f'<a class="rk-ref" href="{self._root}{escape(rule.url)}"{given}>{escape(words)}</a>')
+        if (key := (rule, words, value)) not in self._links:
+            given = f' data-value="{escape(value)}"' if value else ""
+            address = f"{self._root}{escape(rule.url)}"
+            self._links[key] = Markup(f'<a class="rk-ref" href="{address}"{given}>{escape(words)}</a>')
+        return self._links[key]
 
     def clause_link(self, rule: Rule, number: str | None) -> Markup:
         if not number:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ def wait_for_footer(page, words):
 def large(monkeypatch):
     """Every page is a pack of its own, and the reader is asked."""
     monkeypatch.setattr(offline, "_LARGE_BYTES", 1)
-    monkeypatch.setattr(offline, "_PACK_BYTES", 1)
+    monkeypatch.setattr(offline, "_FILES_OF_A_PACK", 1)
 
 
 @pytest.fixture
@@ -132,8 +133,8 @@ def test_opened_pages_work_offline_and_outlast_a_rebuild(visit, host, publish, l
         page.evaluate("navigator.serviceWorker.ready.then(worker => worker.update()).then(() => {})")
         publish(RULES.replace("slowly", "fast"))
         page.reload()
-        build_id = Path("_site/index.html").read_text().partition('data-build="')[2][:12]
-        page.wait_for_selector(f"script[data-build='{build_id}']", state="attached")
+        build_id = re.search(r'"build":"(\w+)', Path("_site/service-worker.js").read_text())[1]
+        page.wait_for_selector(f"meta[content='{build_id}']", state="attached")
     page.goto(f"{address}/e/glide.html")
     expect(page.locator(".rk-text")).to_have_text("Fall fast.")
     page.goto(f"{address}/e/steadfast.html")
@@ -186,9 +187,59 @@ def test_the_manifest_loads_behind_a_password(visit, host, publish):
 
 def test_a_page_that_missed_the_new_builds_arrival_gives_way_to_it(visit, host, publish):
     with host(publish()) as address:
-        outdated = Path("_site/e/glide.html").read_text()
+        outdated = Path("_site/e/glide.html").read_text() + '<meta name="rulekb-build" content="earlier">'
         publish(RULES.replace("slowly", "fast"))
         page = visit(f"{address}/e/glide.html")
         wait_for_footer(page, SAVED)
         page.evaluate("html => { document.open(); document.write(html); document.close(); }", outdated)
         expect(page.locator(".rk-text")).to_have_text("Fall fast.")
+
+
+def test_after_a_small_update_only_what_changed_is_downloaded(visit, host, publish):
+    rules = "".join(f"Drill {number} East: It marches {number} paces.\n\n" for number in range(400))
+    asked = []
+    with host(publish(rules), lambda request: asked.append(request.path)) as address:
+        page = visit(f"{address}/e/drill-7-east.html")
+        wait_for_footer(page, SAVED)
+        before = {path.name for path in Path("_site/assets/packs").iterdir()}
+        publish(rules.replace(" 7 paces", " 8 paces"))
+        asked.clear()
+        page.reload()
+        expect(page.locator(".rk-text")).to_have_text("It marches 8 paces.", timeout=30_000)
+    after = {path.name for path in Path("_site/assets/packs").iterdir()}
+    assert {Path(path).name for path in asked if path.endswith(".bin")} == after - before
+    assert len(after - before) <= 4 < len(after & before)
+
+
+def test_a_shared_handout_works_offline_after_not_now(visit, host, publish, large):
+    with host(publish()) as address:
+        page = visit(f"{address}/handout.html#list=Steadfast", 375, failing_requests=True)
+        expect(page.locator("#_sheet")).to_contain_text("Never run.")
+        page.tap(".rk-notice >> text=Not now")
+        wait_for_footer(page, "This page and the others")
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.reload()
+    expect(page.locator("#_sheet")).to_contain_text("Never run.")
+
+
+def test_an_unknown_address_offline_gets_our_page_which_leads_to_the_search(visit, host, publish):
+    with host(publish()) as address:
+        page = visit(f"{address}/index.html", failing_requests=True)
+        wait_for_footer(page, SAVED)
+    page.goto(f"{address}/old/steadfast.html")
+    expect(page.locator("h1")).to_have_text("No such page")
+    page.click("button")
+    expect(page.locator(".rk-result").first).to_contain_text("Steadfast")
+
+
+def test_lasting_storage_is_asked_for_and_an_iphone_is_told_of_the_home_screen(visit, host, publish):
+    with host(publish()) as address:
+        page = visit("data:,", 375)
+        page.add_init_script("navigator.standalone = false; navigator.storage.persist = () => { window.asked = true; }")
+        page.goto(f"{address}/index.html")
+        expect(page.locator(".rk-notice")).to_contain_text("Add to Home Screen", timeout=30_000)
+        assert page.evaluate("window.asked")
+        page.tap(".rk-notice >> text=OK")
+        page.reload()
+        wait_for_footer(page, "Add to Home Screen")
+        expect(page.locator(".rk-notice")).to_have_count(0)

@@ -65,12 +65,21 @@ def test_the_keyboard_enters_a_preview_and_leaves_it(visit, anchor):
     link = page.locator(".rk-rule__main .rk-text a").first
     link.focus()
     page.wait_for_selector(".rk-preview a.rk-ref")
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("ArrowDown", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".rk-preview__head strong")).to_have_text("Cleave")
     page.keyboard.press("Escape")
     expect(link).to_be_focused()
     expect(page.locator(".rk-preview")).to_have_count(0)
+
+
+def test_tab_leads_past_a_preview_to_the_next_link(visit, anchor):
+    page = visit(anchor)
+    links = page.locator(".rk-rule__main .rk-text a")
+    links.first.focus()
+    expect(page.locator(".rk-preview")).to_contain_text("↓")
+    page.keyboard.press("Tab")
+    expect(links.nth(1)).to_be_focused()
 
 
 def test_a_rule_cited_with_three_values_shows_them_all(visit, anchor):

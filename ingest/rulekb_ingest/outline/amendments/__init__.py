@@ -1,6 +1,8 @@
 """A document of errata and questions as entries: one for each erratum, each question and each other passage."""
 
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import accumulate
 
 from rulekb_ingest.evidence.amending import is_instruction
 from rulekb_ingest.evidence.vocabulary import Vocabulary
@@ -15,6 +17,7 @@ from .rows import item_of_record
 # A rulebook may end in a few questions, and is still one.
 _SHARE_OF_AMENDMENTS = 0.5
 _SAMPLE = 60  # entries
+_LONGEST_SAMPLE = 8000  # characters
 
 
 def for_amendments(vocabulary: Vocabulary) -> Vocabulary:
@@ -42,7 +45,9 @@ def holds_amendments(reading: Reading, vocabulary: Vocabulary) -> bool:
     found = [] if reading.catalogue else sorted((*reading.entries, *reading.introductions), key=lambda own: own.place)
     # Neighbours stay together, since a question may have been cut from its answer.
     middle = max(len(found) - _SAMPLE, 0) // 2
-    parts = [part for entry in found[middle : middle + _SAMPLE] for part in _parts_of(entry)]
+    sample = found[middle : middle + _SAMPLE]
+    short_enough = bisect(list(accumulate(len(own.running_text()) for own in sample)), _LONGEST_SAMPLE) + 1
+    parts = [part for entry in sample[:short_enough] for part in _parts_of(entry)]
     entries, _ = cut_amendments(Document(parts), vocabulary)
 
     def is_one(entry: Entry) -> bool:

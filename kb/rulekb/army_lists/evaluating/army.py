@@ -1,6 +1,5 @@
 """An army as a tree: its forces, and their selections."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from rulekb_ingest.model.catalogue import Catalogue
@@ -11,22 +10,35 @@ from .choices import Choice, Choices, Slot
 class Node:
     """A force, or a selection in one. Until it is added to its parent, it only asks what would hold there."""
 
-    __slots__ = ("army", "catalogue", "children", "choice", "groups", "ids", "is_assumed", "number", "parent", "sort")
+    __slots__ = (
+        "army",
+        "catalogue",
+        "children",
+        "choice",
+        "groups",
+        "ids",
+        "is_assumed",
+        "is_selection",
+        "number",
+        "parent",
+        "sort",
+    )
 
-    def __init__(self, army: "Army", parent: "Node | None", slot: Slot | None, number: float = 1) -> None:
+    def __init__(
+        self, army: "Army", parent: "Node | None", slot: tuple[Choice, tuple[Choice, ...]] | None, number: float = 1
+    ) -> None:
         self.army, self.parent = army, parent
-        self.choice = slot.choice if slot else None
-        self.groups = slot.groups if slot else ()
+        self.choice: Choice | None = slot[0] if slot else None
+        self.groups: tuple[Choice, ...] = slot[1] if slot else ()
         self.sort: str = self.choice.target.sort if self.choice else "force" if parent else "roster"
-        self.ids = self.choice.ids.union(*(group.ids for group in self.groups)) if self.choice else frozenset[str]()
+        self.ids = self.choice.ids if self.choice else frozenset[str]()
+        for group in self.groups:
+            self.ids |= group.ids
+        self.is_selection = self.sort not in ("force", "roster")
         self.number = number  # for each one of its parent
         self.children: list[Node] = []
         self.catalogue: Catalogue | None = None  # of a force
         self.is_assumed = False  # the cheapest of a choice that must be made: it is paid for, and changes nothing
-
-    @property
-    def is_selection(self) -> bool:
-        return self.sort not in ("force", "roster")
 
     @property
     def total(self) -> float:
@@ -47,7 +59,7 @@ class Node:
         return nodes
 
     def at(self, choice: Choice, groups: tuple[Choice, ...] = (), number: float = 1) -> "Node":
-        return Node(self.army, self, Slot(choice, groups), number)
+        return Node(self.army, self, (choice, groups), number)
 
     def add(self, slot: Slot, number: float = 1) -> "Node":
         node = Node(self.army, self, slot, number)
@@ -57,10 +69,11 @@ class Node:
 
     def add_force(self, catalogue: Catalogue | None, entry: Choice | None = None) -> "Node":
         force = Node(self.army, self, Slot(entry) if entry else None)
-        force.sort, force.catalogue = "force", catalogue
+        force.sort, force.is_selection, force.catalogue = "force", False, catalogue
         self.children.append(force)
         self.army.note(force, 1)
-        self.army.present[catalogue.id if catalogue else ""] += 1
+        id_ = catalogue.id if catalogue else ""
+        self.army.present[id_] = self.army.present.get(id_, 0) + 1
         return force
 
     def remove(self) -> None:
@@ -75,7 +88,7 @@ class Army:
         self.choices, self.index = choices, choices.index
         self.cost_limits = cost_limits or {}
         self.root = Node(self, None, None)
-        self.present: Counter[str] = Counter()  # no selection answers to an id that is not here
+        self.present: dict[str, int] = {}  # no selection answers to an id that is not here
         self.senders: list[Node] = []  # those with modifiers for other selections
         self.costs_so_far: dict[str, dict[Node, float]] = {}  # by type, while prices that count prices settle
         self.asking: set[object] = set()  # the questions that are open, since data may ask in a circle
@@ -85,6 +98,9 @@ class Army:
             return
         present = self.present
         for id_ in node.ids | node.choice.may_answer_to:
-            present[id_] = present.get(id_, 0) + step
-        if node.choice.relative or any(writing.text.relative for writing in node.choice.writings):
+            if count := present.get(id_, 0) + step:
+                present[id_] = count
+            else:
+                present.pop(id_)
+        if node.choice.sends:
             (self.senders.append if step > 0 else self.senders.remove)(node)

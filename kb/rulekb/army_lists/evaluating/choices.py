@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rulekb.army_lists.index import CatalogueIndex
+from rulekb.model.datasheet import Held
 from rulekb_ingest.files import limits
 from rulekb_ingest.model.catalogue import Item
 from rulekb_ingest.model.errors import InputError
@@ -30,7 +31,7 @@ class Layered:
         for modifier in modifiers:
             if not modifier.is_relative:
                 self.modifiers.setdefault(modifier.field, []).append(modifier)
-        self.asks = asked_by(modifiers)
+        self.asks = asked_by(modifiers) if modifiers else frozenset[str]()
 
 
 class Writing(NamedTuple):
@@ -60,12 +61,13 @@ class Choice(Layered):
         self.ids = frozenset(filter(None, (self.target.id, self.item.id)))
         self.categories = tuple(dict.fromkeys(id_ for layer in layers for id_ in layer.categories))
         self.role = self.item.role or self.target.role
-        self.limits = [limit for layer in layers for limit in layer.limits]
+        self.limits = tuple(limit for layer in layers for limit in layer.limits)
         self.costs = {type_id: cost for layer in layers for type_id, cost in layer.costs.items()}  # a link's wins
         self.priced = [type_id for type_id, cost in self.costs.items() if number_in(cost)]
         self.has_plain_limits = all(
             own.query[:3] == ("selections", "parent", "") and not own.query.is_percent for own in self.limits
         )
+        self.has_fixed_limits = self.has_plain_limits and not any(own.id in self.modifiers for own in self.limits)
         added = (own.value for own in (*self.modifiers.get("category", ()), *self.relative) if own.field == "category")
         self.may_answer_to = self.ids.union(self.categories, added, (self.target.sort, "any"))
 
@@ -79,6 +81,21 @@ class Choice(Layered):
     def options(self) -> list["Choice"]:
         inner = (child for layer in self.layers for child in layer.children if child.sort in SELECTABLE)
         return list(filter(None, map(self._choices.of, inner)))
+
+    @cached_property
+    def starting_options(self) -> list["Choice"]:
+        """Most options have no minimum and no default, so a new selection cannot start with them."""
+
+        def may_start(own: Choice) -> bool:
+            has_amount = own.item.default_amount or own.target.default_amount or "defaultAmount" in own.modifiers
+            return bool(has_amount or own.is_group or any(limit.is_minimum for limit in own.limits))
+
+        return list(filter(may_start, self.options))
+
+    @cached_property
+    def sends(self) -> bool:
+        """It has modifiers for other selections."""
+        return bool(self.relative) or any(writing.text.relative for writing in self.writings)
 
     @cached_property
     def slots(self) -> list["Slot"]:
@@ -116,6 +133,7 @@ class Choices:
         self._choices: dict[Item, Choice | None] = {}
         self._reaches: dict[Choice, Reach] = {}
         self._texts: dict[Item, Layered] = {}
+        self.fixed_texts: dict[Item, Held] = {}  # those without modifiers, which read alike wherever they stand
         self.circular: set[Item] = set()  # those that lead back to themselves
         self._open: list[Item] = []
         self.most_unfolded = _UNFOLDED_BY_ANY + _UNFOLDED_FOR_EACH * (len(index.items) + len(index.links))

@@ -7,6 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import repeat
 
 from rulekb_ingest.model.modifiers import (
     ALWAYS,
@@ -47,6 +48,7 @@ _TYPE_SCOPES = {
     "roster": ("roster",),
 }
 _WAYS_DOWN = frozenset(("self", "entries", "forces", "recursive"))
+_INSTANCE_TESTS = ("instanceOf", "notInstanceOf")
 _MOST_ROUNDS = 8
 
 
@@ -57,33 +59,36 @@ def times(node: Node, gate: Gate) -> int:
     for condition in gate.conditions:
         if not holds(node, condition):
             return 0
-    return math.prod(sum(_repeats(node, own) for own in level) for level in gate.repeats)
+    return math.prod(sum(_repeats(node, own) for own in level) for level in gate.repeats) if gate.repeats else 1
 
 
-def _repeats(node: Node, repeat: Repeat) -> int:
-    every = _threshold(node, repeat.query, repeat.every)
-    share = round(count(node, repeat.query) / every, 9) if every > 0 else 0
-    return max(math.ceil(share) if repeat.rounds_up else math.floor(share), 0) * repeat.times
+def _repeats(node: Node, own: Repeat) -> int:
+    every = _threshold(node, own.query, own.every)
+    share = round(count(node, own.query) / every, 9) if every > 0 else 0
+    return max(math.ceil(share) if own.rounds_up else math.floor(share), 0) * own.times
 
 
 def holds(node: Node, condition: Condition) -> bool:
     kind, query = condition.type, condition.query
     if not query:
         return _group_holds(node, condition)
-    if kind in COMPARISONS and query.field == "selections" and query.child and not node.army.present.get(query.child):
-        return COMPARISONS[kind](0, condition.value)
+    if query.child not in node.army.present:  # as most are
+        if kind in _INSTANCE_TESTS and query.child not in ("force", "roster"):
+            return kind == "notInstanceOf"
+        if kind in COMPARISONS and query.field == "selections" and query.child:
+            return COMPARISONS[kind](0, condition.value)
     if kind in COMPARISONS:
         found = count(node, query, condition.members)
         return COMPARISONS[kind](
             found, _threshold(node, query, condition.value) if query.is_percent else condition.value
         )
-    if kind in ("instanceOf", "notInstanceOf"):
+    if kind in _INSTANCE_TESTS:
         return _is_instance(node, query) == (kind == "instanceOf")
     return kind == "always"
 
 
 def _group_holds(node: Node, group: Condition) -> bool:
-    results = (holds(node, member) for member in group.members)
+    results = map(holds, repeat(node), group.members)
     match group.type:
         case "or":
             return any(results) or not group.members
@@ -117,21 +122,22 @@ def scope_of(node: Node, scope: str) -> Node | None:
         return node.parent
     if scope in ("self", "ancestor"):
         return node.parent if node.sort == "group" else node
-    lineage = list(node.lineage())
     if sorts := _TYPE_SCOPES.get(scope.removesuffix("-self")):
-        return next((own for own in lineage if own.sort in sorts), None)
+        above: Node | None = node
+        while above and above.sort not in sorts:
+            above = above.parent
+        return above
+    lineage = list(node.lineage())
     if scope.removesuffix("-self") in ("root-entry", "primary-category"):
         return next((own for own in reversed(lineage) if own.is_selection), None)
     found = next((own for own in lineage if own.sort != "group" and answers_to(own, scope)), None)
     # An id may also be that of a group around it, or of a selection elsewhere in the army.
-    if found or not node.army.present[scope]:
+    if found or scope not in node.army.present:
         return found.parent if found and found.choice and scope in found.ids - found.choice.ids else found
     return next((own for own in lineage[-1].subtree() if own.choice and scope in own.choice.ids), None)
 
 
 def _is_instance(node: Node, query: Query) -> bool:
-    if not node.army.present.get(query.child) and query.child not in ("force", "roster"):
-        return False
     if query.scope == "ancestor":
         return any(answers_to(own, query.child) for own in node.lineage())
     scope = scope_of(node, query.scope)
@@ -144,7 +150,7 @@ def answers_to(node: Node, id_: str) -> bool:
     """By its own id, a link's, a group's, a category's or its catalogue's; or by its type."""
     if id_ in node.ids or id_ == node.sort or id_ == "any" or (node.catalogue and node.catalogue.id == id_):
         return True
-    could = node.is_selection and node.choice and (id_ in node.choice.may_answer_to or node.army.senders)
+    could = node.choice and (id_ in node.choice.may_answer_to or node.army.senders) and node.is_selection
     return bool(could) and node.army.index.sort_of(id_) == "category" and _is_in(node, id_)
 
 
@@ -153,7 +159,7 @@ def count(node: Node, query: Query, tests: Sequence[Condition] = ()) -> float:
     army = node.army
     if query.field.startswith("limit::"):
         return army.cost_limits.get(query.field.removeprefix("limit::"), -1)
-    if query.child and query.field != "forces" and not army.present[query.child]:
+    if query.child and query.field != "forces" and query.child not in army.present:
         return 0
     if not (scope := scope_of(node, query.scope)):
         return 0
@@ -162,7 +168,7 @@ def count(node: Node, query: Query, tests: Sequence[Condition] = ()) -> float:
         (own, number)
         for own, number in _within(scope, query, node)
         if (answers_to(own, child) if child else own.choice is node.choice)
-        and all(_passes(own, test, node) for test in tests)
+        and (not tests or all(_passes(own, test, node) for test in tests))
     ]
     if query.field in ("selections", "forces"):
         return sum(number for own, number in found if own.is_selection == (query.field == "selections"))
@@ -239,7 +245,7 @@ def cost(node: Node, type_id: str) -> float:
 def modifiers_for(node: Node, field: str, text: Layered | None = None) -> list[tuple[Modifier, Node]]:
     """Of a selection, or of one of its texts: each with the selection whose conditions it has, in order."""
     bearer = text or node.choice
-    found = [(modifier, node) for modifier in bearer.modifiers.get(field, ())] if bearer else []
+    found = [(modifier, node) for modifier in bearer.modifiers[field]] if bearer and field in bearer.modifiers else []
     if not node.army.senders:
         return found
     sent = [
@@ -292,9 +298,13 @@ def value_of(node: Node, field: str, written: str, text: Layered | None = None) 
     return applied(written, modifiers_for(node, field, text))
 
 
+def _may_change_categories(node: Node) -> bool:
+    return bool(node.army.senders or (node.choice and "category" in node.choice.modifiers))
+
+
 def _category_changes(node: Node, only: str | None = None) -> list[Modifier]:
     question = (node, only)
-    if question in node.army.asking:
+    if not _may_change_categories(node) or question in node.army.asking:
         return []
     node.army.asking.add(question)
     try:
@@ -309,7 +319,9 @@ def _is_in(node: Node, category: str) -> bool:
     return changes[-1] != "remove" if changes else bool(node.choice and category in node.choice.categories)
 
 
-def categories_of(node: Node) -> list[str]:
+def categories_of(node: Node) -> Sequence[str]:
+    if not _may_change_categories(node):
+        return node.choice.categories if node.choice else ()
     ids = [*(node.choice.categories if node.choice else ()), *(own.value for own in _category_changes(node))]
     return [id_ for id_ in dict.fromkeys(ids) if _is_in(node, id_)]
 

@@ -20,8 +20,8 @@ def fill(node: Node) -> None:
     for _ in range(_PASSES):
         before = len(node.subtree())
         for own in node.subtree():
-            if own.choice and own.choice.options:
-                _fill_among(own, own.choice.options, ())
+            if own.choice and own.choice.starting_options:
+                _fill_among(own, own.choice.starting_options, ())
         if len(node.subtree()) == before:
             break
 
@@ -42,7 +42,7 @@ def number_of(parent: Node, choice: Choice) -> float:
 
 def _fill_among(parent: Node, options: list[Choice], groups: tuple[Choice, ...]) -> None:
     for option in options:
-        if not _may_start_with(option) or leads_back(parent, option, groups):
+        if leads_back(parent, option, groups):
             continue
         place = parent.at(option, groups)
         least, most = bounds(place)
@@ -51,7 +51,7 @@ def _fill_among(parent: Node, options: list[Choice], groups: tuple[Choice, ...])
         if not (least or option.is_group) or most == 0 or is_hidden(place):
             continue
         if option.is_group:
-            _fill_among(parent, option.options, (*groups, option))
+            _fill_among(parent, option.starting_options, (*groups, option))
             _fill_group(place, least - number_of(parent, option))
         elif (missing := min(least, least if most is None else most) - number_of(parent, option)) > 0:
             _take(parent, Slot(option, groups), missing)
@@ -61,12 +61,6 @@ def leads_back(parent: Node, option: Choice, groups: tuple[Choice, ...]) -> bool
     if option.target not in parent.army.choices.circular:
         return False
     return any(own and own.target is option.target for own in (*groups, *(node.choice for node in parent.lineage())))
-
-
-def _may_start_with(option: Choice) -> bool:
-    """Most options have no minimum and no default."""
-    has_amount = option.item.default_amount or option.target.default_amount or "defaultAmount" in option.modifiers
-    return bool(has_amount or option.is_group or any(limit.is_minimum for limit in option.limits))
 
 
 def _starting_amount(place: Node) -> int:
@@ -148,4 +142,4 @@ def _take(parent: Node, slot: Slot, number: float, is_assumed: bool = False) -> 
     node = parent.add(slot, number)
     node.is_assumed = is_assumed
     assert node.choice
-    _fill_among(node, node.choice.options, ())
+    _fill_among(node, node.choice.starting_options, ())

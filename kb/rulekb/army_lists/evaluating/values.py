@@ -1,6 +1,7 @@
 """What the modifiers make of a selection: its name, whether it shows, its limits and its texts."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rulekb_ingest.model.modifiers import Limit, annotated, number_in
@@ -24,7 +25,9 @@ def name_of(node: Node, text: Layered | None = None) -> str:
 
 def is_hidden(node: Node, text: Layered | None = None) -> bool:
     bearer = text or node.choice
-    return bool(bearer) and value_of(node, "hidden", written_hidden(bearer), text) == "true"
+    if not bearer or not (node.army.senders or "hidden" in bearer.modifiers):
+        return bool(bearer and bearer.is_hidden)
+    return value_of(node, "hidden", written_hidden(bearer), text) == "true"
 
 
 def written_hidden(bearer: Layered | None) -> str:
@@ -53,6 +56,8 @@ def binds_its_parent(node: Node, limit: Limit) -> bool:
 
 def bounds(node: Node) -> Bounds:
     """How many its parent must have, and may."""
+    if node.choice and node.choice.has_fixed_limits and not node.army.senders:
+        return _fixed_bounds(node.choice.limits)
     least, most = 0, None
     are_plain = node.choice and node.choice.has_plain_limits
     for limit in node.choice.limits if node.choice else ():
@@ -62,6 +67,17 @@ def bounds(node: Node) -> Bounds:
             elif limit.query.scope == "parent" or not node.parent or node.parent.total <= 1:
                 least = max(least, count)
     return Bounds(least, most)
+
+
+@lru_cache(maxsize=1 << 14)
+def _fixed_bounds(limits: tuple[Limit, ...]) -> Bounds:
+    counts = [
+        (own.is_minimum, int(count)) for own in limits if (count := number_in(own.value)) is not None and count >= 0
+    ]
+    return Bounds(
+        max((n for is_least, n in counts if is_least), default=0),
+        min((n for is_least, n in counts if not is_least), default=None),
+    )
 
 
 def writings_of(node: Node) -> Iterator[Writing]:

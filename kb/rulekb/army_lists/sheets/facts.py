@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from rulekb.army_lists.evaluating.choices import Choice
 from rulekb.army_lists.index import CatalogueIndex
@@ -66,12 +67,18 @@ def _in_order(ways: Ways) -> str:
     return ways_words(tuple(sorted(tuple(sorted(way)) for way in ways)), most=None)
 
 
+@lru_cache(maxsize=1 << 16)
+def _digest(logic: str) -> str:
+    return digest(logic, _FINGERPRINT)
+
+
 class Fingerprints:
     """Of names, limits, categories and modifiers, as a set. Ids, order and grouping are left out."""
 
     def __init__(self, index: CatalogueIndex, units: Container[Item]) -> None:
         self._index, self._units = index, units
         self._own: dict[Choice, frozenset[str]] = {}
+        self._modifiers: dict[Modifier, object] = {}
 
     def of(self, unit: Choice) -> str:
         reached = [unit]
@@ -81,7 +88,7 @@ class Fingerprints:
             reached += [own for own in inner if own not in seen]
             seen.update(inner)
         for choice in seen.difference(self._own):
-            self._own[choice] = frozenset(digest(repr(own), _FINGERPRINT) for own in self._logic(choice))
+            self._own[choice] = frozenset(map(_digest, map(repr, self._logic(choice))))
         return digest("".join(sorted(frozenset[str]().union(*map(self._own.__getitem__, seen)))), _FINGERPRINT)
 
     def _logic(self, choice: Choice) -> Iterator[object]:
@@ -104,6 +111,11 @@ class Fingerprints:
         return query and (*map(self._name, query[:3]), query.is_deep and query.scope != "parent", query.is_percent)
 
     def _modifier(self, own: Modifier) -> object:
+        if own not in self._modifiers:
+            self._modifiers[own] = self._in_names(own)
+        return self._modifiers[own]
+
+    def _in_names(self, own: Modifier) -> object:
         field = self._name(own.field) if own.field in self._index.cost_names or own.field.isalpha() else ""
         repeats = [[(self._query(repeat.query), *repeat[1:]) for repeat in level] for level in own.gate.repeats]
         value = number_in(own.value) or self._name(own.value)

@@ -19,6 +19,8 @@ def alternatives(
     """The other values that a field can have, each with what would bring it about."""
     modifiers = modifiers_for(node, field, text)
     found: dict[str, Ways] = {}
+    if not modifiers:
+        return found
     now = applied(written, modifiers)
     for gate, asker in {modifier.gate: asker for modifier, asker in modifiers if modifier.gate != ALWAYS}.items():
         if (other := applied(written, modifiers, gate)) != now and (ways := setting.ways(asker, gate, within)):
@@ -40,7 +42,16 @@ def ways_to_show(setting: Setting, node: Node, text: Layered | None = None, with
 
 
 def held_now(node: Node, writing: Writing) -> Held:
-    text, entry = writing.text, writing.text.target.entry
+    text, known = writing.text, node.army.choices.fixed_texts
+    if text.modifiers or node.army.senders:
+        return _held(node, text)
+    if text.target not in known:
+        known[text.target] = _held(node, text)
+    return known[text.target]
+
+
+def _held(node: Node, text: Layered) -> Held:
+    entry = text.target.entry
     assert entry
     has_stats = entry.kind != RULE and entry.has_stats
     ids = {field.type_id: field for field in entry.fields} if has_stats else {}
@@ -62,8 +73,8 @@ def held_by(setting: Setting, node: Node, writings: Iterable[Writing]) -> Iterat
         needs = [ways_to_show(setting, node, own, within="army") for own in hidden]
         if all(needs):
             held = held_now(node, writing)
-            varies = tuple(_varying(setting, node, writing.text)) if held.has_stats else ()
-            yield held._replace(needs=needs[0] if needs else (), varies=varies)
+            varies = tuple(_varying(setting, node, writing.text)) if held.has_stats and writing.text.modifiers else ()
+            yield held._replace(needs=needs[0] if needs else (), varies=varies) if needs or varies else held
 
 
 def _varying(setting: Setting, node: Node, text: Layered) -> Iterator[Varying]:

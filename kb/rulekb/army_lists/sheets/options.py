@@ -1,7 +1,6 @@
 """Tries each option of a unit: what it costs there, how many it may take, and what it changes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Literal
 
 from rulekb.army_lists.evaluating.army import Node
@@ -72,8 +71,7 @@ class OptionTrier:
         scene = Scene(self._unit) if node.choice.options else None
         role = role_of(node) if node is self._unit else ""
         categories = (self._index.items.get(id_) for id_ in categories_of(node) if id_ != role)
-        return replace(
-            option,
+        return option.but(
             held=tuple(dict.fromkeys(held_by(self._setting, node, writings_of(node)))),
             by_category=tuple(dict.fromkeys(held_by(self._setting, node, writings_by_category(node)))),
             keywords=tuple(own.name.strip(" :") for own in categories if own and self._roles.is_a_keyword(own)),
@@ -87,7 +85,7 @@ class OptionTrier:
     def _option(self, parent: Node, slot: Slot, scene: Scene) -> Option | None:
         reach = self._choices.reach(slot.choice)
         displaced = None if slot.choice.is_group else displaced_by(parent, slot)
-        rivals = [own for own in parent.children if own is displaced or not set(own.groups).isdisjoint(slot.groups)]
+        rivals = (own for own in parent.children if own is displaced or not set(own.groups).isdisjoint(slot.groups))
         is_alike_anywhere = (
             not reach.is_relative
             and not parent.army.senders
@@ -125,12 +123,12 @@ class OptionTrier:
         )
         if choice.is_group:
             inner = self._options_of(parent, choice, (*slot.groups, choice), scene)
-            return replace(option, options=inner, is_open=any(own.is_assumed for own in taken)) if inner else None
+            return option.but(options=inner, is_open=any(own.is_assumed for own in taken)) if inner else None
         starts_with = int(sum(own.number for own in taken if not own.is_assumed))
         reach = self._choices.reach(choice)
         scene.remember(reach.ids.union(ids_in(displaced), *(own.ids for own in slot.groups)), reach.is_relative)
         with one_less(displaced):
-            return self._taken(replace(option, starts_with=starts_with), parent, slot, scene, displaced)
+            return self._taken(option.but(starts_with=starts_with), parent, slot, scene, displaced)
 
     def _needs(self, place: Node, most: int | None) -> Ways | None:
         """None if it can never be taken here."""
@@ -176,8 +174,7 @@ class OptionTrier:
             is_same_again = displaced and displaced.choice is choice and not displaced.is_assumed
             effects = () if is_same_again else scene.effects(ids_in(node, displaced), reach.is_relative, displaced)
             may_grow = choice.target.sort != "model" and (moves_prices or points in choice.modifiers or reach.asks)
-            option = replace(
-                option,
+            option = option.but(
                 sort=sort,
                 price=self._by_size(lambda: price_now(node)) if may_grow else format_number(price_now(node)),
                 other_costs=self._other_costs(node),
@@ -186,7 +183,7 @@ class OptionTrier:
                 page_id=choice.target.id if self._roles.has_a_page(choice.target) else "",
             )
             is_unit = choice.target in self._roles.units and not option.starts_with
-            return replace(option, is_unit=True) if is_unit else self._with_contents(option, node)
+            return option.but(is_unit=True) if is_unit else self._with_contents(option, node)
 
     def _is_own_model(self, choice: Choice, option: Option) -> bool:
         """Unlike a transport that a squad may add, whose stat line is of another kind than the squad's."""

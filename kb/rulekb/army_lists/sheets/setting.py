@@ -1,7 +1,8 @@
 """The force that a datasheet takes its unit to be in, and what else an army could bring."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, repeat
+from operator import contains
 from typing import Literal
 
 from rulekb.army_lists.evaluating.army import Army, Node
@@ -50,6 +51,9 @@ class Setting:
 
     def ways(self, node: Node, gate: Gate, within: Within = "anywhere") -> Ways:
         """To give a gate the other answer. None if nothing can; `within` says whose choices may."""
+        if len(gate.conditions) == 1 and not gate.repeats:  # as most are
+            found = self._ways(node, gate.conditions[0], not times(node, gate), within)
+            return simplest(tuple(filter(None, found)))
         counted = (Condition("atLeast", own.every, own.query) for level in gate.repeats for own in level)
         repeats = (Condition("or", members=tuple(counted)),) * bool(gate.repeats)
         found = self._ways(node, Condition("and", members=gate.conditions + repeats), not times(node, gate), within)
@@ -96,7 +100,7 @@ class Setting:
 
     def _is_within_reach(self, id_: str) -> bool:
         if id_ not in self._could_have:
-            self._could_have[id_] = id_ in self._catalogues or any(id_ in ids for ids in self._reaches)
+            self._could_have[id_] = id_ in self._catalogues or any(map(contains, self._reaches, repeat(id_)))
         return self._could_have[id_]
 
     def _may_be_given(self, node: Node, category: str) -> bool:
@@ -122,5 +126,7 @@ def _amount(condition: Condition, needs_some: bool) -> str:
 
 def simplest(ways: Ways) -> Ways:
     """The shortest first, and none that only adds to another."""
+    if len(ways) < 2:
+        return ways
     distinct = sorted(dict.fromkeys(ways), key=len)
     return tuple(way for way in distinct if not any(set(other) < set(way) for other in distinct))

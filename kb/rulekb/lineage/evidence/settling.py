@@ -66,6 +66,8 @@ class Settling:
             self._pairs.add((old, new))
             if old in self._old and new in self._new:
                 self._join(self._old[old], self._new[new])
+        if not any(rule.listing.homes for rule in self._by_id.values()):
+            return []  # only army lists give evidence enough to be sure
         for _ in range(_ROUNDS):
             self._pair_best("unit")
             self._pair_models()

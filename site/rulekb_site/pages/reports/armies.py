@@ -54,6 +54,11 @@ class Armies:
         self._by_data_id = [{id_: rule for rule in side if rule for id_ in rule.listing.ids} for side in sides]
         self._fields = FieldNames(same=kb.project.settings.same_fields)
         self._pairs = {(change.old, change.new) for change in diff.changes}
+        self._of_change = {  # its factions, and its rules' ids
+            own: ([name for rule in own.sides for name in rule.listing.factions], [rule.id for rule in own.sides])
+            for own in diff.changes
+            if not own.rule.listing.is_model
+        }
         self.lines = cache(self._lines)
 
     def __iter__(self) -> Iterator[Army]:
@@ -87,12 +92,12 @@ class Armies:
         cited |= {reference.target for whole in wholes for reference in self._kb.references_from(whole)}
 
         def is_own(change: Change) -> bool:
-            return any(not factions.isdisjoint(rule.listing.factions) for rule in change.sides)
+            return not factions.isdisjoint(self._of_change[change][0])
 
         def has(change: Change, among: set[str] | set[str | None]) -> bool:
-            return is_own(change) or any(rule.id in among for rule in change.sides)
+            return is_own(change) or not among.isdisjoint(self._of_change[change][1])
 
-        changes = [own for own in self._diff.changes if not own.rule.listing.is_model]
+        changes = self._of_change
         news = [own for own in changes if own.status not in STANDS]
         paired = (own for own in (news if self._diff.is_errata else changes) if own.old and own.new)
         return Army(
