@@ -1,16 +1,24 @@
-"""The benchmark behind docs/accuracy-and-speed.md. Run it with `make bench`; it needs Linux or macOS."""
+"""The benchmark behind docs/accuracy-and-speed.md. Run it with `make bench`; it needs Linux."""
 
 import argparse
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import projects
 import search
 from measuring import PACKAGES, ROOT, Cost, cold_build, cost, rulekb
 
 _HERESY = {"hh2": "hh2-whole", "hh3": "hh3-xml"}
+
+
+class Edit(NamedTuple):
+    rule: str
+    file: str
+    name: str
+    words: str  # of that rule
 
 
 def report(label: str, spent: object, remark: str = "") -> None:
@@ -53,33 +61,45 @@ def growth(work: Path) -> None:
 def real_books(work: Path, corpus: Path) -> None:
     old, new = (sorted(corpus.glob(f"srd/{edition}/*.md"))[1:] for edition in ("5.1", "5.2.1"))
     srd = projects.copy_editions(work / "srd", old=old, new=new)
-    spent = cold_build(srd, 2)
-    report("build, SRD", spent)
-    time_edits("SRD", srd, spent, "new/acid-arrow", "new/07_Spells.md", "Acid Arrow", "green arrow")
+    time_game("SRD", srd, Edit("new/acid-arrow", "new/07_Spells.md", "Acid Arrow", "green arrow"))
 
     data = {edition: sorted(corpus.glob(f"battlescribe/{name}/*")) for edition, name in _HERESY.items()}
     whole = projects.copy_editions(work / "whole", **data)
-    spent = cold_build(whole)
-    report("build, all of Heresy", spent)
-    report("check, all of Heresy", rulekb("check", "-p", whole))
-    time_edits("all of Heresy", whole, spent, "hh3/bulky", "hh3/Special Rules.cat", "Bulky", "up more space on")
-    time_search("search, all of Heresy", next(work.glob("whole-*")), "rending")
+    site = time_game("all of Heresy", whole, Edit("hh3/bulky", "hh3/Special Rules.cat", "Bulky", "up more space on"))
+    for what, query in (("a name", "rending"), ("a typo", "rendnig"), ("the texts", "transport capacity when")):
+        time_search(f"search, all of Heresy, {what}", site, query)
 
     magic = [corpus / f"numbered/magic-{day}.txt" for day in ("2021-11-15", "2022-10-07")]
     report("diff, two versions of Magic", rulekb("diff", *magic, runs=3))
     report("diff, two PDFs of 135 pages", rulekb("diff", *sorted(corpus.glob("pdf/daggerheart-*.pdf"))))
 
 
-def time_edits(label: str, project: Path, cold: Cost, rule: str, file: str, name: str, words: str) -> None:
+def time_game(label: str, project: Path, edit: Edit) -> Path:
+    """Gives its site."""
+    site, cache = (project.with_name(f"{project.name}-{what}") for what in ("site", "cache"))
+    cold = rulekb("build", "-p", project, "-o", site, cache=cache)
+    size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
+    report(f"build, {label}", cold, f"a site of {size / 1e6:.0f} MB")
+    report("  again", rulekb("build", "-p", project, "-o", site, cache=cache))
+    source = project / edit.file
+    source.write_text(source.read_text("utf-8").replace(edit.words, f"Yak {edit.words}", 1), "utf-8")
+    report("  after one edit", rulekb("build", "-p", project, "-o", site, cache=cache))
+    report("check", rulekb("check", "-p", project))
+    report("show, after a build", rulekb("show", edit.name, "-p", project, cache=cache))
+    report("  again", rulekb("show", edit.name, "-p", project, cache=cache, runs=3))
+    time_serving(project, cold, edit)
+    return site
+
+
+def time_serving(project: Path, cold: Cost, edit: Edit) -> None:
+    rule, file, name, words = edit
     edition = rule.partition("/")[0]
     correction = f'[[wording]]\nedition = "{edition}"\nrule = "{name}"\nold = "Zebra"\nnew = "Zebra Zebra"\n#'
     edits = [file, words, f"Zebra {words}", "corrections.toml", "#", correction]
     command = [sys.executable, Path(__file__).with_name("serving.py"), project, f"{rule}.html", *edits]
     times = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split())
     for what, seconds in zip(("a rule", "a correction"), times, strict=True):
-        report(
-            f"serve, {label}, edit to {what}", f"{seconds:6.2f} s CPU", f"{seconds / cold.seconds:.0%} of a cold build"
-        )
+        report(f"serve, an edit to {what}", f"{seconds:6.2f} s", f"{seconds / cold.waited:.0%} of a cold build")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,10 @@ Each edit must put one more "Zebra" on the page.
 
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
+from rulekb.cache import Cache
 from rulekb.pipeline import assemble
 from rulekb.project.opening import open_project
 from rulekb_site.cli import main
@@ -29,7 +31,7 @@ def seconds_after_edit(live: LiveSite, page: str, file: Path, old: str, new: str
 if __name__ == "__main__":
     project, page, *edits = sys.argv[1:]
     main.callback()  # the command line's own settings
-    live = LiveSite(lambda: open_project(project))
+    live = LiveSite(lambda: replace(open_project(project), cache=Cache(stays_open=True)))
     live.build()
     for file, old, new in zip(*[iter(edits)] * 3, strict=True):
         print(seconds_after_edit(live, page, Path(project, file), old, new))

@@ -68,3 +68,9 @@ def test_a_link_in_typed_bold_is_still_a_link():
 def test_a_line_of_stats_may_be_called_total_too():
     found = reading("name,reach,cost\nSling,12,1\nTotal Ruin,24,3\nTotal Cost,,4\n")
     assert list(texts(found)) == ["Sling", "Total Ruin"]
+
+
+def test_a_project_says_what_its_own_apps_tags_show(project):
+    settings = '[vocabulary]\ntag_parts = ["reach: 2"]\ntag_wordings = ["reach: {} paces"]\n'
+    kb = project(settings=settings, e=json.dumps({"Glide": "Go {@reach 3}, or {@reach 4|far}."}))
+    assert kb.rules[0].text == "Go 3 paces, or far."

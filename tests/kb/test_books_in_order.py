@@ -45,6 +45,13 @@ def test_a_headings_anchors_and_a_figures_number_are_not_read(here):
     assert ([own["name"] for own in kb.export()["rules"]], kb.check()) == (["Blows", "Moves"], ())
 
 
+def test_a_number_that_ends_in_a_capital_is_linked_in_mid_sentence(here):
+    text = (
+        "1. Moving\n\n1.A. It goes.\n\n1.B. It runs.\n\n1.C. It rests, as rule 1.B says.\n\n2. Blows\n\n2.A. It hits."
+    )
+    assert [own.number for own in book(text, "r.txt").references] == ["1.B"]
+
+
 def test_dice_are_no_numbering(here):
     kb = book(markdown({"Dice": "\n\n".join(f"D{own} Roll it for the weather." for own in (4, 6, 8, 10, 12))}))
     assert [(own["name"], own["clauses"]) for own in kb.export()["rules"]] == [("Dice", [])]

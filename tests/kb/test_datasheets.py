@@ -88,6 +88,16 @@ def test_an_option_says_what_it_changes_and_only_the_army_marks_a_figure(project
     assert "Skill 4 with Ash Oath" in shown
 
 
+def test_a_modifier_that_is_not_worked_out_marks_its_figure(project, run):
+    odd = modifier("triangular", "pts", 5, for_each("model")), modifier("cumulative-add", "Wounds", 1)
+    project(e=catalogue(entry("unit", "Patrol", kite(odd[1]), odd[0])))
+    shown = page(run)
+    assert ("50 points †" in shown, "Kite 6 3 2 †" in shown) == (True, True)
+    assert "Wounds ? with a modifier that rulekb cannot work out" in shown
+    Path("list.json").write_text(json.dumps(saved_list()))
+    assert "a modifier of Patrol that rulekb cannot work out" in run("army", "list.json").stdout
+
+
 def test_a_category_of_the_unit_makes_an_option_free(project):
     free = modifier("set", "pts", 0, when("Drilled", "ancestor", "instanceOf"))
     pikes = shared(element("selectionEntryGroup", option("Pike", 10, modifiers=[free]), id="Pikes", name="Pikes"))
@@ -221,9 +231,7 @@ def test_a_saved_list_is_worked_out_against_the_edition_that_is_named(project, r
     unit = found["units"][1]
     assert (found["points"], unit["id"], unit["unknown"]) == (340, "Patrol", ["Lucky Hat"])
     assert [own["value"] for own in unit["profiles"][0]["fields"]] == ["12", "4", "2"]
-    assert run("army", "list.rosz", "--edition", "a").stdout.endswith(
-        "300 points in a, without 1 selection that it lacks\n"
-    )
+    assert run("army", "list.rosz", "--edition", "a").stdout.endswith("300 points in a, without 1 thing unknown\n")
 
 
 @pytest.mark.parametrize(

@@ -211,6 +211,7 @@ def test_an_erratum_finds_its_rule_and_its_part(amended, heading, instruction, s
         "Delete ‘its knee’ and insert ‘a hip’.",
         "Change ‘knee’ to ‘hip’, and replace it with ‘waist’.",
         "Change the second sentence to: ‘It may run.’ This brings it in line with other rules.",
+        "Change the second sentence to:\n\nIt may run.\n\nThis brings it in line with other rules.",
         "Old: at full speed\n\nNew: N/A",
         "Old: at full speed\n\nNew: (no change)",
         "Delete the first sentence. Delete the third sentence.",

@@ -41,6 +41,27 @@ def test_a_format_that_is_not_read_is_named_and_refused(run, name, text, what):
     assert what in run("read", name, code=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "".join(f"{own} It moves as far as it can.\n\n" for own in ("1.1", "1.2", "1.3", "2.1", "1.4", "2.2")),
+            "order",
+        ),
+        ('<html><link rel="stylesheet" href="a.css"><h2>Dash</h2><p>It runs.<h2>Halt</h2><p>It stops.', "style sheet"),
+    ],
+)
+def test_what_may_be_misread_gets_a_note_in_its_place(project, text, words):
+    (finding,) = project(e=text).check()
+    assert (finding.code, finding.severity, words in finding.message) == ("doubtful-reading", "note", True)
+
+
+def test_a_row_of_figures_in_a_pdfs_prose_gets_a_note(here):
+    write_pdf(here / "a.pdf", story({"Dash": "It has 6 3 3 4 4 1 4 1 in all.", "Halt": "It stops."}))
+    Path("rulekb.toml").write_text('[[edition]]\nid = "e"\nsources = ["a.pdf"]')
+    assert [own.code for own in rulekb.load().check()] == ["doubtful-reading"]
+
+
 def test_a_source_is_shown_coloured_by_what_it_became_and_stays_text(run):
     Path("a.md").write_text(
         "Welcome, reader.\n\n" + markdown({"Brace": "It has <script>1</script> Armour.", "Dash": "It runs."})

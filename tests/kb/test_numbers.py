@@ -32,7 +32,7 @@ def test_a_number_that_the_edition_lacks_is_broken(project):
 
 def test_a_clause_printed_out_of_order_cites_nothing(project):
     text = book(Moving=MOVING, Shooting=SHOOTING).replace("2.2.", "1.7.1. It was misprinted.\n\n2.2.")
-    assert project(e=text).check() == ()
+    assert [own.code for own in project(e=text).check()] == ["doubtful-reading"]
 
 
 def changed(diff):

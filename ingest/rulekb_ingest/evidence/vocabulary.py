@@ -61,6 +61,10 @@ class Vocabulary:
     menu_items: Words
     site_words: Words
     sure_site_words: Words
+    tag_parts: Words
+    tag_wordings: Words
+    tag_links: Words
+    tag_lookups: Words
 
     def extended(self, additions: Mapping[str, Words], cites: Words = ()) -> "Vocabulary":
         """A game that cites its rules as perks also says "this perk", and has a chapter of "Perks"."""

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -81,6 +81,13 @@ class Gate(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     repeats: tuple[tuple[Repeat, ...], ...] = ()
 
+    def queries(self) -> Iterator[Query]:
+        yield from (repeat.query for level in self.repeats for repeat in level)
+        waiting = list(self.conditions)
+        for condition in waiting:
+            waiting += condition.members
+            yield from [condition.query] if condition.query else ()
+
     @property
     def is_open_without_army(self) -> bool:
         return not self.repeats and all(condition.holds_without_army for condition in self.conditions)
@@ -113,6 +120,11 @@ class Modifier(NamedTuple):
     @property
     def is_relative(self) -> bool:
         return self.scope not in ("", "self") or self.affects not in ("", "self")
+
+    @property
+    def is_worked_out(self) -> bool:
+        """Not so New Recruit's cumulative and triangular modifiers, nor a count of associations."""
+        return self.type in STEP_OF and all(own.field != "associations" for own in self.gate.queries())
 
     def applied_to(self, value: str, times: int = 1) -> str:
         match self.type:

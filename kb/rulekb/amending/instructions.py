@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from rulekb_ingest.evidence.amending import PAGES, REMARK, VERB, WORDING, is_instruction
@@ -137,10 +138,21 @@ def steps_of(body: Sequence[Block], vocabulary: Vocabulary) -> list[Step]:
                 steps.append(_reworded(old, new, vocabulary))
                 old = ""
         else:
-            steps += _Line(line, below, vocabulary).steps()
+            steps += map(partial(_surely_whole, below), _Line(line, below, vocabulary).steps())
     if old:
         raise DoubtError("it gives an old wording and no new one")
     return _joined(steps)
+
+
+def _surely_whole(below: Sequence[Block], step: Step) -> Step:
+    """Without quotation marks, a paragraph more than was asked for may be a remark."""
+    unit, length = (step.place[-1].unit, step.place[-1].length) if step.place else (None, 1)
+    is_counted = step.action == "replace" and unit in ("sentence", "paragraph", "bullet")
+    is_one = step.old or step.noun.lower() in ("sentence", "paragraph")
+    paragraphs = sum(isinstance(own, Paragraph) for own in step.new)
+    if (is_counted or is_one) and paragraphs > length and step.new[-1] in below:
+        raise DoubtError("it is not clear where its new wording ends")
+    return step
 
 
 def _reworded(old: str, new: tuple[Block, ...], vocabulary: Vocabulary) -> Step:

@@ -25,7 +25,7 @@ class WorkedOut(NamedTuple):
     counts: tuple[tuple[str, float], ...]  # how many it has of each selection
     profiles: tuple[Held, ...]
     rules: tuple[str, ...]
-    unknown: tuple[str, ...]  # what the list names, and the data lacks
+    unknown: tuple[str, ...]  # what the list names and the data lacks, and what is not worked out
 
 
 def worked_out(roster: Saved, choices: Choices, listed_in: Callable[[str], Iterable[str]]) -> list[WorkedOut]:
@@ -90,6 +90,8 @@ def _summed_up(
     # Data often names a weapon's rules in its line alone, and a type's rules go by the name of their category.
     rules += (name for own in held if own.has_stats for name in listed_in(own.link_id))
     rules += (own.target.name.strip(" :") for own in categories if own and own.writings)
+    bearers = [own for node in nodes for own in (node.choice, *(writing.text for writing in writings_of(node))) if own]
+    unknown += (f"a modifier of {own.target.name} that rulekb cannot work out" for own in bearers if own.unknown_fields)
     counts: Counter[str] = Counter()
     for node in nodes[1:]:
         counts[shown_name(name_of(node))] += round(node.total)

@@ -44,6 +44,9 @@ _FEWEST_UNNAMED = 5
 _OPENING_NUMBER = re.compile(r"^[A-Z]{0,4}[.-]?\d+(?:[.-]\d+\S*|[a-z]\w*\)) [A-Z]")
 _CITED_NUMBER = re.compile(r"\b(?:[Rr]ule|[Ss]ection|[Ss]ee|Article|Regulation) [A-Z]{0,4}[.-]?\d+(?:[.-]\d|[a-z])\w*")
 _FEWEST_NUMBERED = 3
+_STRAY_NUMBER = re.compile(r"^[A-Z]?\d{1,3}(?:\.(?:\d{1,3}|[A-Z]))+[a-z]?\.?(?= [A-Z][a-z]* [a-z])")
+_RUN_OF_FIGURES = re.compile(r"(?<!\S)(?:[+–-]?\d{1,3}[+\"”]? ){7}[+–-]?\d")
+_STYLE_SHEET = re.compile(r"<link\b[^<>]{0,500}\brel=[\"']?stylesheet", re.IGNORECASE)
 
 
 def check_misreading(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
@@ -56,6 +59,7 @@ def check_misreading(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]
             yield from _leftover_markup(reading, rules)
             yield from _unknown_symbols(rules)
             yield from _unread_numbering(rules)
+            yield from _doubts(reading, rules)
             yield from _as_a_whole(reading, rules)
 
 
@@ -98,6 +102,28 @@ def _unread_numbering(rules: list[Rule]) -> Iterator[Finding]:
         message = "this file seems to be numbered in a style that is not understood, so no cited number is checked"
         hint = "number it with figures, as in 1.2, 1.2a or 1-2-3"
         yield finding_at("unread-numbering", message, None, text, match.span(), text.place().file, hint=hint)
+
+
+def _doubts(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
+    """One of each kind for a file."""
+    source, code = reading.source, "doubtful-reading"
+    numbered = [rule for rule in rules if rule.numbers]
+    signs = {
+        "this number is out of the book's order, so it starts no clause": _matches(
+            numbered, _STRAY_NUMBER, _STRAY_NUMBER
+        ),
+        "these figures may be a table whose columns were not found": _matches(
+            rules if source.printing else [], _RUN_OF_FIGURES, _RUN_OF_FIGURES
+        ),
+    }
+    for message, found in signs.items():
+        if matches := list(found):
+            _, text, match = matches[0]
+            yield finding_at(code, message + _and_more(len(matches) - 1), None, text, match.span(), source.name)
+    if reading.format == "html" and (link := _STYLE_SHEET.search(source.text)):
+        message = "this style sheet is not read, so words that only it hides or strikes are published as plain text"
+        hint = "look through the rules, or save the page as a single file"
+        yield Finding(code, CODES[code].severity, message, source.place(link.start()), name=source.name, hint=hint)
 
 
 def _matches(

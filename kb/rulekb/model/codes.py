@@ -143,6 +143,11 @@ CODES = {
         "An accepted finding no longer occurs.",
         "Delete its [[accept]] from corrections.toml.",
     ),
+    "doubtful-reading": Code(
+        "note",
+        "A passage may not be read as it is printed.",
+        "Compare it with the source. `rulekb read --format html` shows what became of it.",
+    ),
     "page-reference": Code(
         "note",
         "A page number points into a book that is not here.",

@@ -40,6 +40,10 @@ class Varying(NamedTuple):
     ways: Ways
 
 
+def not_worked_out(field: str) -> Varying:
+    return Varying(field, "?", (("a modifier that rulekb cannot work out",),))
+
+
 class Held(NamedTuple):
     """A rule or a profile, as one selection has it."""
 

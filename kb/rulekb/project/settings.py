@@ -19,6 +19,13 @@ from rulekb_ingest.model.options import FORMAT_NAMES, Options, page_ranges
 
 from .toml import Filled, PathTable, RefusedError, Texts, check_choice, check_keys
 
+# The lists of the vocabulary whose entries are more than words.
+_FORMS_OF_WORDS = {
+    "opposites": (r"[^/]*/[^/]*", 'two sides, as in "day / night"'),
+    "tag_parts": (r"\w+: [1-9]", 'a kind and the number of a part, as in "dice: 2"'),
+    "tag_wordings": (r"\w+: [^{}]*\{\}[^{}]*", 'a kind and words around {}, as in "range: {} paces"'),
+}
+
 SITE_FOLDERS = ("assets", "changes", "pages")
 _EDITION_ID = re.compile(r"[^\W_](?:[\w.-]*\w)?")
 _LONGEST_EDITION_ID = 50
@@ -194,9 +201,10 @@ class Settings:
         for names in self.same_fields:
             if "/" not in names:
                 raise RefusedError(f'"{names}" in "same_fields" must name two fields or more, as in "S / Strength".')
-        for pair in self.vocabulary.get("opposites", ()):
-            if pair.count("/") != 1:
-                raise RefusedError(f'[vocabulary]: "{pair}" in "opposites" must have two sides, as in "day / night".')
+        for key, (pattern, what) in _FORMS_OF_WORDS.items():
+            for words in self.vocabulary.get(key, ()):
+                if not re.fullmatch(pattern, words):
+                    raise RefusedError(f'[vocabulary]: "{words}" in "{key}" must have {what}.')
 
 
 def _check_bases(bases: Mapping[str, str | None]) -> None:

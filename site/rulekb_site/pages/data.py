@@ -86,6 +86,7 @@ class ScriptData:
                 for edition in kb.editions
                 for name in kb.factions(edition.id)
             ],
+            "hasIntroductions": any(map(kb.introductions, kb.by_edition)),
             "perFile": RULES_PER_FILE,
             "perFileOfWords": _RULES_PER_FILE_OF_WORDS,
             "editions": [

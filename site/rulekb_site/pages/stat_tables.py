@@ -17,6 +17,8 @@ from rulekb_site.writers.html import RuleText
 
 # A column is narrow if this share of its values are figures.
 _FIGURE_SHARE = 0.8
+# On a phone it is as wide as this share of its values, or as its heading in smaller type, up to so many characters.
+_FITTING_SHARE, _SMALL_TYPE, _WIDEST = 0.98, 0.85, 8
 
 
 class Line(NamedTuple):
@@ -32,6 +34,7 @@ class Line(NamedTuple):
 class Columns:
     narrow: list[str]
     wide: list[str]
+    widths: str  # of the narrow ones on a phone, as CSS
 
     @classmethod
     def of(cls, rules: Iterable[Rule]) -> "Columns":
@@ -40,7 +43,9 @@ class Columns:
             for field in () if rule.listing.modes else rule.fields:
                 values[field.name].append(field.value.plain)
         narrow = [name for name, found in values.items() if sum(map(is_figure, found)) >= len(found) * _FIGURE_SHARE]
-        return cls(narrow, [name for name in values if name not in narrow])
+        usual = {name: sorted(map(len, values[name]))[int(len(values[name]) * _FITTING_SHARE)] for name in narrow}
+        widths = (min(max(usual[name], round(len(name) * _SMALL_TYPE)), _WIDEST) + 1 for name in narrow)
+        return cls(narrow, [name for name in values if name not in narrow], " ".join(f"{own}fr" for own in widths))
 
 
 class StatTables:

@@ -38,7 +38,7 @@ def army_text(title: str, units: Sequence[WorkedOut], pen: Pen) -> Iterator[str]
     for unit in units:
         yield f"{pen(unit.name, 'bold', 'cyan')}  {_price(unit)}".rstrip()
         if unit.unknown:
-            yield from (pen(line, "yellow") for line in pen.wrap(f"Not in this data: {'; '.join(unit.unknown)}", "  "))
+            yield from (pen(line, "yellow") for line in pen.wrap(f"Unknown: {'; '.join(unit.unknown)}", "  "))
         parts = (f"{format_number(count)} × {name}" if count != 1 else name for name, count in unit.counts)
         lines = [f"Has: {'; '.join(parts)}" * bool(unit.counts)]
         lines += (f"{line.name}: {', '.join(' '.join(cell) for cell in line.cells)}" for line in unit.profiles)
@@ -46,7 +46,7 @@ def army_text(title: str, units: Sequence[WorkedOut], pen: Pen) -> Iterator[str]
             yield from pen.wrap(line, "  ")
         yield ""
     unknown = sum(len(unit.unknown) for unit in units)
-    doubt = f", without {plural(unknown, 'selection')} that it lacks" * bool(unknown)
+    doubt = f", without {plural(unknown, 'thing')} unknown" * bool(unknown)
     yield pen(f"{format_number(sum(unit.points for unit in units))} points in {title}{doubt}", "bold")
 
 

@@ -77,6 +77,7 @@ def _report(diff: Diff, with_texts: bool) -> Iterator[str]:
         if brief := [_brief(change) for change in changes if not labels.is_worth_a_paragraph(change)]:
             label = labels.status_label(status, diff)
             yield f"### {escaped(label[0].upper() + label[1:])}\n\n{'; '.join(brief)}"
+            yield from filter(None, [labels.caveat(status, diff)])
     for cause, rules in labels.by_cause(diff).items():
         yield f"### Changed indirectly, through {escaped(cause)}"
         yield escaped("; ".join(map(labels.titled_with_kind, rules)))

@@ -28,6 +28,7 @@ def diff_text(diff: Diff, pen: Pen) -> Iterator[str]:
         if brief := list(filterfalse(labels.is_worth_a_paragraph, changes)):
             yield ""
             yield pen(f"{label[0].upper()}{label[1:]} ({len(brief)})", "bold")
+            yield from (pen(f"  {own}", "dim") for own in filter(None, [labels.caveat(status, diff)]))
             yield from _listed(brief, pen)
     for cause, rules in labels.by_cause(diff).items():
         yield ""

@@ -48,6 +48,12 @@ def status_label(status: Status, diff: Diff) -> str:
     return status
 
 
+def caveat(status: Status, diff: Diff) -> str:
+    """Under the heading of the removed. A rule's counterpart is found by its name or by its words."""
+    has_both = status == "removed" and any(not change.old for change in diff.changes)
+    return "Nothing comes near these. One that was both renamed and rewritten may be among the new." * has_both
+
+
 def nearest_line(change: Change) -> str:
     return f"nearest: {'; '.join(rule.title for rule in change.nearest)}" if change.nearest else ""
 

@@ -33,7 +33,7 @@ _LETTERED = re.compile(r"(?:\((?P<inside>[a-z])\)|(?P<bare>[a-z])[.)])\s+")
 _A_SENTENCE = re.compile(r"[a-z].*[.;:,]|.*(?: [a-z]\S*){3}.*[.;:,]")
 _DECIMAL = re.compile(r"\d{1,2}\.(\d{1,3})[a-z]?")
 _IN_BRACKETS = re.compile(r"(\(\d{1,2}\))\s+")
-_CITED_LETTER = re.compile(r"\b(?:[Rr]ule|[Ss]ection) \d+\.?\(?[a-z]\b|\(\d+\.[A-Z]\b")
+_CITED_LETTER = re.compile(r"\b(?:[Rr]ule|[Ss]ection) \d+(?:\.?\(?[a-z]|\.[A-Z])\b|\(\d+\.[A-Z]\b")
 _CITED = re.compile(r"(?<![\w.])\d+(?:\.\d+)+")
 # A line that ends so goes on with a cited number.
 _LEADS_TO_A_NUMBER = re.compile(r"(?:\b(?:rules?|sections?|see|in|of|to|through)|[(§])$", re.IGNORECASE)

@@ -41,12 +41,12 @@ def add_row(
     document.syntax = f'{SYNTAX}"'
 
     def read_cell(cell: Text) -> Sequence[Part]:
-        cell = without_app_tags(cell, document.dropped)
+        cell = without_app_tags(cell, document.dropped, vocabulary)
         parts = _marked_up_parts(cell, document.dropped, vocabulary)
         return blocks_in(with_typed_styles(cell)) if parts is None else parts
 
     def read_line(cell: Text) -> Text:
-        cell = without_app_tags(cell, document.dropped)
+        cell = without_app_tags(cell, document.dropped, vocabulary)
         # Tags in a name are either all HTML, or part of the name.
         read = fragment_parts if TAG.search(cell.plain) else _marked_up_parts
         parts = read(cell, document.dropped, vocabulary)

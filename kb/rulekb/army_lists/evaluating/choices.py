@@ -10,7 +10,7 @@ from rulekb.model.datasheet import Held
 from rulekb_ingest.files import limits
 from rulekb_ingest.model.catalogue import Item
 from rulekb_ingest.model.errors import InputError
-from rulekb_ingest.model.modifiers import Condition, Gate, Modifier, Query, in_order, number_in
+from rulekb_ingest.model.modifiers import Modifier, in_order, number_in
 
 SELECTABLE = ("unit", "model", "upgrade", "group", "link")
 # A datasheet shows a shared list wherever it is linked, so links that fork again and again multiply its size.
@@ -31,6 +31,7 @@ class Layered:
         for modifier in modifiers:
             if not modifier.is_relative:
                 self.modifiers.setdefault(modifier.field, []).append(modifier)
+        self.unknown_fields = {own.field for own in modifiers if not own.is_worked_out}
         self.asks = asked_by(modifiers) if modifiers else frozenset[str]()
 
 
@@ -192,15 +193,7 @@ class Choices:
 
 
 def asked_by(modifiers: Iterable[Modifier]) -> frozenset[str]:
-    return frozenset(query.child or "any" for gate in {own.gate for own in modifiers} for query in queries_in(gate))
-
-
-def queries_in(gate: Gate) -> Iterator[Query]:
-    yield from (repeat.query for level in gate.repeats for repeat in level)
-    waiting: list[Condition] = list(gate.conditions)
-    for condition in waiting:
-        waiting += condition.members
-        yield from [condition.query] if condition.query else ()
+    return frozenset(query.child or "any" for gate in {own.gate for own in modifiers} for query in gate.queries())
 
 
 def _check_depth(depth: int, item: Item) -> None:

@@ -23,7 +23,7 @@ from rulekb_ingest.model.modifiers import (
 )
 
 from .army import Army, Node
-from .choices import Layered, queries_in
+from .choices import Layered
 
 _GROUP_COMPARISONS = dict(
     zip(("less", "lessOrEqual", "equal", "notEqual", "greaterOrEqual", "greater"), COMPARISONS.values(), strict=True)
@@ -230,7 +230,7 @@ def own_cost(node: Node, type_id: str) -> float:
 
 
 def _counts_costs(modifiers: list[tuple[Modifier, Node]], type_id: str) -> bool:
-    return any(query.field == type_id for modifier, _ in modifiers for query in queries_in(modifier.gate))
+    return any(query.field == type_id for modifier, _ in modifiers for query in modifier.gate.queries())
 
 
 def _written_cost(node: Node, type_id: str) -> float:

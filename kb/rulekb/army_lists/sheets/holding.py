@@ -6,7 +6,7 @@ from rulekb.army_lists.evaluating.army import Node
 from rulekb.army_lists.evaluating.choices import Layered, Writing
 from rulekb.army_lists.evaluating.conditions import applied, modifiers_for
 from rulekb.army_lists.evaluating.values import is_hidden, name_of, written_hidden
-from rulekb.model.datasheet import Held, Varying, Ways
+from rulekb.model.datasheet import Held, Varying, Ways, not_worked_out
 from rulekb_ingest.model.entry import RULE
 from rulekb_ingest.model.modifiers import ALWAYS
 
@@ -73,7 +73,11 @@ def held_by(setting: Setting, node: Node, writings: Iterable[Writing]) -> Iterat
         needs = [ways_to_show(setting, node, own, within="army") for own in hidden]
         if all(needs):
             held = held_now(node, writing)
-            varies = tuple(_varying(setting, node, writing.text)) if held.has_stats and writing.text.modifiers else ()
+            varies = (
+                tuple(_varying(setting, node, writing.text))
+                if held.has_stats and (writing.text.modifiers or writing.text.relative)
+                else ()
+            )
             yield held._replace(needs=needs[0] if needs else (), varies=varies) if needs or varies else held
 
 
@@ -82,3 +86,5 @@ def _varying(setting: Setting, node: Node, text: Layered) -> Iterator[Varying]:
         if id_ in text.modifiers:
             found = alternatives(setting, node, id_, written, text, within="army")
             yield from (Varying(label, value, ways) for value, ways in found.items())
+        if id_ in text.unknown_fields:
+            yield not_worked_out(label)

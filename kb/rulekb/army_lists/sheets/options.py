@@ -20,7 +20,7 @@ from rulekb.army_lists.evaluating.values import (
 )
 from rulekb.army_lists.index import shown_name
 from rulekb.army_lists.roles import Roles
-from rulekb.model.datasheet import POINTS, Option, Varying, Ways
+from rulekb.model.datasheet import POINTS, Option, Varying, Ways, not_worked_out
 from rulekb_ingest.model.modifiers import format_number, number_in
 
 from .holding import alternatives, held_by, ways_to_show
@@ -213,6 +213,8 @@ class OptionTrier:
         """What `whole` costs in the armies in which this part of it has another price."""
         assert node.choice
         points = self._index.cost_type
+        if points in node.choice.unknown_fields:
+            yield not_worked_out(POINTS)
         if points in node.choice.modifiers:
             # What grows with the unit is in the price, and what its choices do to the unit's own is in theirs.
             is_counted = any(own.gate.repeats or "model" in asked_by([own]) for own in node.choice.modifiers[points])

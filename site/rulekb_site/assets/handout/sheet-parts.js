@@ -30,7 +30,7 @@ rulekb.sheetParts = (() => {
       const ordered = named.sort((a, b) => a.isWide - b.isWide);
       const heads = ordered.map(({ name, isWide }) => element(isWide ? "th.rk-wide" : "th", { scope: "col" }, name));
       const head = element("thead", {}, element("tr", {}, element("th", { scope: "col" }, kind[0].toUpperCase() + kind.slice(1)), heads));
-      const style = `--columns:${ordered.filter(({ isWide }) => !isWide).length || 1}`;
+      const style = `--columns:${ordered.filter(({ isWide }) => !isWide).map(({ name }) => `${Math.min(Math.max(name.length, 2), 6) + 1}fr`).join(" ") || "1fr"}`;
       return element("table.rk-stats", { style }, head, element("tbody", {}, own.map((line) => statRow(line, ordered))));
     });
   }

@@ -92,7 +92,7 @@
       return { rule: byUrl.get(address), anchor };
     }
 
-    return { editions, rules, keys, numbers, factions, text, target, perFileOfWords: data.perFileOfWords, vocabulary: data.vocabulary };
+    return { editions, rules, keys, numbers, factions, text, target, hasIntroductions: data.hasIntroductions, perFileOfWords: data.perFileOfWords, vocabulary: data.vocabulary };
   }
 
   let building;

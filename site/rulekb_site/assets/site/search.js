@@ -101,14 +101,14 @@ rulekb.ready(() => {
       list.insertBefore(result(hit.rule, hit.rule.title, textSearch.snippet(hit)), hit.isPhrase ? firstBelow : null);
     }
     select(active);
-    status.textContent = summary(query, others.length - MOST_TEXTS, failure);
+    status.textContent = summary(index, query, others.length - MOST_TEXTS, failure);
     list.removeAttribute("aria-busy");
   }
 
-  function summary(query, more, failure) {
+  function summary(index, query, more, failure) {
     if (failure) return `Some rule texts were not searched. ${rulekb.excuse(failure)}`;
     if (more > 0) return `${more} more rules have these words. Add a word to narrow them down.`;
-    return query && !list.children.length ? `No rule matches “${query}”.` : "";
+    return query && !list.children.length ? `No rule matches “${query}”.${index.hasIntroductions ? " The introductions are not searched." : ""}` : "";
   }
 
   function select(position) {

@@ -9,17 +9,15 @@ rulekb.textSearch = (() => {
   const TERM = /(?<!\S)["“„«]([^"“”«»]+)["“”»]?|\S+/g;
   const files = new Map();
 
-  // The same for a text in plain letters, and several times as quick.
-  const PLAIN_TOKEN = /[a-z]+|\d+|\+|(?<=\d)["”]/g;
   const NOT_PLAIN = /[^\n -~‘’“”–—•]/;
 
-  const tokens = (text) => (NOT_PLAIN.test(text) ? names.plain(text).match(TOKEN) : text.toLowerCase().replace(/['’]/g, "").match(PLAIN_TOKEN)) || [];
+  const tokens = (text) => names.plain(text).match(TOKEN) || [];
   const spaced = (text) => ` ${tokens(text).join(" ").replace(/[”″]/g, '"')} `;
 
   async function textsOf(index, number) {
     const texts = await rulekb.load(`words-${number}`);
     if (!files.has(number)) {
-      files.set(number, texts.map((text, offset) => ({ rule: index.rules[number * index.perFileOfWords + offset], text, words: spaced(text) })));
+      files.set(number, texts.map((text, offset) => ({ rule: index.rules[number * index.perFileOfWords + offset], text })));
     }
     return files.get(number);
   }
@@ -37,6 +35,9 @@ rulekb.textSearch = (() => {
     return parts[0] && new RegExp(` ${parts.join(" ?")}`);
   }
 
+  // Cutting every text into words would take most of a first search. A plain one must at least have a term's letters.
+  const sieveOf = (term) => new RegExp(`${[...tokens(term).join("").replace(/[^a-z\d]/g, "")].join("[^a-z\\d]*")}|${NOT_PLAIN.source}`, "i");
+
   const isWorthIt = (query) => query.length >= SHORTEST_QUERY || /\d\D|\D\d|[^ -~]/.test(query);
 
   // Each hit says whether it has the whole query as one phrase. `failure` is why some texts could not be searched.
@@ -48,7 +49,10 @@ rulekb.textSearch = (() => {
     const numbers = Array.from({ length: Math.ceil(index.rules.length / index.perFileOfWords) }, (_, number) => number);
     const loaded = await Promise.allSettled(numbers.map((number) => textsOf(index, number)));
     const hits = [];
+    const sieves = terms.map(sieveOf);
     for (const entry of loaded.flatMap((file) => file.value ?? [])) {
+      if (!sieves.every((sieve) => sieve.test(entry.text))) continue;
+      entry.words ??= spaced(entry.text);
       const isPhrase = phrase.test(entry.words);
       if (isPhrase || patterns.every((pattern) => pattern.test(entry.words))) hits.push({ ...entry, isPhrase, pattern: isPhrase ? phrase : patterns[0] });
     }
