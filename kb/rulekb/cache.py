@@ -1,30 +1,25 @@
-"""Keeps results for later runs, each under a digest of all that it depends on.
-
-They are pickles, and loading one runs code. So they lie only in a folder that is the user's own and in no project.
-"""
+"""Keeps results for later runs, each under a digest of all that it depends on."""
 
 import hashlib
 import os
 import pickle
 import sys
-import tempfile
-import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from functools import cache, partial
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-import platformdirs
-
 import rulekb_ingest
 from rulekb_ingest.files.cores import results_of
+from rulekb_ingest.files.svg import installed_fonts
+
+from .shelf import Shelf
 
 Result = TypeVar("Result")
 
-MOST_BYTES = 1_000_000_000  # before a run adds its own
-_CHECKSUM = 4  # bytes
+Boxed = tuple[Any]  # so that an empty result counts as found
 
 
 class Job(NamedTuple, Generic[Result]):
@@ -52,34 +47,22 @@ def key_of(*made_of: object) -> str:
 
 
 class Cache:
-    """Without a folder it keeps nothing on disk. Nobody may change a result.
+    """Without a shelf it keeps nothing on disk. Nobody may change a result.
 
     One that `stays_open`, as under `serve`, also holds the results of the last build in memory.
     """
 
-    def __init__(self, folder: Path | None = None, stays_open: bool = False) -> None:
-        self._folder, self._stays_open = folder, stays_open
-        self._earlier: dict[Hashable, Any] = {}
-        self._current: dict[Hashable, Any] = {}
+    def __init__(self, shelf: Shelf | None = None, stays_open: bool = False) -> None:
+        self._shelf, self._stays_open = shelf, stays_open
+        self._earlier: dict[Hashable, Boxed] = {}
+        self._current: dict[Hashable, Boxed] = {}
         self._uses: Counter[str] = Counter()
         self._forgotten: set[str] = set()
         self._is_trimmed = False
 
-    @classmethod
-    def of_the_user(cls, outside: Iterable[Path], stays_open: bool = False) -> "Cache":
-        """`outside` are the folders that a pull request can write to."""
-        with suppress(OSError, RuntimeError):
-            folder = (platformdirs.user_cache_path("rulekb", appauthor=False) / "results").resolve()
-            if not any(map(folder.is_relative_to, outside)):
-                folder.mkdir(0o700, parents=True, exist_ok=True)
-                status = folder.stat()
-                if sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o022):
-                    return cls(folder, stays_open)
-        return cls(None, stays_open)
-
     @property
     def is_on_disk(self) -> bool:
-        return self._folder is not None
+        return self._shelf is not None
 
     def recall(self, job: Job[Result]) -> Result:
         (result,) = self.recall_all([job], share=False)
@@ -90,13 +73,13 @@ class Cache:
         names = list(map(self._name_in_memory, jobs))
         found = [self._earlier.get(name) or self._load(job.key) for job, name in zip(jobs, names, strict=True)]
         missing = [job for job, own in zip(jobs, found, strict=True) if not own]
-        if missing and self._folder and not self._is_trimmed:
+        if missing and self._shelf and not self._is_trimmed:
             self._is_trimmed = True
-            self._trim(self._folder)
-        with closing(results_of(self._made, missing, share, partial(self._made, as_bytes=True))) as made:
+            self._shelf.trim()
+        with closing(results_of(self._made, missing, share, self._made_in_a_worker)) as made:
             for name, own in zip(names, found, strict=True):
-                boxed = own or next(made)
-                boxed = pickle.loads(boxed) if isinstance(boxed, bytes) else boxed
+                result = own or next(made)
+                boxed = pickle.loads(result) if isinstance(result, bytes) else result
                 if name:
                     self._current[name] = boxed
                 yield cast(Result, boxed[0])
@@ -117,18 +100,6 @@ class Cache:
         self._earlier, self._current, self._uses = self._current, {}, Counter()
         self._is_trimmed = False
 
-    def _trim(self, folder: Path) -> None:
-        """Deletes the files that were used longest ago, also those that a killed run left half written."""
-        files, size = [], 0
-        with suppress(OSError):
-            for path in folder.iterdir():
-                with suppress(OSError):  # another run may have deleted it
-                    files.append((path.stat(), path))
-        for status, path in sorted(files, key=lambda own: -own[0].st_mtime):
-            if (size := size + status.st_size) > MOST_BYTES:
-                with suppress(OSError):
-                    path.unlink()
-
     def _name_in_memory(self, job: Job[Any]) -> Hashable:
         """Passages are known by identity, so two uses of one result in a build get a copy each."""
         if not self._stays_open or not job.key:
@@ -136,37 +107,28 @@ class Cache:
         self._uses[job.key] += 1
         return job.key, self._uses[job.key]
 
-    def _made(self, job: Job[Result], as_bytes: bool = False) -> tuple[Result] | bytes:
-        """A result is boxed in a tuple, so that an empty one counts as found."""
+    def _made(self, job: Job[Any]) -> Boxed | bytes:
         boxed = (job.make(),)
-        is_kept = self._folder and job.key and job.is_current()
-        data = pickle.dumps(boxed, pickle.HIGHEST_PROTOCOL) if is_kept or as_bytes else b""
-        if is_kept and self._folder and job.key and len(data) < MOST_BYTES:
-            with suppress(OSError), tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-                file.writelines((_checksum(job.key, data), data))
-                file.close()
-                Path(file.name).replace(self._folder / job.key)
-        return data if as_bytes else boxed
+        if self._shelf and job.key and job.is_current():
+            self._shelf.put(job.key, pickle.dumps(boxed, pickle.HIGHEST_PROTOCOL))
+        return boxed
 
-    def _load(self, key: str | None) -> Any:
-        if self._folder and key and key not in self._forgotten:
-            with suppress(OSError):
-                stored = memoryview((self._folder / key).read_bytes())
-                if stored[:_CHECKSUM] == _checksum(key, stored[_CHECKSUM:]):
-                    with suppress(OSError):
-                        os.utime(self._folder / key)
-                    return pickle.loads(stored[_CHECKSUM:])
-        return None
+    def _made_in_a_worker(self, job: Job[Any]) -> bytes:
+        """One pickle serves both the shelf and the way back."""
+        data = pickle.dumps((job.make(),), pickle.HIGHEST_PROTOCOL)
+        if self._shelf and job.key and job.is_current():
+            self._shelf.put(job.key, data)
+        return data
 
-
-def _checksum(key: str, data: bytes | memoryview) -> bytes:
-    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM)
+    def _load(self, key: str | None) -> Boxed | None:
+        data = self._shelf.get(key) if self._shelf and key and key not in self._forgotten else None
+        return cast(Boxed, pickle.loads(data)) if data else None
 
 
 @cache
 def _code() -> str:
-    """Two packages of rulekb, Python's version, and that of each installed library."""
-    made_of = [sys.version, *map(digest_of_package, (__file__, rulekb_ingest.__file__))]
+    """Two packages of rulekb, Python's version, that of each installed library, and the fonts that label an SVG."""
+    made_of = [sys.version, *installed_fonts(), *map(digest_of_package, (__file__, rulekb_ingest.__file__))]
     for folder in sys.path:
         made_of += sorted(path.name for path in Path(folder).glob("*.*-info"))
     return hashlib.sha256(ascii(made_of).encode()).hexdigest()

@@ -215,3 +215,28 @@ def test_a_report_shows_the_printed_passages_and_pages_that_differ_unexplained(r
     assert report() == [False, True]
     run("read", "new.pdf", "--format", "html", "-o", "r.html")
     assert re.search(r'<span class="name" style="left:10\.\d+%;top:1\d\.', Path("r.html").read_text())
+
+
+def test_a_picture_alone_under_a_heading_is_that_headings(run):
+    Path("a.png").write_bytes(drawing())
+    chapters = ("# Combat\n\n## Brace\n\nIt holds.", "## Ambush\n\n![Map](a.png)", "# Missions\n\n![Table](a.png)")
+    Path("r.md").write_text(
+        "\n\n".join((*chapters, "## Raid\n\nIt steals.\n\n## Later\n\n## ![Icon](a.png) Siege\n\nWait."))
+    )
+    counts = {name: len(own) for name, own in exported("r.md").items()}
+    assert counts == {"Brace": 0, "Ambush": 1, "Raid": 0, "Siege": 1}
+    run("build")
+    assert 'alt="Map"' in Path("_site/a/ambush.html").read_text()
+    assert any('alt="Table"' in path.read_text() for path in Path("_site/a").glob("index*.html"))
+
+
+@pytest.mark.parametrize(
+    "label",
+    ['<switch><foreignObject/><text y="20">Vent</text></switch>', '<g display="none"><text y="20">Vent</text></g>'],
+)
+def test_an_svg_of_a_drawing_program_is_shown_at_its_size(run, label):
+    Path("a.svg").write_text(SVG.format(f'<rect width="4" height="4"/>{label}').replace('"80"', '"2in"'))
+    Path("r.md").write_text(RULES.format("a.svg"))
+    exported("r.md")
+    run("build")
+    assert 'width="192"' in Path("_site/a/arc.html").read_text()

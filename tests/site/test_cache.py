@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from rulekb import cache, pipeline
+from rulekb import cache, pipeline, shelf
 from rulekb.army_lists.joining import ArmyLists
 from rulekb.project import sources
 
@@ -154,7 +154,7 @@ def test_other_code_finds_nothing_and_the_stalest_results_go_first(run, small, c
     monkeypatch.setattr(cache, "_code", lambda: "another version")
     run("show", "Arc")
     fresh = set(cache_folder.iterdir()) - stale
-    monkeypatch.setattr(cache, "MOST_BYTES", sum(path.stat().st_size for path in fresh))
+    monkeypatch.setattr(shelf, "MOST_BYTES", sum(path.stat().st_size for path in fresh))
     run("check")
     assert len(fresh) == len(stale)
     assert set(cache_folder.iterdir()) & (stale | fresh) == fresh
@@ -206,3 +206,25 @@ def test_workers_make_what_one_process_makes(run):
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
     run("build", "-o", "alone", "--no-cache")
     assert files_in("shared") == files_in("alone")
+
+
+def test_a_file_that_cannot_be_read_is_not_taken_for_a_missing_one(run, small):
+    Path("corrections.toml").unlink(missing_ok=True)
+    run("check")
+    Path("corrections.toml").mkdir()
+    assert "it is a folder" in run("check", code=2).output
+
+
+def test_a_picture_that_parts_two_repeats_changes_the_counterparts(run):
+    ambush = "## Ambush\n\nSet up as on this map, and roll off.\n\n![Map]({}.png)\n\n## Hold\n\nIt stays.\n"
+    for name in ("a1", "a2", "b"):
+        Path(f"{name}.md").write_text(ambush.format(name))
+        Image.new("RGB", (300, 200), "red").save(f"{name}.png")
+    Path("rulekb.toml").write_text("".join(f'[[edition]]\nid = "{own}"\nsources = ["{own}*.md"]\n' for own in "ab"))
+    run("show", "Ambush")
+    Image.new("RGB", (300, 200), "blue").save("a2.png")
+    paired, find = [], pipeline.find_counterparts
+    with pytest.MonkeyPatch.context() as counting:
+        counting.setattr(pipeline, "find_counterparts", lambda *given: paired.append(1) or find(*given))
+        run("show", "Ambush")
+    assert paired == [1]

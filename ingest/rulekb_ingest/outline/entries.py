@@ -38,7 +38,11 @@ def _as_introduction(topic: Topic) -> list[Dropped]:
     body, sections, _ = _contents(topic)
     chrome = [own for own in body if isinstance(own, Paragraph) and is_a_sites_line(own.text.plain, topic.vocabulary)]
     blocks = [*(Paragraph(aside.text) for aside in topic.asides), *(own for own in body if own not in chrome)]
-    return Dropped.of_all(passages(chrome), CHROME) + Dropped.introduction(topic.heading, blocks, tuple(sections))
+    introduction = Dropped.introduction(topic.heading, blocks, tuple(sections))
+    if topic.heading and topic.has_only_a_picture and not topic.is_title and not introduction:
+        start = topic.heading.runs[0].start
+        introduction = [Dropped(start, start, INTRODUCTION, holds=Entry(topic.heading.place(), topic.heading, ()))]
+    return Dropped.of_all(passages(chrome), CHROME) + introduction
 
 
 def _about_the_book(topic: Topic) -> list[Dropped]:

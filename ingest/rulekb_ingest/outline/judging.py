@@ -55,7 +55,9 @@ def judge(root: Topic, level: int | None, is_users_level: bool, is_whole_book: b
         own = topic.by_itself()
         if book and own.is_about_the_book:
             topic.role = Role.ABOUT_THE_BOOK
-        elif own.has_text and not (heads_rules and only_introduces(topic)):
+        elif (own.has_text or (own.has_only_a_picture and not heads_rules)) and not (
+            heads_rules and only_introduces(topic)
+        ):
             topic.role, has_rules = Role.RULE, True
         else:
             topic.role = Role.CHAPTER

@@ -4,15 +4,39 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
 
 from rulekb_ingest.model.document import BOX, Dropped
 from rulekb_ingest.model.entry import Entry, Mark
 from rulekb_ingest.model.picture import Picture
 from rulekb_ingest.model.source import Source
 
+from .topics import Topic
+
 _LINE_END = re.compile(r"\n|\\n|</?(?:p|div|li|tr|h[1-6]|d[dt]|br|figure|figcaption)\b", re.IGNORECASE)
 _CAPTION = re.compile(r"(?:fig(?:ure|\.)?|diagram|illustration) ?\d", re.IGNORECASE)
 _NEARBY = 2000  # characters of markup that may stand between a picture and its word
+
+
+def note_lone_pictures(root: Topic, pictures: list[Dropped]) -> None:
+    """A heading over a map and no words is not empty. Its picture would else go to the rule above."""
+    headed = [(topic, topic.heading) for topic in root.descendants() if topic.heading] if pictures else []
+    pictures = sorted(pictures, key=lambda piece: piece.start)
+    for (topic, heading), following in zip_longest(headed, (heading for _, heading in headed[1:])):
+        source, start = heading.runs[-1].source, heading.runs[-1].end
+        end = following.runs[0].start if following else len(source.text)
+        at = bisect_left(pictures, start, key=lambda piece: piece.start)
+        if at < len(pictures) and pictures[at].start < end and not topic.own_passages():
+            piece = pictures[at]
+            is_an_icon = _in_one_line(source, start, piece.start) or (
+                following and _in_one_line(source, piece.end, end)
+            )
+            topic.has_only_a_picture = piece.start == piece.end or not is_an_icon
+
+
+def _in_one_line(source: Source, start: int, end: int) -> bool:
+    return end - start < _NEARBY and not _LINE_END.search(source.text, start, end)
 
 
 def with_pictures(source: Source, entries: list[Entry], pictures: list[Dropped]) -> tuple[list[Entry], list[Dropped]]:
@@ -28,9 +52,7 @@ def with_pictures(source: Source, entries: list[Entry], pictures: list[Dropped])
         if run.end > run.start and run.text.strip()
     )
 
-    def in_one_line(start: int, end: int) -> bool:
-        return end - start < _NEARBY and not _LINE_END.search(source.text, start, end)
-
+    in_one_line = partial(_in_one_line, source)
     marks: dict[int, list[Mark]] = defaultdict(list)
     shown: dict[int, list[Picture]] = defaultdict(list)
     loose = []

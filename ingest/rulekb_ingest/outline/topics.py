@@ -41,6 +41,7 @@ class Topic:
     role: Role = Role.SECTION
     number: str | None = None
     is_title: bool = False  # of its whole file
+    has_only_a_picture: bool = False  # as its own content
 
     def by_itself(self) -> "Topic":
         """With its sections, and without the rules under it."""

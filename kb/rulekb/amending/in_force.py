@@ -36,7 +36,7 @@ def in_force(
     lists: Evaluated | None,
 ) -> Settled:
     """`base` is in force itself."""
-    own = settle_edition(edition, sources, corrections, project, base or lists)
+    own = settle_edition(edition, sources, corrections, project, base, lists)
     stated = of_kind(AmendmentCorrection, of_edition(edition, corrections))
     if not (base or sources.amendments or stated):
         return own

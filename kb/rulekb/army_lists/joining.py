@@ -28,21 +28,28 @@ class Evaluated(NamedTuple):
     """All that takes the evaluator's time. It is plain data, which a worker can hand over and the cache can keep."""
 
     datasheets: dict[str, Datasheet]
-    factions: list[Faction]
     scaffolding: set[str]
+    factions: list[Faction]
 
 
 class ArmyLists:
     def __init__(
-        self, readings: Iterable[Reading], vocabulary: Vocabulary, earlier: "ArmyLists | Evaluated | None" = None
+        self,
+        readings: Iterable[Reading],
+        vocabulary: Vocabulary,
+        earlier: "ArmyLists | None" = None,
+        evaluated: Evaluated | None = None,
     ) -> None:
-        """The datasheets of `earlier` are kept wherever their data is the same."""
+        """The datasheets of `earlier` are kept wherever their data is the same. `evaluated` is of these readings."""
         self.readings = [reading for reading in readings if reading.catalogue]
         self.index = CatalogueIndex(self.readings, vocabulary)
-        changed = touched(self.index, earlier.index) if isinstance(earlier, ArmyLists) else set()
-        self._kept = {id_: own for id_, own in (earlier.datasheets if earlier else {}).items() if id_ not in changed}
-        self._scaffolding = earlier.scaffolding if earlier else set[str]()
-        self._factions = earlier.factions if isinstance(earlier, Evaluated) else None
+        self._kept = evaluated.datasheets if evaluated else {}
+        self._scaffolding = evaluated.scaffolding if evaluated else set[str]()
+        self._factions = evaluated.factions if evaluated else None
+        if earlier:
+            changed = touched(self.index, earlier.index)
+            self._kept = {id_: own for id_, own in earlier.datasheets.items() if id_ not in changed}
+            self._scaffolding = earlier.scaffolding
         self.choices = Choices(self.index)
         self.users, self.roles = Users(self.index), Roles(self.choices, vocabulary)
         self._vocabulary, self._units = vocabulary, self.roles.units
@@ -65,7 +72,7 @@ class ArmyLists:
         return ArmyLists((altered(reading, alter) for reading in self.readings), self._vocabulary, self)
 
     def evaluated(self) -> Evaluated:
-        return Evaluated(self.datasheets, self.factions, self.scaffolding)
+        return Evaluated(self.datasheets, self.scaffolding, self.factions)
 
     @property
     def scaffolding(self) -> set[str]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from rulekb.cache import Cache
 from rulekb.model.edition import Edition
+from rulekb.shelf import Shelf
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 from rulekb_ingest.files.opening import read_text
 from rulekb_ingest.model.errors import InputError, did_you_mean
@@ -45,7 +46,7 @@ class Project:
     def with_cache(self, stays_open: bool = False) -> "Project":
         own = [self.folder, self.sources] if self.has_corrections else []
         trees = filter(None, map(work_tree, (self.folder, self.sources)))
-        return replace(self, cache=Cache.of_the_user([*map(resolved, own), *trees], stays_open))
+        return replace(self, cache=Cache(Shelf.of_the_user([*map(resolved, own), *trees]), stays_open))
 
     def look_at(self, path: Path, bounds: Bounds) -> str | None:
         if (path, bounds) not in self.looked_at:

@@ -8,7 +8,7 @@ from rulekb.cache import Job, key_of
 from rulekb_ingest.files.paths import file_digest, file_state
 from rulekb_ingest.model.errors import InputError
 
-from .bounds import resolved
+from .bounds import Bounds, resolved
 from .opening import Project
 
 Result = TypeVar("Result")
@@ -19,16 +19,22 @@ def outcome(project: Project, name: str, make: Callable[[], Result]) -> Result:
     states = _states(project)
     if not states:
         return make()
-    files = [(str(path), str(resolved(path)), file_digest(path)) for path in states]
+    files = [(str(path), str(resolved(path)), bool(state), file_digest(path)) for path, state in states.items()]
     dates = [repository.date for repository in project.repositories()]
     place = str(project.folder), str(project.sources), sorted(map(str, project.bounds.roots))
     key = key_of(name, project.settings, project.sources_were_named, place, files, dates)
-    job = Job(key, lambda: (make(), project.looked_at), lambda: _states(project) == states)
+    job = Job(
+        key, lambda: (make(), project.looked_at), lambda: _states(project) == states and _stand(project.looked_at)
+    )
     result, looked_at = project.cache.recall(job)
-    if any(bounds.digest_of(path) != digest for (path, bounds), digest in looked_at.items()):
+    if not _stand(looked_at):
         project.cache.forget(key)
         result, _ = project.cache.recall(job)
     return result
+
+
+def _stand(looked_at: dict[tuple[Path, Bounds], str | None]) -> bool:
+    return all(bounds.digest_of(path) == digest for (path, bounds), digest in looked_at.items())
 
 
 def _states(project: Project) -> dict[Path, object]:

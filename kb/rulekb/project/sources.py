@@ -4,7 +4,6 @@ import glob
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from rulekb_ingest.model.reading import Reading
 from rulekb_ingest.outline.vault import survey
 from rulekb_ingest.pipeline import read_path
 
-from .bounds import Bounds
 from .globs import matching_files
 from .linked_pictures import LinkedPictures
 from .opening import Project
@@ -48,27 +46,31 @@ def read_sources(project: Project, progress: Progress) -> dict[str, EditionSourc
     files = _find_files(project)
     wanted = [own for edition in project.edition_tables for own in _wanted(edition, files, project, progress)]
     found: dict[str, EditionSources] = {edition.id: EditionSources() for edition in project.edition_tables}
-    # A PDF spreads its own pages over the cores.
-    pdfs, others = ([own for own in wanted if (own.path.suffix.lower() == ".pdf") == kind] for kind in (True, False))
-    share = sum(own.path.stat().st_size for own in others if own.path.is_file()) > WORTH_SHARING
-    read, count = {}, 0
-    readings = (
-        project.cache.recall_all([own.job for own in group], share and group is others) for group in (others, pdfs)
-    )
-    for own, reading in zip(others + pdfs, chain.from_iterable(readings), strict=True):
-        read[own.job] = reading
-        limits.check_rules(reading.source.name, count := count + len(reading.entries))
-    for edition, table, path, job in wanted:
-        reading = read[job]
+    for (edition, table, path, job), reading in zip(wanted, _readings(wanted, project), strict=True):
         reading.source.is_now_at(path)
-        reading = _with_pictures(reading, path, project.bounds.plus([project.start_of(edition, table)]), project)
+        bounds = project.bounds.plus([project.start_of(edition, table)])
+        linked = LinkedPictures((*reading.entries, *reading.introductions), path, bounds, project)
+        reading = _with_pictures(reading, linked, project)
         sources = found[edition.id]
         if isinstance(table, AmendmentTable):
             sources.amendments.append((table, reading))
         else:
             (sources.supplements if table.supplement else sources.main).append(reading)
-        sources.keys.append(f"{job.key} {reading.source.digest}")
+        sources.keys.append(f"{job.key} {reading.source.digest} {linked.state()}")
     return found
+
+
+def _readings(wanted: list[_Wanted], project: Project) -> list[Reading]:
+    """Files are shared among the cores, but for PDFs: each of those shares its own pages."""
+    pdfs = [own for own in wanted if own.path.suffix.lower() == ".pdf"]
+    others = [own for own in wanted if own.path.suffix.lower() != ".pdf"]
+    is_much = sum(own.path.stat().st_size for own in others if own.path.is_file()) > WORTH_SHARING
+    read, count = {}, 0
+    for jobs, share in (([own.job for own in others], is_much), ([own.job for own in pdfs], False)):
+        for job, reading in zip(jobs, project.cache.recall_all(jobs, share), strict=True):
+            read[job] = reading
+            limits.check_rules(reading.source.name, count := count + len(reading.entries))
+    return [read[own.job] for own in wanted]
 
 
 def _wanted(
@@ -100,9 +102,7 @@ def _job(
     return Job(key, read, lambda: bool(digest) and file_state(path) == state)
 
 
-def _with_pictures(reading: Reading, path: Path, bounds: Bounds, project: Project) -> Reading:
-    linked = LinkedPictures((*reading.entries, *reading.introductions), path, bounds, project)
-
+def _with_pictures(reading: Reading, linked: LinkedPictures, project: Project) -> Reading:
     def make() -> Reading:
         entries, introductions = (tuple(map(linked.put_into, own)) for own in (reading.entries, reading.introductions))
         return replace(reading, entries=entries, introductions=introductions)

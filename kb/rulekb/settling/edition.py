@@ -70,17 +70,20 @@ def settle_edition(
     sources: EditionSources,
     corrections: list[Correction],
     project: Project,
-    earlier: Settled | Evaluated | None,
+    base: Settled | None,
+    evaluated: Evaluated | None,
 ) -> Settled:
-    """As `settle`, unless the cache holds the result. `earlier` is its base, or its own lists' evaluation."""
+    """As `settle`, unless the cache holds the result."""
 
     def key() -> Hashable:
         main, supplements = tuple(map(Same, sources.main)), tuple(map(Same, sources.supplements))
-        return "settled", edition, main, supplements, Same(beneath), repr(of_edition(edition, corrections))
+        return "settled", edition, main, supplements, Same(beneath or evaluated), repr(of_edition(edition, corrections))
 
     has_data = any(reading.catalogue for reading in sources.main)
-    beneath = (earlier.army_lists if has_data else None) if isinstance(earlier, Settled) else earlier
-    return project.cache.hold(key, lambda: settle(edition, sources, corrections, project.vocabulary, beneath))
+    beneath = base.army_lists if base and has_data else None
+    return project.cache.hold(
+        key, lambda: settle(edition, sources, corrections, project.vocabulary, beneath, evaluated)
+    )
 
 
 def settle(
@@ -88,15 +91,16 @@ def settle(
     sources: EditionSources,
     corrections: list[Correction],
     vocabulary: Vocabulary,
-    beneath: ArmyLists | Evaluated | None = None,
+    beneath: ArmyLists | None = None,
+    evaluated: Evaluated | None = None,
 ) -> Settled:
-    """`beneath` is the army-list data of its base, which its own links may lead into; or what its own come to."""
+    """`beneath` is the army-list data of its base, which its own links may lead into."""
     own = of_edition(edition, corrections)
     borrowed = [correction for correction in own if correction.is_borrowed]
     ids = {reading.catalogue.id for reading in sources.main if reading.catalogue}
-    of_its_base = beneath.readings if isinstance(beneath, ArmyLists) else ()
+    of_its_base = beneath.readings if beneath else ()
     inherited = [one for one in of_its_base if one.catalogue and one.catalogue.id not in ids]
-    army_lists = ArmyLists([*sources.main, *sources.supplements, *inherited], vocabulary, beneath)
+    army_lists = ArmyLists([*sources.main, *sources.supplements, *inherited], vocabulary, beneath, evaluated)
     # Borrowed corrections quote another project's texts, and might fit the wrong one of these thousands.
     for_main = [c for c in own if not c.is_borrowed] if army_lists.index.catalogues else own
     readings, main = _corrected_drafts(sources.main, army_lists, for_main, vocabulary)

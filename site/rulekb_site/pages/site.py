@@ -70,7 +70,7 @@ class Site:
         """`others` were built elsewhere."""
         share = len(self._kb.rules) > _WORTH_SHARING and not self._is_preview and not self._made
         if share:
-            self._kb.findings, self._reports.changelogs  # noqa: B018 - once, and not in each worker
+            self._work_out_what_batches_share()
         return finished([*(self._made or self._batches()), others], share, with_packs=not self._is_preview)
 
     def paths(self) -> list[str]:
@@ -82,6 +82,10 @@ class Site:
         """As `files` gives it, without making any other."""
         rule = self._kb.by_id.get(path.removesuffix(".html")) if path.endswith(".html") else None
         return "".join(self.layout.wrap(self._rule_pages.page(rule))).encode() if rule else None
+
+    def _work_out_what_batches_share(self) -> None:
+        """Once, and not in each worker. There, the files that a revision looks at would also go unnoticed."""
+        self._kb.findings, self._reports.changelogs  # noqa: B018
 
     def _batches(self) -> Iterator[Iterable[File]]:
         """Each is made when it is iterated. What every page needs comes first, and then the longest."""
