@@ -32,6 +32,8 @@ def results_of(
     workers = min(_usable_cores(), len(jobs), _MOST_WORKERS) if share and len(jobs) > 1 else 1
     if workers < 2:
         yield from map(work, jobs)
+        if share and len(jobs) > 1:
+            gc.collect(0)  # the cycles that workers would have taken with them
         return
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context

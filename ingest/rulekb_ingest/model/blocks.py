@@ -10,12 +10,12 @@ Counting = Literal["1", "a", "A", "i", "I"]
 _NUMERALS = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Paragraph:
     text: Text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ListBlock:
     items: tuple[tuple["Block", ...], ...]
     first_number: int | None = None  # None for bullets
@@ -26,21 +26,21 @@ class ListBlock:
         return counted((self.first_number or 0) + index, self.counting)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     rows: tuple[tuple[Text, ...], ...]
     has_header: bool = True
     spans: tuple[tuple[int, int, int], ...] = ()  # the row, the column and the width of each cell that spans columns
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FusedTable:
     """Rows whose cells ran together, kept as they stand because the split is not certain."""
 
     lines: tuple[Text, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Clause:
     """A numbered paragraph of a book, with its examples. Clauses do not nest: their numbers say what is under what."""
 

@@ -16,7 +16,7 @@ ERRATUM, QUESTION_KIND, COMMENTARY = "erratum", "question", "commentary"  # what
 PICTURE = "Picture"  # a kind of mark
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Section:
     heading: Text
     body: tuple[Block, ...]
@@ -24,7 +24,7 @@ class Section:
     number: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Field:
     """A short value under its own name: Range, 24"."""
 
@@ -43,7 +43,7 @@ class Mark(NamedTuple):
     what: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots as well, it would load from the cache at half the speed
 class Entry:
     place: Place
     heading: Text | None

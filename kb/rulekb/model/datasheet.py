@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 POINTS = "Points"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Home:
     """Where army-list data has a rule."""
 

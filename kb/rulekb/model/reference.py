@@ -6,7 +6,7 @@ from rulekb_ingest.model.source import Place
 from rulekb_ingest.model.text import Text
 
 
-@dataclasses.dataclass(frozen=True, eq=False, slots=True)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Reference:
     source: str
     target: str | None  # for a broken reference, the rule in another edition, if there is one

@@ -108,6 +108,9 @@ def from_xml(source: Source) -> Node:
     except expat.ExpatError as error:
         place = f"{source.name}:{first_line + error.lineno}:{error.offset + 1}"
         raise InputError(f"{place}: the XML is cut off or damaged ({expat.ErrorString(error.code)}).") from None
+    finally:
+        # They and the parser are a cycle, which would keep the whole tree in memory.
+        parser.StartElementHandler = parser.EndElementHandler = parser.EntityDeclHandler = None
     return top.children[0] if top.children else top
 
 
