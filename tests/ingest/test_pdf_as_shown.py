@@ -1,5 +1,7 @@
 """A PDF is read as a viewer shows it."""
 
+from pathlib import Path
+
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -93,3 +95,17 @@ def test_a_patch_that_is_drawn_last_stands_where_it_is_shown(path):
     assert texts(read(canvas, path))["Sentry"].endswith(
         "It gains 18 dice when it is set up and keeps them until it shoots or until the battle ends."
     )
+
+
+def test_a_rule_from_a_scan_says_so_and_the_check_does(run):
+    lines = [(40, 560, "Brace"), (40, 540, BRACE)]
+    canvas = Canvas("scan.pdf", pagesize=(420, 600))
+    canvas.drawImage(picture("white", lines), 0, 0, 420, 600)
+    for line, size in zip(lines, (14, 10), strict=True):
+        canvas.setFont("Helvetica", size)
+        write_invisibly(canvas, *line)
+    canvas.save()
+    run("init", "scan.pdf")
+    run("build")
+    assert "this page is a scan" in run("check").output
+    assert "recognised in a scan" in Path("_site/scan/brace.html").read_text()

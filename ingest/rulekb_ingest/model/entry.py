@@ -82,6 +82,11 @@ class Entry:
         return bool(self.fields) and (self.kind == UNIT or len(self.fields) > len(self.sections) + bool(self.body))
 
     @property
+    def is_from_a_scan(self) -> bool:
+        runs = (run for text in self.rule_passages() for run in text.runs[:1]) if self.place.page else ()
+        return any(run.source.pages and run.source.page_at(run.start).is_scanned for run in runs)
+
+    @property
     def stats(self) -> list[Field]:
         """The fields of army-list data. They list names, and are no running text."""
         return [own for own in self.fields if own.label is None]

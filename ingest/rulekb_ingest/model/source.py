@@ -38,6 +38,7 @@ class SourcePage(NamedTuple):
     start: int
     number: int  # as printed on it; or else its place in the file
     is_printed: bool
+    is_scanned: bool = False
 
 
 class PrintedBox(NamedTuple):

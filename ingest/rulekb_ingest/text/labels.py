@@ -26,7 +26,7 @@ _AFTER_BOLD = re.compile(
     r"|(?<=[^\s:] )-(?= )(?! \d+ to ))*"  # a hyphen typed for a dash, unless it is a bullet or a minus
 )
 _INLINE_FIELD = re.compile(r"(?P<label>\w[\w -]{0,30}):: +(?P<value>\S.{0,100})")  # as the Dataview plug-in has it
-_NOT_A_NAME = re.compile(r"(?:for )?example|note|table|e\.g|exception|designer.s note", re.IGNORECASE)
+_NOT_A_NAME = re.compile(r"(?:for )?example|note|table|e\.g|exception|designer.s note|yes|no", re.IGNORECASE)
 
 _OPENING = re.compile(
     r"(?P<name>(?P<bare>[^\s.:;!?()][^.:;!?()\n]{0,60}?)(?: ?\([^()]{1,80}\))?)(?P<mark>[.:!]| [-–—])\s+(?=\S)"

@@ -73,7 +73,12 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
             kind = (match["kind"] or "diagram").lower()
             is_there = kind in ("chart", "table") and text in beside_a_table
             if not is_there:
-                yield note("missing-figure", f"points at a {kind} that is missing", text, match)
+                yield note(
+                    "missing-figure",
+                    f"points at {'an' if kind[0] in 'aeiou' else 'a'} {kind} that is missing",
+                    text,
+                    match,
+                )
         if text.runs[0].source.name in wiki_files:
             for match in _TEMPLATE.finditer(text.plain):
                 yield note("unexpanded-template", "uses a wiki template, which is shown as typed", text, match)

@@ -120,6 +120,10 @@ def _doubts(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
         if matches := list(found):
             _, text, match = matches[0]
             yield finding_at(code, message + _and_more(len(matches) - 1), None, text, match.span(), source.name)
+    if scanned := [page for page in source.pages if page.is_scanned]:
+        message = f"this page is a scan, so its words and figures may be misread{_and_more(len(scanned) - 1)}"
+        hint = "read the rules beside the pages, and mend them with [[wording]] corrections"
+        yield Finding(code, CODES[code].severity, message, source.place(scanned[0].start), name=source.name, hint=hint)
     if reading.format == "html" and (link := _STYLE_SHEET.search(source.text)):
         message = "this style sheet is not read, so words that only it hides or strikes are published as plain text"
         hint = "look through the rules, or save the page as a single file"

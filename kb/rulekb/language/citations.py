@@ -34,6 +34,7 @@ _WITH_VALUE = re.compile(r"(?<=[\w!])(?: ?\((X\+?|\d+\+\+?)\)|\(([+-]?\d*[dD]?\d
 _TITLE_FOLLOWS = re.compile(rf" {CAPITAL}[a-z]+ {CAPITAL}[a-z]")
 _OWN_NOUN = VocabularyPattern(r"[ -](?:@classes|@rules)$", re.IGNORECASE)
 _LOOK_BACK = 130
+_MOST_WORDS_IN_LOWER_CASE = 3  # more are a rule's gist, and not its name
 _OPENING_QUOTES = "‘'\"“["
 _LONGEST_SEPARATOR = len(", and/or ") + 1
 _MOST_NESTED = 3  # citations that one may stand inside
@@ -194,7 +195,8 @@ def _is_a_quoted_name(words: str, after: str, follows_the: bool) -> bool:
     """Unlike the game's own words, in: the "when encountered" ability."""
     if words[0].isupper():
         return is_title_case(words) or words.partition(" ")[0].casefold() not in FUNCTION_WORDS
-    return follows_the and "rule" in "".join(after.split()[:2]).casefold()
+    is_short = len(words.split()) <= _MOST_WORDS_IN_LOWER_CASE
+    return is_short and follows_the and "rule" in "".join(after.split()[:2]).casefold()
 
 
 def _name_before(text: str, end: int, known: Lexicon) -> tuple[int, str] | None:

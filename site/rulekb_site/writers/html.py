@@ -100,6 +100,10 @@ class RuleText:
             bool(own.image) for own in entry.pictures
         ):
             parts.append(f'<p class="rk-quiet">The source has {plural(pictures, "picture")} here, not shown.</p>')
+        if entry.is_from_a_scan:
+            parts.append(
+                '<p class="rk-quiet">This text was recognised in a scan, so a word or a figure may be wrong.</p>'
+            )
         return Markup("".join(parts))
 
     def _place_pictures(self, entry: Entry) -> list[Markup]:

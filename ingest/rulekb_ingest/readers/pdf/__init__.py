@@ -8,7 +8,7 @@ from rulekb_ingest.text.split_words import LineJoiner
 
 from .file import read_sheets
 from .footnotes import move_footnotes
-from .furniture import leave_out_contents, leave_out_furniture
+from .furniture import leave_out_contents, leave_out_furniture, number_by_contents
 from .layout import body_font
 from .order import in_reading_order
 from .parts import book_parts
@@ -30,6 +30,7 @@ def read(file: PackedFile) -> tuple[Source, Document]:
         move_footnotes(sheet, body)
     leave_out_furniture(sheets, body, file.vocabulary)
     leave_out_contents(sheets)
+    number_by_contents(sheets)
     for sheet in sheets:
         sheet.lines = in_reading_order(sheet.lines)
     source, dropped = transcribe(file, sheets, body)

@@ -12,7 +12,7 @@ from rulekb_ingest.model.picture import DRAWN, Image
 from rulekb_ingest.model.symbols import SYMBOL
 from rulekb_ingest.syntax.pictures import fingerprint
 
-from .glyphs import Edges
+from .glyphs import PICTURE_FONT, Edges
 from .layout import Figure, PrintedLine
 from .marks import is_plain
 
@@ -64,11 +64,12 @@ def glyphs_of(
     name = ctypes.create_string_buffer(256)
     for index in range(text_page.count_chars()) if marks else ():
         code = raw.FPDFText_GetUnicode(text_page.raw, index)
-        # A font of pictures gives letters too, which other fonts have as letters.
-        if code in marks and not chr(code).isprintable() and index not in unseen:
+        if code in marks and index not in unseen:
             raw.FPDFText_GetFontInfo(text_page.raw, index, name, len(name), None)
             key = marks[code], name.value.decode(errors="replace").rpartition("+")[2]
-            if key not in found and len(found) < limits.PICTURES_OF_A_PAGE:
+            # A font of pictures gives letters too, which other fonts have as letters.
+            is_unknown = not chr(code).isprintable() or PICTURE_FONT.search(key[1])
+            if is_unknown and key not in found and len(found) < limits.PICTURES_OF_A_PAGE:
                 found[key] = _cut_from(page, text_page.get_charbox(index), _SHARPEST * 2)
     return {key: image for key, image in found.items() if image}
 

@@ -92,7 +92,7 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options, seen: set[tuple[s
         has_only_pictures = not lines and any(own.identity.startswith(EMBEDDED) for own in figures)
         left = None if rotation else edges[0]
         glyphs, label = glyphs_of(page, text_page, lines, unseen), pdf.get_page_label(index)
-        return Sheet(index, height, lines, label, has_only_pictures, hidden, figures, left, glyphs)
+        return Sheet(index, height, lines, label, has_only_pictures, hidden, figures, left, glyphs, ink.is_a_scan)
 
 
 def _strokes(page: Any, top: float) -> Iterator[Stroke]:

@@ -173,3 +173,16 @@ def leave_out_contents(sheets: list[Sheet]) -> None:
             above = sheet.lines[max(listed[0] - 2, 0) : listed[0]]
             titled = above if any(squashed(line.words).endswith("contents") for line in above) else []
             sheet.leave_out({line: CONTENTS for line in titled + stretch if is_listed(line) or is_bare(line.words)})
+
+
+def number_by_contents(sheets: list[Sheet]) -> None:
+    """If the pages' numbers are part of a picture, the contents list still gives them."""
+    if any(sheet.printed_number for sheet in sheets):
+        return
+    listed = (line.words for sheet in sheets for line, why in sheet.left_out if why == CONTENTS)
+    numbers = {squashed(words).rstrip(digits): _FIGURE.findall(words)[-1:] for words in listed}
+    titles = {(squashed(line.words), sheet.index) for sheet in sheets for line in sheet.lines}
+    steps = Counter(int(number) - index for title, index in sorted(titles) for number in numbers.get(title, ()))
+    for step, count in steps.most_common(1):
+        for sheet in sheets if count >= _FEWEST_IN_CONTENTS and count * 2 > steps.total() else ():
+            sheet.printed_number = sheet.index + step if sheet.index + step > 0 else None

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from rulekb_ingest.files.decoding import tidy
@@ -18,7 +19,7 @@ from .layout import Cell, Font, PrintedLine, Span, Stroke
 from .turned_headings import with_turned_headings
 
 _ITALIC_NAME = re.compile(r"ital|oblique|-it\b|(?:ti|sl)\d", re.IGNORECASE)
-_SYMBOL_FONT = re.compile(r"dings|dingbat|awesome", re.IGNORECASE)
+PICTURE_FONT = re.compile(r"dings|dingbat|awesome", re.IGNORECASE)
 _ITALIC_FLAG = 1 << 6
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)  # PDFium's own marks, and the soft hyphen
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -29,6 +30,7 @@ _INVISIBLE = (0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF)
 _NARROWEST_SPACE = 0.08
 _UNMARKED_SPACE = 0.25
 _WIDEST_SPACE = 0.95
+_LETTER_SPACING = (0.05, 0.45)
 _SAME_BASELINE = 0.55
 _RAISED = 0.2
 _STRIKING_HEIGHTS = (0.45, 0.15)
@@ -38,6 +40,8 @@ _QUARTER_TURNS, _UPSIDE_DOWN = 4, 2
 _DIAGONAL = 1 / 4  # of a quarter turn
 _MOST_COVERED = 200  # lines of a page, against each of which every row is tried
 _ONE_LETTER_WORDS = "AI"
+_LETTERS_MEASURED = 16
+_FIRST_PICTOGRAPH = 0x2300  # a font of pictures that gives a lower code gives that of the key which types it
 
 Edges = tuple[float, float, float, float]  # of what a viewer shows: left, bottom, right and top
 
@@ -51,6 +55,7 @@ class _Glyph(NamedTuple):
     y: float
     after_space: bool
     is_struck: bool = False
+    after_typed_space: bool = False  # and not one that PDFium made of a gap
 
 
 class PageText(NamedTuple):
@@ -120,11 +125,12 @@ def _glyphs(text_page: Any, skipped: Container[int], edges: Edges, strokes: list
 
     handle, box = text_page.raw, raw.FS_RECTF()
     left_edge, bottom, right_edge, top = edges
-    after_space, last_object = False, None
+    after_space, after_typed_space, last_object = False, False, None
     for index in range(text_page.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         if code in _INVISIBLE or code > sys.maxunicode or (chr(code).isspace() and code not in _TEX_LIGATURES):
             after_space = after_space or code not in _INVISIBLE
+            after_typed_space = after_typed_space or (after_space and not raw.FPDFText_IsGenerated(handle, index))
             continue
         if index in skipped:
             continue
@@ -140,8 +146,8 @@ def _glyphs(text_page: Any, skipped: Container[int], edges: Edges, strokes: list
         if turns:
             left, right = _along(box, turns)
         is_struck = bool(through) and any(stroke.left < (left + right) / 2 < stroke.right for stroke in through)
-        yield _Glyph(code, font, turns, left, right, y, after_space, is_struck)
-        after_space = False
+        yield _Glyph(code, font, turns, left, right, y, after_space, is_struck, after_typed_space)
+        after_space = after_typed_space = False
 
 
 def _strokes_through(baseline: float, font: Font, strokes: list[Stroke]) -> list[Stroke]:
@@ -242,12 +248,12 @@ def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], op
     spans: list[Span] = []
     last = glyphs[0]
     for (font, y, is_struck), group in groupby(glyphs, key=lambda glyph: (glyph.font, glyph.y, glyph.is_struck)):
-        is_symbol_font = bool(_SYMBOL_FONT.search(font.name))
+        is_symbol_font = bool(PICTURE_FONT.search(font.name))
         letters: list[str] = []
-        for glyph in group:
-            letters.append(" " * (glyph is not last and _has_space_before(glyph, last, letters)))
+        for glyph in _without_letter_spacing(list(group)):
+            letters.append(" " * (bool(spans or letters) and _has_space_before(glyph, last, letters)))
             is_plain = 0x20 < glyph.code < 0x7F and not is_symbol_font
-            is_first = opens_line and glyph is glyphs[0]
+            is_first = opens_line and not spans and len(letters) == 1
             letters.append(chr(glyph.code) if is_plain else _letter(glyph.code, font.name, is_first, symbols))
             last = glyph
         # PDFium gives a character past the first 65,536 as two halves.
@@ -260,6 +266,23 @@ def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], op
                 words=" " * spans[at - 1].words[-1:].isdigit() + spans[at].words, is_raised=False
             )
     return spans
+
+
+def _without_letter_spacing(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """In a heading whose letters are set apart, only a wider gap than theirs parts two words."""
+    size, (least, most) = glyphs[0].font.size, _LETTER_SPACING
+    pairs = (own for own in pairwise(glyphs[:_LETTERS_MEASURED]) if (chr(own[0].code) + chr(own[1].code)).isalpha())
+    gaps = [(b.left - a.right) / size for a, b in pairs if not b.after_typed_space]
+    spacing = median_low(gaps) if len(gaps) > 1 else 0
+    # As wide as a space, it might be a row of single letters. Then the file must have spaces of its own.
+    if spacing < least or spacing > (most if any(own.after_typed_space for own in glyphs) else _UNMARKED_SPACE):
+        return glyphs
+    closed = glyphs[:1]
+    for last, glyph in pairwise(glyphs):
+        is_apart = glyph.after_typed_space or (glyph.left - last.right) / size > spacing + _NARROWEST_SPACE * 2
+        closed[-1] = closed[-1]._replace(right=last.right if is_apart else glyph.left)
+        closed.append(glyph._replace(after_space=is_apart))
+    return closed
 
 
 def _has_space_before(glyph: _Glyph, last: _Glyph, letters: list[str]) -> bool:
@@ -275,6 +298,6 @@ def _letter(code: int, font: str, opens_line: bool, symbols: Mapping[str, str]) 
     if opens_line and code in OFFICE_BULLETS:
         return "•"
     is_unknown = is_private(code) or unicodedata.category(chr(code)) == "Cc" or code == 0xFFFD
-    if is_unknown or (code <= 0xFF and _SYMBOL_FONT.search(font)):
+    if is_unknown or (code < _FIRST_PICTOGRAPH and PICTURE_FONT.search(font)):
         return sign_of(code, font, symbols)
     return _LIGATURES.get(code, chr(code))

@@ -162,4 +162,4 @@ def _look(passage: Passage) -> _Look:
     number = _NUMBERED.match(passage.words)
     depth = number[0].rstrip(". ").count(".") if number else 0
     font = font if font.size == passage.lines[0].size else passage.lines[0].font
-    return _Look(round(font.size * 2) / 2, font.weight, bool(number) or passage.words.isupper(), font.name, -depth)
+    return _Look(round(font.size * 2) / 2, font.prominence, bool(number) or passage.words.isupper(), font.name, -depth)

@@ -48,6 +48,7 @@ class Ink:
                 self._texts[_address(drawn)] = drawn
             else:
                 (self._pictures if kind == raw.FPDF_PAGEOBJ_IMAGE else self._shapes).append(drawn)
+        self.is_a_scan = False  # known once `unseen` has looked
         self._drawings: dict[frozenset[int], Image] = {}
         self._judged: dict[int, list[bool]] = {}  # of a text that was moved: whether each of its glyphs is unseen
 
@@ -63,6 +64,7 @@ class Ink:
             return set()
         blank = [glyph for layer in self._layers(glyphs) for glyph in self._without_ink(layer)]
         if self._is_a_scan(glyphs, blank):
+            self.is_a_scan = True
             return {glyph.number for word in words_of(blank) if self._is_struck_from_the_scan(word) for glyph in word}
         blank = [glyph for glyph in blank if not self._shows_otherwise(glyph, text_page)]
         return with_specks_settled(glyphs, {glyph.number for glyph in blank})

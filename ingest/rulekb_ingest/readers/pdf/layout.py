@@ -25,6 +25,12 @@ class Font(NamedTuple):
     def is_typewriter(self) -> bool:
         return bool(_TYPEWRITER_NAME.search(self.name))
 
+    @property
+    def prominence(self) -> int:
+        """PDFium guesses a weight from a stem's width. It may give none, or make an italic the heaviest."""
+        is_bold = bool(_BOLD_NAME.search(self.name))
+        return is_bold - 2 if self.is_italic else self.weight or int(is_bold)
+
     def is_bold_beside(self, body: "Font") -> bool:
         if _BOLD_NAME.search(self.name):
             return not _BOLD_NAME.search(body.name)
@@ -121,6 +127,7 @@ class Sheet:
     figures: list[Figure] = field(default_factory=list)
     left: float | None = None  # of the page; None if it is turned
     glyphs: dict[tuple[str, str], Image] = field(default_factory=dict)  # by their mark and their font
+    is_scanned: bool = False  # its text is what a program recognised in a picture
     left_out: list[tuple[PrintedLine, str]] = field(default_factory=list)  # each with its reason
     printed_number: int | None = None
 

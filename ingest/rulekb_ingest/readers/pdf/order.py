@@ -6,6 +6,7 @@ The stories themselves, such as titles and boxes, come in any order, and are sor
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -37,9 +38,22 @@ class _Box(NamedTuple):
 
 def in_reading_order(lines: list[PrintedLine]) -> list[PrintedLine]:
     upright = [line for line in lines if not line.is_sideways]
-    stories = _stories(_cut_at_gutters(upright))
+    stories = _stories(_cut_at_gutters(list(_parted_where_a_story_ends(upright))))
     ordered = _sorted(stories) if len(stories) <= _MOST_STORIES else stories
     return [*chain.from_iterable(ordered), *(line for line in lines if line.is_sideways)]
+
+
+def _parted_where_a_story_ends(lines: list[PrintedLine]) -> Iterator[PrintedLine]:
+    """A column's last line may be level with the title of the box that is drawn next."""
+    for index, line in enumerate(lines):
+        first, last = line.cells[0], line.cells[-1]
+        if len(line.cells) == 2 and 0 < index < len(lines) - 1 and first.words[0].islower() and is_name(last.words):
+            above, below = lines[index - 1], lines[index + 1]
+            has_own_face = last.spans[0].font != first.spans[0].font and last.spans[0].font != below.font
+            if has_own_face and len(above.cells) == 1 and above.right < last.left and first.right < below.left:
+                yield from (PrintedLine([cell], line.y, line.page) for cell in line.cells)
+                continue
+        yield line
 
 
 def _cut_at_gutters(lines: list[PrintedLine]) -> list[PrintedLine]:

@@ -16,11 +16,13 @@ from .tables import LIST_MARK
 
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"”’')\]]*$")
 _OPENS_AN_ITEM = re.compile(r"[•◦▪■□‣●○∙]")
+_DRAWN_BULLET = re.compile(rf"{SYMBOL.pattern}(?= [A-Z\d])")
 # In font sizes.
 _USUAL_LEADING = 1.25
 _INDENT = 0.8
 _LETTER_WIDTH = 0.55
 _SAME_SIZE = 0.06
+_A_HEADING = 1.5
 # Of the usual distance between two lines of a paragraph.
 _FURTHER_APART = 1.13
 _NEIGHBOURS = 6
@@ -52,7 +54,11 @@ def passages_of(lines: list[PrintedLine], leading: Mapping[float, float]) -> lis
         usual = leading.get(line.size, line.size * _USUAL_LEADING)
         pitch = (line.y - above.y) / usual if index and _is_below(line, above) else math.inf
         neighbours = lines[max(index - 1 - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
-        if not index or not _goes_on(found[-1], line, pitch, _right_edge(above, neighbours)):
+        if (
+            not index
+            or _has_a_drawn_bullet(line, neighbours)
+            or not _goes_on(found[-1], line, pitch, _right_edge(above, neighbours))
+        ):
             found.append(Passage([], pitch))
         found[-1].lines.append(line)
     return found
@@ -63,16 +69,19 @@ def _is_below(line: PrintedLine, above: PrintedLine) -> bool:
 
 
 def _right_edge(line: PrintedLine, neighbours: list[PrintedLine]) -> float:
-    return max(other.right for other in neighbours if other is line or other.shares_a_column_with(line))
+    """A heading may span several columns."""
+    alike = (own for own in neighbours if own.size < line.size * _A_HEADING and own.shares_a_column_with(line))
+    return max((line.right, *(own.right for own in alike)))
 
 
 def _goes_on(passage: Passage, line: PrintedLine, pitch: float, right_edge: float) -> bool:
     above = passage.lines[-1]
     is_unfinished = not _ENDS_A_SENTENCE.search(above.words)
     ends_a_range = bool(re.search(r"\d[-–]$", above.words)) and line.words[0].isdigit()
-    if abs(line.size - above.size) > above.size * _SAME_SIZE or (
-        _opens_an_item(line, is_unfinished) and not ends_a_range
-    ):
+    # A run-in name may be larger than the rest of its line.
+    sizes = (above.size, above.cells[-1].spans[-1].font.size) if line.words[0].islower() else (above.size,)
+    is_as_large = any(abs(line.size - size) <= size * _SAME_SIZE for size in sizes)
+    if not is_as_large or (_opens_an_item(line, is_unfinished) and not ends_a_range):
         return False
     if ends_a_range or (is_unfinished and line.words.lstrip('([“"')[:1].islower()):
         return pitch < 2 or pitch == math.inf
@@ -87,6 +96,16 @@ def _goes_on(passage: Passage, line: PrintedLine, pitch: float, right_edge: floa
     return pitch != math.inf and not (had_room or is_indented or is_outdented)
 
 
+def _has_a_drawn_bullet(line: PrintedLine, neighbours: list[PrintedLine]) -> bool:
+    """An unknown glyph that opens several lines, each before a capital or a figure."""
+    mark = _opening(line)
+    return bool(mark) and list(map(_opening, neighbours)).count(mark) > 1
+
+
+def _opening(line: PrintedLine) -> str | None:
+    return mark[0] if (mark := _DRAWN_BULLET.match(line.words)) else None
+
+
 def _opens_an_item(line: PrintedLine, after_unfinished: bool) -> bool:
     """A figure and a full stop may also end the sentence above."""
     mark = LIST_MARK.fullmatch(line.words.partition(" ")[0])
@@ -97,12 +116,13 @@ def _opens_an_item(line: PrintedLine, after_unfinished: bool) -> bool:
 
 
 def _opens_with_a_label(line: PrintedLine, above: PrintedLine, after_unfinished: bool) -> bool:
-    """A run-in name: in a face of its own, and up to a colon or a full stop."""
+    """A run-in name: in a face of its own, and up to a colon, a dash or a full stop."""
     spans = line.cells[0].spans
     label = "".join(span.words for span in takewhile(lambda span: span.font.name == spans[0].font.name, spans))
     if label == line.cells[0].words:
         return bool(re.fullmatch(r"[A-Z][^:.]{1,30}: \S{1,12}", label)) and is_bare(above.words)
     has_mark = label.rstrip().endswith(":" if after_unfinished else (":", "."))
+    has_mark |= not after_unfinished and line.words[len(label.rstrip(" –—")) :].startswith((" – ", " — "))
     return has_mark and spans[0].font.name != above.cells[-1].spans[-1].font.name and not _is_cut_short(above)
 
 

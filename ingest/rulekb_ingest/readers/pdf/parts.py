@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from rulekb_ingest.evidence.english import PIP, is_name
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
-from rulekb_ingest.model.document import RUNNING_HEAD, Dropped, Heading, Part
+from rulekb_ingest.model.document import RUNNING_HEAD, Aside, Dropped, Heading, Part
 from rulekb_ingest.model.text import Text
 from rulekb_ingest.text.edits import as_heading
 from rulekb_ingest.text.split_words import LineJoiner
@@ -29,18 +29,36 @@ def book_parts(
     levels = heading_levels([piece for piece in pieces if isinstance(piece, Passage)], body, bookmarks)
     parts: list[Part] = []
     items: list[tuple[PrintedLine, int | None, Text]] = []
-    for piece in pieces:
+    tags: list[Part] = []
+    for piece, below in zip_longest(pieces, pieces[1:]):
+        assert piece
         text = joiner.join(line.text for line in piece.lines) if isinstance(piece, Passage) else Text()
         if isinstance(piece, Passage) and piece not in levels and (mark := _ITEM.match(text.plain)):
             items.append((piece.lines[0], int(mark["number"]) if mark["number"] else None, text.cut(mark.end())))
             continue
         parts += _lists(items)
         items = []
-        if isinstance(piece, Passage):
-            _add(parts, Heading(levels[piece], _as_title(text)) if piece in levels else Paragraph(text), dropped)
+        if isinstance(piece, Passage) and piece in levels:
+            _add(parts, Heading(levels[piece], _as_title(text)), dropped)
+            parts += tags
+            tags = []
+        elif (
+            isinstance(piece, Passage) and isinstance(below, Passage) and below in levels and _tags(piece, below, body)
+        ):
+            tags = [Aside("tag", text)]
+        elif isinstance(piece, Passage):
+            _add(parts, Paragraph(text), dropped)
         else:
             _add(parts, piece, dropped)
     return parts + _lists(items)
+
+
+def _tags(label: Passage, heading: Passage, body: Font) -> bool:
+    """A word or two in small capitals over a heading is that heading's, and does not end the rule above."""
+    line = label.lines[0]
+    is_small_print = line.size <= body.size and line.font.name != body.name and line.words.isupper()
+    is_nearer = heading.space_above * heading.lines[0].size < label.space_above * line.size
+    return len(label.lines) == 1 and is_small_print and is_nearer and is_name(line.words)
 
 
 def _add(parts: list[Part], part: Part, dropped: list[Dropped]) -> None:
