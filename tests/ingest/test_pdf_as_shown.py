@@ -109,3 +109,14 @@ def test_a_rule_from_a_scan_says_so_and_the_check_does(run):
     run("build")
     assert "this page is a scan" in run("check").output
     assert "recognised in a scan" in Path("_site/scan/brace.html").read_text()
+
+
+def test_a_picture_that_fills_one_page_under_its_text_gets_a_note(run):
+    canvas = Canvas("flat.pdf", pagesize=(420, 600))
+    canvas.drawImage(picture("white", [(40, 100, "A map")]), 0, 0, 420, 600)
+    for y, size, words in ((560, 14, "Brace"), (540, 10, BRACE)):
+        canvas.setFont("Helvetica", size)
+        canvas.drawString(40, y, words)
+    canvas.save()
+    run("init", "flat.pdf")
+    assert "one picture fills this page" in run("check").output

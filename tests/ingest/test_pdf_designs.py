@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 import rulekb
@@ -93,3 +94,22 @@ def test_a_font_of_pictures_gives_no_letters_and_its_bullets_part_paragraphs(her
     path.write_bytes(path.read_bytes().replace(b"/Courier", b"/MyDings"))
     entry = read_path(path, "a.pdf", Options()).entries[0]
     assert [block.text.plain[:15] for block in entry.body] == ["[symbol 2020] A"] * 2
+
+
+def test_a_footnote_that_runs_on_to_the_next_page_stays_whole(here):
+    small = ("Times-Roman", 7)
+    first = [
+        *rule(0, "Brace"),
+        (61 + stringWidth(HOLDS, *BODY), 12, ("1", *small)),
+        (60, 600, ("1 This does not hold in the", *small)),
+    ]
+    second = [*rule(0, "Fury"), (60, 600, ("rain or at night.", *small))]
+    found = texts(designed(first, second))
+    assert found == {"Brace": f"{HOLDS} (This does not hold in the rain or at night.)", "Fury": HOLDS}
+
+
+def test_a_line_that_may_be_a_heading_gets_a_note(here):
+    designed([*rule(0, "Brace"), (60, 40, "Cold Fury"), (60, 60, HOLDS), *rule(100, "Veil")])
+    Path("rulekb.toml").write_text('[[edition]]\nid = "a"\nsources = ["a.pdf"]\n')
+    (note,) = rulekb.load().check()
+    assert '"Cold Fury" may be a heading' in note.message

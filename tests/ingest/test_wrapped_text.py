@@ -49,3 +49,17 @@ def test_a_figure_or_a_dash_that_was_wrapped_to_a_lines_start_opens_no_item(endi
     rules = [textwrap.fill(f"{name}: {sentence * 3}", 60) for name in ("Brace", "Climb", "Vault", "Scale")]
     text = "\n\n".join([*rules, f"Charge: A model that wants to charge a foe must roll at least\n{ending}"])
     assert texts(reading(text))["Charge"].endswith(f"at least {ending}")
+
+
+@pytest.mark.parametrize("head", ["Ashfall Rules {}", "Page {} of 9, spring printing\nAshfall", "{}\nAshfall"])
+def test_running_heads_are_dropped_and_numbered_missions_are_not(head):
+    sentence = "A model that is next to a wall or a hedge may climb over it in place of moving. "
+    half = textwrap.fill(sentence * 6 + "It then has to wait for the", 60), "others to follow it over the wall."
+    found = reading(
+        "".join(
+            f"Mission {at}\n{half[0]}\n{head.format(at)}\n{half[1]}\n{textwrap.fill(sentence * 6, 60)}\n\n"
+            for at in range(1, 6)
+        )
+    )
+    assert list(texts(found)) == [f"Mission {at}" for at in range(1, 6)]
+    assert all("wait for the others" in text and "Ashfall" not in text for text in texts(found).values())

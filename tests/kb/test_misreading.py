@@ -49,6 +49,7 @@ def test_a_format_that_is_not_read_is_named_and_refused(run, name, text, what):
             "order",
         ),
         ('<html><link rel="stylesheet" href="a.css"><h2>Dash</h2><p>It runs.<h2>Halt</h2><p>It stops.', "style sheet"),
+        ('<html><h2>Dash</h2><p>It runs.<h2>Halt</h2><div role="tabpanel"><p>It stops.</div>', "tabs"),
     ],
 )
 def test_what_may_be_misread_gets_a_note_in_its_place(project, text, words):

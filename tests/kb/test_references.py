@@ -33,6 +33,8 @@ def links(project, text, **options):
         ("It gains [MIRROR SHOT].", [("MIRROR SHOT", "mirror-shot", None)]),
         ("It has the Cold Fury special rule.", [("Cold Fury", "cold-fury", None)]),
         ("It has the Lobbed special rule.", [("Lobbed", "lobbed-weapons", None)]),
+        ('It obeys the "hold fast" rule.', [("hold fast", None, None)]),
+        ('It obeys the "never more than two steps" rule.', []),
         ("Fire a Lobbed weapon.", [("Lobbed weapon", "lobbed-weapons", None)]),
         (
             "It has the Brace, Glide or Recoil special rules.",

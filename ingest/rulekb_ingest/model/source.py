@@ -39,6 +39,7 @@ class SourcePage(NamedTuple):
     number: int  # as printed on it; or else its place in the file
     is_printed: bool
     is_scanned: bool = False
+    has_own_backdrop: bool = False  # a picture that fills it, and in which its diagrams may be
 
 
 class PrintedBox(NamedTuple):

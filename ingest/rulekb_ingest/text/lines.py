@@ -7,12 +7,12 @@ from itertools import groupby, takewhile
 
 from rulekb_ingest.evidence.english import PIP, SMALL_WORDS
 from rulekb_ingest.model.blocks import Block, Paragraph, Table, nest_items
-from rulekb_ingest.model.document import PAGE_NUMBER, Dropped
+from rulekb_ingest.model.document import PAGE_NUMBER, RUNNING_HEAD, Dropped
 from rulekb_ingest.model.source import Source
 from rulekb_ingest.model.text import Text
 
 from .fused_tables import fused_table_length, restore_table
-from .page_numbers import page_numbers
+from .page_numbers import page_numbers, running_heads
 from .split_words import LineJoiner
 from .wrapping import LETTERED_ITEM, continuations
 
@@ -47,7 +47,7 @@ class Line:
 
 
 def source_lines(source: Source, start: int, end: int, dropped: list[Dropped] | None = None) -> list[Line]:
-    """`dropped` gains the page numbers of text that was copied from printed pages."""
+    """`dropped` gains the page numbers and running heads of text that was copied from printed pages."""
     lines, previous = [], -1
     for match in re.compile(r"\S(?:.*\S)?").finditer(source.text, start, end):
         gap = source.text[max(previous, start) : match.start()]
@@ -65,11 +65,14 @@ def split_lines(text: Text) -> list[Line]:
 def _unwrap(lines: list[Line], dropped: list[Dropped]) -> list[Line]:
     """Rejoin the paragraphs of a file that was wrapped at a fixed width."""
     numbers = page_numbers([line.plain for line in lines])
-    kept = [_after_page_break(line) if i - 1 in numbers else line for i, line in enumerate(lines) if i not in numbers]
+    heads = running_heads([line.plain for line in lines], numbers)
+    breaks = numbers | heads
+    kept = [_after_page_break(line) if i - 1 in breaks else line for i, line in enumerate(lines) if i not in breaks]
     plain = [line.plain for line in kept]
     joins = continuations(plain, [line.after_blank or _opens_an_item(kept, i) for i, line in enumerate(kept)])
+    dropped += Dropped.of_all((lines[index].text for index in sorted(heads)), RUNNING_HEAD)
     if joins is None:
-        return lines
+        return [line for index, line in enumerate(lines) if index not in heads]
     dropped += Dropped.of_all((lines[index].text for index in numbers), PAGE_NUMBER)
     paragraphs: list[list[Line]] = []
     for line, join in zip(kept, joins, strict=True):

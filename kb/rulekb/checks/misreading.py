@@ -15,7 +15,8 @@ from rulekb_ingest.model.symbols import SYMBOL
 from rulekb_ingest.model.text import Text
 from rulekb_ingest.readers import FORMATS
 
-from .placing import finding_at
+from .doubts import doubts_about
+from .placing import and_more, finding_at, matches_in
 from .provenance import Provenance
 
 _SET_FORMAT = 'if it was read as the wrong format, set its "format" in rulekb.toml'
@@ -44,9 +45,6 @@ _FEWEST_UNNAMED = 5
 _OPENING_NUMBER = re.compile(r"^[A-Z]{0,4}[.-]?\d+(?:[.-]\d+\S*|[a-z]\w*\)) [A-Z]")
 _CITED_NUMBER = re.compile(r"\b(?:[Rr]ule|[Ss]ection|[Ss]ee|Article|Regulation) [A-Z]{0,4}[.-]?\d+(?:[.-]\d|[a-z])\w*")
 _FEWEST_NUMBERED = 3
-_STRAY_NUMBER = re.compile(r"^[A-Z]?\d{1,3}(?:\.(?:\d{1,3}|[A-Z]))+[a-z]?\.?(?= [A-Z][a-z]* [a-z])")
-_RUN_OF_FIGURES = re.compile(r"(?<!\S)(?:[+–-]?\d{1,3}[+\"”]? ){7}[+–-]?\d")
-_STYLE_SHEET = re.compile(r"<link\b[^<>]{0,500}\brel=[\"']?stylesheet", re.IGNORECASE)
 
 
 def check_misreading(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]:
@@ -59,20 +57,20 @@ def check_misreading(kb: RuleGraph, provenance: Provenance) -> Iterator[Finding]
             yield from _leftover_markup(reading, rules)
             yield from _unknown_symbols(rules)
             yield from _unread_numbering(rules)
-            yield from _doubts(reading, rules)
+            yield from doubts_about(reading, rules)
             yield from _as_a_whole(reading, rules)
 
 
 def _leftover_markup(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
     found: dict[int, list[tuple[Rule, Text, re.Match[str]]]] = defaultdict(list)
-    for rule, text, match in _matches(rules, _LEFTOVER, _COULD_BE_MARKUP):
+    for rule, text, match in matches_in(rules, _LEFTOVER, _COULD_BE_MARKUP):
         is_code = "marked" in text.run_at(match.start())[0].styles
         is_reported = reading.format == "wikitext" and match[0].startswith("{{")
         if match.lastindex and not is_code and not is_reported:
             found[match.lastindex - 1].append((rule, text, match))
     for kind, ((rule, text, match), *others) in found.items():
         what, _, format = _LEFTOVERS[kind]
-        message = f"{rule.title} shows {what} as text{_and_more(len(others))}"
+        message = f"{rule.title} shows {what} as text{and_more(len(others))}"
         could_be_it = format and format != reading.format and reading.format in FORMATS
         hint = "mend it in the source, or with a [[wording]] correction"
         if could_be_it:
@@ -84,10 +82,10 @@ def _leftover_markup(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
 
 def _unknown_symbols(rules: list[Rule]) -> Iterator[Finding]:
     found: dict[str, list[tuple[Text, re.Match[str]]]] = defaultdict(list)
-    for _, text, match in _matches(rules, SYMBOL, SYMBOL):
+    for _, text, match in matches_in(rules, SYMBOL):
         found[match["code"]].append((text, match))
     for code, ((text, match), *others) in found.items():
-        message = f"the file does not say what this glyph stands for{_and_more(len(others))}"
+        message = f"the file does not say what this glyph stands for{and_more(len(others))}"
         hint = f'look at the page, and say so for the source in rulekb.toml: symbols = {{ {code} = "..." }}'
         yield finding_at("unknown-symbol", message, None, text, match.span(), code, hint=hint)
 
@@ -95,52 +93,13 @@ def _unknown_symbols(rules: list[Rule]) -> Iterator[Finding]:
 def _unread_numbering(rules: list[Rule]) -> Iterator[Finding]:
     if any(rule.numbers for rule in rules):
         return
-    if len(list(_matches(rules, _OPENING_NUMBER, _OPENING_NUMBER))) < _FEWEST_NUMBERED:
+    if len(list(matches_in(rules, _OPENING_NUMBER))) < _FEWEST_NUMBERED:
         return
-    if cited := next(_matches(rules, _CITED_NUMBER, _CITED_NUMBER), None):
+    if cited := next(matches_in(rules, _CITED_NUMBER), None):
         _, text, match = cited
         message = "this file seems to be numbered in a style that is not understood, so no cited number is checked"
         hint = "number it with figures, as in 1.2, 1.2a or 1-2-3"
         yield finding_at("unread-numbering", message, None, text, match.span(), text.place().file, hint=hint)
-
-
-def _doubts(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
-    """One of each kind for a file."""
-    source, code = reading.source, "doubtful-reading"
-    numbered = [rule for rule in rules if rule.numbers]
-    signs = {
-        "this number is out of the book's order, so it starts no clause": _matches(
-            numbered, _STRAY_NUMBER, _STRAY_NUMBER
-        ),
-        "these figures may be a table whose columns were not found": _matches(
-            rules if source.printing else [], _RUN_OF_FIGURES, _RUN_OF_FIGURES
-        ),
-    }
-    for message, found in signs.items():
-        if matches := list(found):
-            _, text, match = matches[0]
-            yield finding_at(code, message + _and_more(len(matches) - 1), None, text, match.span(), source.name)
-    if scanned := [page for page in source.pages if page.is_scanned]:
-        message = f"this page is a scan, so its words and figures may be misread{_and_more(len(scanned) - 1)}"
-        hint = "read the rules beside the pages, and mend them with [[wording]] corrections"
-        yield Finding(code, CODES[code].severity, message, source.place(scanned[0].start), name=source.name, hint=hint)
-    if reading.format == "html" and (link := _STYLE_SHEET.search(source.text)):
-        message = "this style sheet is not read, so words that only it hides or strikes are published as plain text"
-        hint = "look through the rules, or save the page as a single file"
-        yield Finding(code, CODES[code].severity, message, source.place(link.start()), name=source.name, hint=hint)
-
-
-def _matches(
-    rules: list[Rule], pattern: re.Pattern[str], sign: re.Pattern[str]
-) -> Iterator[tuple[Rule, Text, re.Match[str]]]:
-    for rule in rules:
-        for text in filter(None, (rule.entry.heading, *rule.entry.rule_passages())):
-            if sign.search(text.plain):
-                yield from ((rule, text, match) for match in pattern.finditer(text.plain))
-
-
-def _and_more(count: int) -> str:
-    return f", here and in {count:,} more place{'s' * (count > 1)}" if count else ""
 
 
 def _as_a_whole(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
@@ -167,7 +126,7 @@ def _as_a_whole(reading: Reading, rules: list[Rule]) -> Iterator[Finding]:
         cause = 'set "level" in rulekb.toml to that of their headings' if largest.sections else _SET_FORMAT
         yield finding("oversized-rule", message, f"{cause}; {look}", largest.place)
     if scans := [piece for piece in reading.dropped if piece.reason == NO_TEXT]:
-        message = f"this page is a picture with no text{_and_more(len(scans) - 1)}"
+        message = f"this page is a picture with no text{and_more(len(scans) - 1)}"
         yield finding(
             "page-without-text", message, "if it holds rules, give the PDF a text layer", source.place(scans[0].start)
         )

@@ -1,9 +1,11 @@
-"""Makes a finding that points at some words."""
+"""Finds some words, and makes a finding that points at them."""
 
 import re
+from collections.abc import Iterator
 
 from rulekb.model.codes import CODES
 from rulekb.model.finding import Finding
+from rulekb.model.rule import Rule
 from rulekb_ingest.model.text import Text
 
 _EXCERPT_MARGIN = 45
@@ -32,3 +34,17 @@ def finding_at(
 def opening_words(text: Text, count: int = 6) -> tuple[int, int]:
     match = re.match(rf"\S{{0,60}}(?:\s+\S{{1,60}}){{0,{count - 1}}}", text.plain)
     return (0, match.end() if match else 0)
+
+
+def matches_in(
+    rules: list[Rule], pattern: re.Pattern[str], sign: re.Pattern[str] | None = None
+) -> Iterator[tuple[Rule, Text, re.Match[str]]]:
+    """`sign` is a quicker pattern, which every passage with a match has."""
+    for rule in rules:
+        for text in filter(None, (rule.entry.heading, *rule.entry.rule_passages())):
+            if not sign or sign.search(text.plain):
+                yield from ((rule, text, match) for match in pattern.finditer(text.plain))
+
+
+def and_more(count: int) -> str:
+    return f", here and in {count:,} more place{'s' * (count > 1)}" if count else ""

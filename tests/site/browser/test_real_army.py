@@ -78,3 +78,22 @@ def test_a_pasted_list_has_the_stat_lines_of_the_army_command(third_edition, sha
 def test_the_apps_files_open(handout, shared, file, unit):
     handout.set_input_files("[name=file]", shared / "corpus/battlescribe/rosters" / file)
     expect(handout.locator(".rk-sheet__unit h3 a", has_text=unit)).to_have_count(1)
+
+
+def test_stat_lines_stay_apart_on_the_narrowest_phone(handout, militia):
+    handout.set_viewport_size({"width": 320, "height": 700})
+    crowded = """() => [...document.querySelectorAll('.rk-stats tr')].flatMap(row => {
+        const inks = [...row.querySelectorAll(':scope > :not(:first-child, .rk-wide)')].map(cell => {
+            const range = document.createRange();
+            range.selectNodeContents(cell);
+            return range.getBoundingClientRect();
+        }).filter(ink => ink.width);
+        return inks.length ? [[row.innerText, inks.some((ink, at) => at && ink.left - inks[at - 1].right < 2)]] : [];
+    })"""
+    handout.fill("[name=list]", rosters.as_text(militia))
+    handout.wait_for_selector("#_sheet h2")
+    rows = handout.evaluate(crowded)
+    for unit in ("tactical-squad", "rhino-transport"):
+        handout.goto(f"{handout.url.partition('handout.html')[0].partition('hh2/unit')[0]}hh2/unit.{unit}.html")
+        rows += handout.evaluate(crowded)
+    assert (len(rows) > 20, [words for words, touches in rows if touches]) == (True, [])

@@ -26,8 +26,8 @@ def read(file: PackedFile) -> tuple[Source, Document]:
             f"{file.path}: this PDF has no text, so it may be a scan. Give it a text layer first, as OCRmyPDF does."
         )
     body = body_font(sheets)
-    for sheet in sheets:
-        move_footnotes(sheet, body)
+    for sheet, following in zip(sheets, [*sheets[1:], None], strict=True):
+        move_footnotes(sheet, following, body)
     leave_out_furniture(sheets, body, file.vocabulary)
     leave_out_contents(sheets)
     number_by_contents(sheets)

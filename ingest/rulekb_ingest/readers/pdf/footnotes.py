@@ -1,9 +1,10 @@
 """Puts each footnote where it is called, in brackets. Its number goes, so that renumbering is no edit."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
-from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.evidence.english import is_bare, is_name
 
 from .layout import Cell, Font, PrintedLine, Sheet, Span
 
@@ -20,7 +21,7 @@ class _Call(NamedTuple):
     span: Span
 
 
-def move_footnotes(sheet: Sheet, body: Font) -> None:
+def move_footnotes(sheet: Sheet, following: Sheet | None, body: Font) -> None:
     for cell in (cell for line in sheet.lines for cell in line.cells if any(own.is_raised for own in cell.spans)):
         cell.spans = [own for span in cell.spans for own in _one_mark_each(span)]
     calls = {call.span.words.strip(): call for call in reversed(_calls(sheet, body))}
@@ -30,6 +31,9 @@ def move_footnotes(sheet: Sheet, body: Font) -> None:
         if not opening or not call or call.line not in sheet.lines or not _stands_at_the_foot(first, call, sheet, body):
             continue
         note = _lines_of_note(first, sheet.lines, calls)
+        if following and is_bare(note[-1].words) and (rest := _run_over(note[-1], following, body)):
+            following.lines = [line for line in following.lines if line not in rest]
+            note += rest
         if spans := _without_first(len(opening[0]), _run_together(note)):
             del calls[opening["mark"]]
             sheet.lines = [line for line in sheet.lines if line not in note]
@@ -82,6 +86,15 @@ def _lines_of_note(first: PrintedLine, lines: list[PrintedLine], calls: dict[str
             break
         note.append(line)
     return note
+
+
+def _run_over(last: PrintedLine, following: Sheet, body: Font) -> list[PrintedLine]:
+    """The end of a note, in its own type under the text of the next page."""
+    for above, line in pairwise(following.lines):
+        is_under_the_text = above.size >= body.size * _SMALLER and line.y > max(above.y, following.height / 2)
+        if is_under_the_text and line.size == last.size and line.words[0].islower() and line.page == last.page + 1:
+            return [] if line.cells[0].spans[0].is_raised else _lines_of_note(line, following.lines, {})
+    return []
 
 
 def _run_together(lines: list[PrintedLine]) -> list[Span]:

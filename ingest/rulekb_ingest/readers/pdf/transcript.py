@@ -40,7 +40,8 @@ def transcribe(file: PackedFile, sheets: list[Sheet], body: Font) -> tuple[Sourc
     room, ends_in_a_picture = iter(range(limits.PICTURES, 0, -1)), False
     for sheet in sheets:
         number = sheet.printed_number or sheet.index + 1
-        pages.append(SourcePage(length, number, bool(sheet.printed_number), sheet.is_scanned))
+        has_own_backdrop = bool(sheet.lines) and any(own.is_backdrop and uses[own[:4]] == 1 for own in sheet.figures)
+        pages.append(SourcePage(length, number, bool(sheet.printed_number), sheet.is_scanned, has_own_backdrop))
         own = [figure for figure in sheet.figures if uses[figure[:4]] == 1 and not figure.is_backdrop]
         above = {figure: _line_above(figure, sheet, body, ends_in_a_picture) for figure in own}
         note_pictures(figure for figure in above if not above[figure])
