@@ -121,3 +121,8 @@ def test_a_repeated_task_keeps_its_words():
 def test_an_icon_ends_the_name_in_a_heading():
     found = reading('## Rest [⏲](time.md "Duration") 10 minutes\n\nIt heals.\n\n## Dash\n\nRun twice.\n')
     assert texts(found)["Rest"] == "10 minutes\n\nIt heals."
+
+
+def test_a_long_table_under_front_matter_is_markdown():
+    rows = "".join(f"| {at} | Spell {at} | It does a thing.{' ' * 300} |\n" for at in range(100))
+    assert reading(f"---\nlayout: default\n---\n\n# Spells\n\n| | | |\n|---|---|---|\n{rows}").format == "markdown"

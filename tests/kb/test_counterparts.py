@@ -113,3 +113,19 @@ def test_a_mended_typo_changes_no_rule_indirectly(project, word, reaches):
     changes = project(a=book(word), b=book("carriage")).diff("a", "b").changes
     assert only(changes, "a/bulky").status == "edited"
     assert bool(only(changes, "a/giant").indirect) is reaches
+
+
+@pytest.mark.parametrize(
+    "inside", ["### Retreat\n\nRun.", "A model may flee from any fight, as long as it has some safe place to go to."]
+)
+def test_a_rule_that_lives_on_inside_another_is_neither_removed_nor_added(project, inside):
+    flee = "A model may flee from any fight, as long as it has some safe place to go to."
+    others = "".join(f"## {name}\n\nIt {name.lower()}s.\n\n" for name in ("Brace", "Glide", "Climb"))
+    kb = project(
+        a=f"{others}## Combat\n\nStrike.\n\n## Retreat\n\n{flee}\n\n## Parley\n\nTalk.",
+        b=f"{others}## Combat\n\nStrike.\n\n{inside}",
+    )
+    for pair, unsure, sure in (("ab", "only-old", "removed"), ("ba", "only-new", "added")):
+        lone = (own for own in kb.diff(*pair).changes if not (own.old and own.new))
+        found = {own.rule.name: (own.status, [near.name for near in own.nearest[:1]]) for own in lone}
+        assert found == {"Retreat": (unsure, ["Combat"]), "Parley": (sure, [])}

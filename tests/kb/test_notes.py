@@ -137,3 +137,14 @@ def test_versions_of_one_book_are_no_notes(run):
     assert "3 rules" in run("read", "v1.md").stdout
     run("init", "v1.md", "v2.md", "v3.md")
     assert [edition.id for edition in rulekb.load().editions] == ["v1", "v2", "v3"]
+
+
+def test_files_on_one_form_are_notes_though_each_asks_a_question_of_its_own(run):
+    Path("trades").mkdir()
+    names = "Baker Cooper Dyer Fletcher Glazier Hatter Mason Potter".split()
+    for name in names:
+        table = f"| | |\n|-|-|\n| 1 | You were born to the trade of a {name}, and have known no other since. |"
+        form = f"# {name}\n\n## Names\n\nAnn.\n\n## Gear\n\nA hat.\n\n## Why are you a {name}?\n\n{table}\n"
+        Path(f"trades/{name.lower()}.md").write_text(f"---\nlayout: default\n---\n\n{form}")
+    run("init", "trades")
+    assert [rule.name for rule in rulekb.load().rules] == names

@@ -240,3 +240,33 @@ def test_an_svg_of_a_drawing_program_is_shown_at_its_size(run, label):
     exported("r.md")
     run("build")
     assert 'width="192"' in Path("_site/a/arc.html").read_text()
+
+
+def test_one_small_figure_of_a_label_counts_and_another_encoder_does_not(run):
+    def labelled(folder, words, format, **options):
+        image = Image.new("RGB", (1400, 900), "white")
+        ImageDraw.Draw(image).text((400, 100), words, fill="red", font_size=16)
+        Path(folder).mkdir()
+        image.save(f"{folder}/arc", format, **options)
+        Path(f"{folder}/r.md").write_text(RULES.format("arc"))
+        return f"{folder}/r.md"
+
+    old = labelled("a", 'Range 6"', "PNG")
+    assert "edited" in statuses(run, old, labelled("b", 'Range 8"', "PNG"))
+    assert "edited" not in statuses(run, old, labelled("c", 'Range 6"', "JPEG", quality=50))
+
+
+def test_a_picture_whose_file_went_is_an_edit_and_a_note(run):
+    Path("arc.png").write_bytes(drawing())
+    Path("r.md").write_text(RULES.format("arc.png"))
+    exported("r.md")
+    run("export", "-o", "old.json")
+    Path("arc.png").unlink()
+    assert statuses(run, "--since", "old.json").count("edited") == 1
+    assert 'Arc shows "arc.png", which is not found' in run("check").output
+
+
+def test_a_picture_that_is_encoded_anew_and_moved_by_part_of_a_pixel_is_no_edit(run):
+    card("old.pdf", drawing())
+    card("new.pdf", drawing(format="JPEG"), at=(83.4, 471.9))
+    assert "edited" not in statuses(run, "old.pdf", "new.pdf")

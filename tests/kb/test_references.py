@@ -126,7 +126,7 @@ def test_lost_lists_figures_pages_and_templates_are_notes(project):
         ("It gains the special rule Stelth for a turn.", ["Stelth"]),
         ("It loses its Stelth ability.", ["Stelth"]),
         ("It loses its Old Ways ability.", ["Old Ways"]),
-        ("See [Stelth](#stelth) and [Gear](#gear).", ["Stelth"]),
+        ("See [Stelth](#stelth) and [Gear](#gear).", ["Stelth", "Gear"]),
         ("It uses its Spellcasting ability.", []),
         ("Add the Wisdom ability score.", []),
         ("Both the Movement and Shooting rules apply.", []),
@@ -144,3 +144,19 @@ def test_other_ways_to_cite_a_rule(project, text, broken):
     rules = dict.fromkeys(("Stealth", "Dread", "Charge", "Hit and Hide"), "Text.")
     kb = project(a=markdown({"Old Ways": "Gone."}), b=markdown({**rules, "Scout": text}))
     assert [finding.name for finding in kb.check() if finding.code == "broken-reference"] == broken
+
+
+@pytest.mark.parametrize(
+    ("address", "is_broken"),
+    [("#make-camp", True), ("#travel", False), ("#rest--food-1", False), ("#here", False), ("#top", False)],
+)
+def test_a_link_to_a_heading_of_its_own_file_must_find_it(project, address, is_broken):
+    kb = project(
+        e=f'## Camp\n\nSee [that]({address}).\n\n## 2. Travel\n\n<a id="here"></a>Go.\n\n### Rest & *Food*\n\nEat.'
+    )
+    assert [own.code for own in kb.check()] == ["broken-reference"] * is_broken
+
+
+def test_an_excerpt_of_a_page_may_link_to_the_rest(project):
+    links = ", ".join(f"[part {name}](#part-{name})" for name in "abcde")
+    assert not project(e=f"## Camp\n\nSee {links}.\n\n## Travel\n\nGo.").check()

@@ -60,13 +60,28 @@ def look_alike(a: Image, b: Image) -> bool:
         return True
     first, second = (Pillow.open(BytesIO(own.webp)) for own in (a, b))
     is_as_wide = abs(first.width / first.height - second.width / second.height) < first.width / first.height / 30
-    return is_as_wide and not differ(first, second)
+    has_slack = a.is_cut_from_a_page or b.is_cut_from_a_page
+    if not is_as_wide or differ(first, second, has_slack):
+        return False
+    # One figure of a label shows only at full size. Encoders keep brightness sharper than colour.
+    return not _differ_at(min(first.size, second.size), first.convert("L"), second.convert("L"), has_slack)
 
 
-def differ(a: "Pixels", b: "Pixels") -> bool:
-    from PIL import ImageChops, ImageFilter
-
+def differ(a: "Pixels", b: "Pixels", has_slack: bool = False) -> bool:
+    """At a glance. With slack, an edge may shift by a pixel."""
     scale = min(_COMPARED_SIDE, max(a.size), max(b.size)) / max(a.size)
     size = max(round(a.width * scale), 1), max(round(a.height * scale), 1)
-    first, second = (own.convert("RGB").resize(size).filter(ImageFilter.BoxBlur(0.5)) for own in (a, b))
-    return ImageChops.difference(first, second).point(lambda level: level >= _FAINTEST_CHANGE).getbbox() is not None
+    return _differ_at(size, a.convert("RGB"), b.convert("RGB"), has_slack)
+
+
+def _differ_at(size: tuple[int, int], a: "Pixels", b: "Pixels", has_slack: bool) -> bool:
+    from PIL import ImageChops, ImageFilter
+
+    sides = [own.resize(size).filter(ImageFilter.BoxBlur(0.5)) for own in (a, b)]
+    for own, other in (sides, sides[::-1]):
+        lightest = other.filter(ImageFilter.MaxFilter(3)) if has_slack else other
+        darkest = own.filter(ImageFilter.MinFilter(3)) if has_slack else own
+        for beyond in (ImageChops.subtract(own, lightest), ImageChops.subtract(darkest, other)):
+            if beyond.point(lambda level: level >= _FAINTEST_CHANGE).getbbox():
+                return True
+    return False

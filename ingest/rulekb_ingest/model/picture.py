@@ -15,6 +15,7 @@ class Image:
     webp: bytes = field(repr=False)
     width: int  # as it is shown, in a browser's pixels
     height: int
+    is_cut_from_a_page: bool = False  # then its edges fall on other pixels when it moves
 
     @cached_property
     def name(self) -> str:
@@ -28,6 +29,7 @@ class Picture:
     description: str = ""
     image: Image | None = None  # None while it cannot be shown
     fingerprint: str = ""  # of its own file, by which it is compared where there is no image
+    is_missing: bool = False  # its file is nowhere in the project
     offset: int = 0  # in its source
     is_in_a_line: bool = False
     caption: str = ""  # which is also a paragraph of its entry

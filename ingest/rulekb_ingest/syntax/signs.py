@@ -21,6 +21,7 @@ MARKDOWN_SIGN = re.compile(
     r"|> ?\[!\w|(?:[-*] )?\*\*[^*\n]+\*\*|\S.*+\n(?:={3,}|-{3,}) *$)",
     re.MULTILINE,
 )
+_FRONT_MATTER = re.compile(r"\A---\n(?:.*\n){1,50}?---\n")
 _WIKI_HEADING = re.compile(r"^={2,}[^=\n]+={2,} *$", re.MULTILINE)
 # A name on a line of its own, above a sentence.
 _BARE_HEADING = re.compile(r"(?:\A\s*|(?<=\n\n)|(?<=\.\n))[A-Z][\w'’() -]{1,40}\n\n?(?=[A-Z].{15,})")
@@ -64,7 +65,7 @@ def prevailing_sign(content: str) -> re.Pattern[str] | None:
     commonest = max(found, key=lambda sign: len(found[sign]))
     is_frequent = len(found[commonest]) * _MARKUP_SPACING >= len(content)
     is_frequent = is_frequent and not _are_strays(found[commonest], content)
-    opens_with_markup = content.lstrip().startswith(("# ", "## ", "|", "=", ";"))
+    opens_with_markup = _FRONT_MATTER.sub("", content).lstrip().startswith(("# ", "## ", "|", "=", ";"))
     return commonest if is_frequent or opens_with_markup else None
 
 

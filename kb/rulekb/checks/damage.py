@@ -6,6 +6,7 @@ from itertools import pairwise, zip_longest
 
 from rulekb.graph.rules import RuleGraph
 from rulekb.language.words import page_references
+from rulekb.model.codes import CODES
 from rulekb.model.finding import Finding
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
@@ -65,6 +66,10 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
             header, hint = block.lines[0], "mark the cells with a [[table]] correction"
             message = f"{rule.title} has a table whose cells ran together; it is shown as it stands"
             yield finding_at("fused-table", message, rule.id, header, (0, len(header.plain)), str(header), hint=hint)
+    for picture in (own for own in entry.pictures if own.is_missing):
+        code, message = "missing-figure", f'{rule.title} shows "{picture.address}", which is not found'
+        place = next(entry.all_passages()).runs[0].source.place(picture.offset)
+        yield Finding(code, CODES[code].severity, message, place, rule.id, picture.address)
     for text in entry.rule_passages():
         for match in page_references(text.plain):
             if not any(link.passage is text and match.start() <= link.start < match.end() for link in references):

@@ -94,7 +94,8 @@ def _doubtful_text(reading: Reading, vocabulary: Vocabulary) -> Iterator[Finding
 
 def _lost_rule(line: Text, piece: Dropped, reading: Reading) -> Finding:
     message = f"this was left out as {piece.reason}, but it reads like a rule"
-    finding = _about("dropped-rule", message, line, "a [[keep]] correction publishes it")
+    hint = f"a [[keep]] correction {'makes it a rule' if piece.reason == INTRODUCTION else 'publishes it'}"
+    finding = _about("dropped-rule", message, line, hint)
     # Acceptances know it by the words that open its line of the file, markup and all.
     source, at = reading.source, line.runs[0].start
     written = Text.at(source, max(source.text.rfind("\n", 0, at) + 1, piece.start), piece.end).strip()

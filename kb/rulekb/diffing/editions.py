@@ -28,6 +28,7 @@ from rulekb_ingest.model.text import Text
 
 from .books import BookDiff
 from .compare import Comparer, texts_of
+from .inside import holders_of
 from .outside import compare_furniture, compare_introductions, compare_order, furniture_of
 from .sweeps.survey import Context, survey
 from .typos import mends_a_typo
@@ -82,11 +83,10 @@ def diff_editions(
     paired_old, paired_new = {a for a, _, _ in pairs}, {b for _, b, _ in pairs}
     gone: Status = "removed" if _lacks_for_sure(new.edition, old.edition, project) else "only-old"
     fresh: Status = "added" if _lacks_for_sure(old.edition, new.edition, project) else "only-new"
-    later, earlier = _nearest_in(new, nearest), _nearest_in(old, nearest)
-    for rule in filterfalse(paired_old.__contains__, old.rules):
-        changes.append(Change(rule, None, "only-old" if later[rule.id] else gone, nearest=later[rule.id]))
-    for rule in filterfalse(paired_new.__contains__, new.rules):
-        changes.append(Change(None, rule, "only-new" if earlier[rule.id] else fresh, nearest=earlier[rule.id]))
+    for rule, near in _left_over(old, paired_old, new, nearest).items():
+        changes.append(Change(rule, None, "only-old" if near else gone, nearest=near))
+    for rule, near in _left_over(new, paired_new, old, nearest).items():
+        changes.append(Change(None, rule, "only-new" if near else fresh, nearest=near))
     changes = sorted(_with_indirect(list(map(books.with_clauses, changes)), old), key=_order)
     revisions = (old.revision, new.revision) if old.revision and new.revision else None
     changes, (before, after) = _with_introductions_told_apart(changes, old.introductions, new.introductions)
@@ -122,13 +122,15 @@ def _are_branches(a: Edition, b: Edition, project: Project) -> bool:
     return not project.descends(a.id, b.id) and not project.descends(b.id, a.id)
 
 
-def _nearest_in(side: Side, nearest: Iterable[Near]) -> dict[str, tuple[Rule, ...]]:
-    by_id = {rule.id: rule for rule in side.rules}
-    found: dict[str, tuple[Rule, ...]] = defaultdict(tuple)
+def _left_over(side: Side, paired: set[Rule], other: Side, nearest: Iterable[Near]) -> dict[Rule, tuple[Rule, ...]]:
+    """Each rule without a counterpart, with the other side's rules that hold it, and then those that come near."""
+    lone = list(filterfalse(paired.__contains__, side.rules))
+    holders, by_id = holders_of(lone, side.rules, other.rules), {rule.id: rule for rule in other.rules}
+    alike: dict[str, list[Rule]] = defaultdict(list)
     for near in nearest:
         if near.other in by_id:
-            found[near.rule] += (by_id[near.other],)
-    return found
+            alike[near.rule].append(by_id[near.other])
+    return {rule: tuple(dict.fromkeys((*holders.get(rule, ()), *alike[rule.id]))) for rule in lone}
 
 
 def _with_introductions_told_apart(

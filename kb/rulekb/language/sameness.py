@@ -128,15 +128,13 @@ def changed_marks(old: Entry, new: Entry) -> list[tuple[Mark | None, Mark | None
 
 
 def _by_their_looks(old: Entry, new: Entry) -> dict[str, str]:
-    """A picture that was only encoded anew or renamed is the old one. Another picture at the old address is not."""
+    """A picture that was only encoded anew or renamed is the old one. Another at its address, or none, is not."""
     before, after = ({own.identity: own.image for own in entry.pictures if own.image} for entry in (old, new))
-    files = {own.identity: own.fingerprint for own in old.pictures if own.fingerprint}
+    files = {own.identity: own.fingerprint for own in new.pictures}
     found = {
         own.identity: own.identity + _REDRAWN
-        for own in new.pictures
-        if own.fingerprint
-        and files.get(own.identity, own.fingerprint) != own.fingerprint
-        and not (own.image and own.identity in before)
+        for own in old.pictures
+        if own.fingerprint not in ("", files.get(own.identity)) and not (own.image and own.identity in after)
     }
     for identity, image in after.items():
         if identity not in before and identity not in found:

@@ -56,7 +56,7 @@ class NoteLinks:
         if not found and not self._terms:
             return list(by_name)
         for reference in chain(by_name, self._mentions(rule)):
-            if not any(_overlap(reference, other) for other in found):
+            if not any(map(reference.overlaps, found)):
                 found.append(reference)
         return [reference for reference in found if reference.target != rule.id or reference.section]
 
@@ -171,7 +171,3 @@ def _reference(rule: Rule, passage: Text, start: int, end: int, name: str, targe
         start=start,
         explicit=True,
     )
-
-
-def _overlap(a: Reference, b: Reference) -> bool:
-    return a.passage is b.passage and a.start < b.end and b.start < a.end

@@ -17,6 +17,7 @@ from rulekb.project.written_pages import WrittenPage
 from rulekb.settling.edition import Settled
 from rulekb_ingest.model.entry import QUESTION_KIND
 
+from .anchors import dangling_anchors
 from .fields import FieldLinker
 from .note_links import NoteLinks
 from .numbers import with_cited_numbers
@@ -83,8 +84,11 @@ def _of_rules(
     files = [reading.source.name for reading in settled.readings]
     note_links = NoteLinks(settled.rules, files, linker.index(edition), project.has_file)
     numbers, printed_pages = Numbers(settled.rules, project.vocabulary), PrintedPages(settled.rules)
+    dangling = dangling_anchors(rules, settled.readings)
     for rule in rules:
         yield from in_fields.references(rule)
         by_name = linker.references(rule.id, edition, rule.entries, skipped=in_fields.rule_lists(rule))
-        yield from with_cited_numbers(rule.id, rule.entries, numbers, note_links.added_to(rule, by_name))
+        found = list(with_cited_numbers(rule.id, rule.entries, numbers, note_links.added_to(rule, by_name)))
+        yield from found
+        yield from (link for link in dangling.get(rule, ()) if not any(map(link.overlaps, found)))
         yield from printed_pages.references(rule)

@@ -156,7 +156,7 @@ CODES = {
     "missing-figure": Code(
         "note",
         "The text points at a diagram, chart or table that is not here.",
-        "Add it to the source as text or as a table.",
+        "Add it to the source, or put its file where the source says.",
     ),
     "missing-list": Code(
         "note",

@@ -32,3 +32,6 @@ class Reference:
     @property
     def place(self) -> Place:
         return self.passage.place(self.start)
+
+    def overlaps(self, other: "Reference") -> bool:
+        return self.passage is other.passage and self.start < other.end and other.start < self.end

@@ -53,7 +53,8 @@ class LinkedPictures:
             opened = (self._project.cache.recall(job), fingerprint(data, "file")) if data else (None, "")
             self._opened[picture.address] = opened
         image, of_its_file = self._opened[picture.address]
-        return replace(picture, image=image, fingerprint=of_its_file)
+        is_missing = not self._files[picture.address] and not _ELSEWHERE.match(picture.address)
+        return replace(picture, image=image, fingerprint=of_its_file, is_missing=is_missing)
 
     def _data(self, address: str) -> bytes:
         with suppress(OSError, binascii.Error, ValueError):

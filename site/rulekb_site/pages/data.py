@@ -6,7 +6,9 @@ Links in the HTML start with "../", and the scripts put the way to the site's to
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import permutations
 from typing import Any
 
@@ -119,6 +121,10 @@ class ScriptData:
             "copies": {number[rule.id]: number[kb.original(rule).id] for rule in copies},
         }
 
+    @cached_property
+    def _section_uses(self) -> Counter[tuple[str, str]]:
+        return Counter((rule.edition, str(own.heading)) for rule in self._kb.rules for own in rule.entry.sections)
+
     def _name_row(self, rule: Rule, kind: int) -> list[Any]:
         return _trimmed(
             self._edition_number[rule.edition],
@@ -127,7 +133,7 @@ class ScriptData:
             [self._number[other.id] for other, link in self._kb.counterparts(rule) if not link.debatable],
             rule.aliases,
             [*rule.formerly, *rule.replaced_names],
-            _section_names(rule),
+            _section_names(rule, self._section_uses),
             kind,
             rule.name if rule.variant else None,
             rule.number,
@@ -196,12 +202,11 @@ def _script_vocabulary(vocabulary: Vocabulary) -> dict[str, str]:
     }
 
 
-def _section_names(rule: Rule) -> list[list[str]]:
-    """Sections are found by name too, unless the name is a single word such as "Actions"."""
-    pairs = zip(rule.entry.sections, addresses.section_anchors(rule.entry), strict=True)
-    return [
-        [str(section.heading), anchor] for section, anchor in pairs if rule.kind == RULE and " " in str(section.heading)
-    ]
+def _section_names(rule: Rule, uses: Counter[tuple[str, str]]) -> list[list[str]]:
+    """Sections are found by name too, unless it is a single word that several have, such as "Actions"."""
+    pairs = zip((str(own.heading) for own in rule.entry.sections), addresses.section_anchors(rule.entry), strict=True)
+    named = ([name, anchor] for name, anchor in pairs if " " in name or uses[rule.edition, name] == 1)
+    return list(named) if rule.kind == RULE else []
 
 
 def _section_numbers(rule: Rule) -> list[list[str]]:

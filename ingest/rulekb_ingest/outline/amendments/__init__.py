@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from rulekb_ingest.evidence.amending import is_instruction
 from rulekb_ingest.evidence.vocabulary import Vocabulary
-from rulekb_ingest.model.blocks import Paragraph, passages
+from rulekb_ingest.model.blocks import Paragraph, Table, passages
 from rulekb_ingest.model.document import HEADING, Document, Dropped, Heading, Part
 from rulekb_ingest.model.entry import ERRATUM, QUESTION_KIND, Entry
 from rulekb_ingest.model.reading import Reading
@@ -52,7 +52,10 @@ def holds_amendments(reading: Reading, vocabulary: Vocabulary) -> bool:
 
     def is_one(entry: Entry) -> bool:
         instructs = any(is_instruction(text.plain, vocabulary) for text in entry.rule_passages())
-        return bool(entry.body) and (entry.kind == QUESTION_KIND or (entry.kind == ERRATUM and instructs))
+        is_answered = bool(entry.body) and not isinstance(entry.body[0], Table)  # else it is rolled on
+        return bool(entry.body) and (
+            (entry.kind == QUESTION_KIND and is_answered) or (entry.kind == ERRATUM and instructs)
+        )
 
     sizes = [(len(str(own.heading)) + len(own.running_text()), is_one(own)) for own in entries]
     return sum(size for size, is_so in sizes if is_so) > sum(size for size, _ in sizes) * _SHARE_OF_AMENDMENTS

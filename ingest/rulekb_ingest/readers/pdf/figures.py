@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Container, Iterator
+from dataclasses import replace
 from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
@@ -154,4 +155,6 @@ def _cut_from(page: Any, edges: Edges, sharpest: float = _SHARPEST) -> Image | N
     page.set_rotation(0)
     pixels = page.render(scale, crop=crop, may_draw_forms=False).to_pil().rotate(-rotation, expand=True)
     page.set_rotation(rotation)
-    return None if is_plain(pixels.convert("L")) else published(pixels, pixels.width / scale * _PIXELS_A_POINT)
+    if is_plain(pixels.convert("L")):
+        return None
+    return replace(published(pixels, pixels.width / scale * _PIXELS_A_POINT), is_cut_from_a_page=True)

@@ -1,5 +1,6 @@
 """What a report opens with: the rules to relearn, and how points moved."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from textwrap import shorten
@@ -16,6 +17,7 @@ from rulekb_site.writers.labels import blurb, is_worth_a_paragraph, nearest_line
 
 _MOST_CITED = 12
 _CHANGES_A_LESSON = 15  # a short report is soon read whole
+_HAS_WORDS = re.compile(r"\w")
 _LONGEST_LINE = 200
 _MOST_TO_RELEARN = 40
 _MOST_LINES, _FEWEST_LINES = 0.8, 10
@@ -70,8 +72,12 @@ def _line(change: Change) -> str:
         return nearest_line(change)
     if any(value.old and value.new for value in change.headline):
         return gist(change)
-    changed = ("".join(phrase.new for phrase in row.phrases) for row in change.rows if row.stands_out)
-    return f"Now: {shorten(next(filter(str.strip, changed), blurb(change.rule)), _LONGEST_LINE, placeholder='…')}"
+    changed = (
+        "".join(phrase.new for phrase in row.phrases) for row in change.rows if row.stands_out and not row.is_heading
+    )
+    return (
+        f"Now: {shorten(next(filter(_HAS_WORDS.search, changed), blurb(change.rule)), _LONGEST_LINE, placeholder='…')}"
+    )
 
 
 def field_changes(kb: Compendium, diff: Diff) -> list[FieldChange]:

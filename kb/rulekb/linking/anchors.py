@@ -1,0 +1,59 @@
+"""Markdown links to a heading of their own file, where that heading is not there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from urllib.parse import unquote
+
+from rulekb.model.reference import Reference
+from rulekb.model.rule import Rule
+from rulekb_ingest.model.reading import Reading
+
+_DECLARED = re.compile(r"""(?:\b(?:id|name)=["']?|\{:? ?#|\^)([\w.:-]+)""")
+_HEADING = re.compile(r"^[ >]*#{1,6} +(.+)|^(.+)\n(?:={3,}|-{3,}) *$", re.MULTILINE)
+_NOT_ITS_WORDS = re.compile(r"<[^<>]*>|\]\([^()]*\)|\{[^{}]*\}")
+_THE_PAGES_OWN = ("", "top")
+# With more, the file is a part of a page, or its site makes addresses in a way of its own.
+_FEW, _MOST_DANGLING = 3, 0.2
+
+
+def dangling_anchors(rules: Sequence[Rule], readings: Sequence[Reading]) -> dict[Rule, list[Reference]]:
+    """A book that was one page may be in several files, so a heading of any of them will do."""
+    files = {own.source.name for own in readings if own.format == "markdown" and "](#" in own.source.text}
+    links = [(rule, own) for rule in rules if rule.entry.place.file in files for own in _links_of(rule)]
+    known = {_key(name) for own in (readings if links else ()) for name in _anchors_in(own.source.text)}
+    found: dict[Rule, list[Reference]] = defaultdict(list)
+    for file in files:
+        own = [pair for pair in links if pair[0].entry.place.file == file]
+        dangling = [(rule, link) for rule, link in own if known.isdisjoint(_spellings(link.name))]
+        if len({link.name for _, link in dangling}) <= max(_FEW, len(own) * _MOST_DANGLING):
+            for rule, link in dangling:
+                found[rule].append(link)
+    return found
+
+
+def _links_of(rule: Rule) -> Iterator[Reference]:
+    for passage in rule.entry.rule_passages():
+        end = 0
+        for address, runs in groupby(passage.runs, key=lambda run: run.target or ""):
+            start, end = end, end + sum(len(run.text) for run in runs)
+            if address.startswith("#") and (name := unquote(address[1:])).casefold() not in _THE_PAGES_OWN:
+                words = passage.plain[start:end]
+                name = words if _key(words) == _key(name) else name
+                yield Reference(rule.id, None, name, words, None, None, True, passage, start, explicit=True)
+
+
+def _anchors_in(text: str) -> Iterable[str]:
+    headings = (_NOT_ITS_WORDS.sub("", own[1] or own[2]) for own in _HEADING.finditer(text))
+    return (*headings, *_DECLARED.findall(text))
+
+
+def _spellings(name: str) -> set[str]:
+    """A second heading of one name has a number after it."""
+    return {_key(name), _key(re.sub(r"[-_]\d+$", "", name))}
+
+
+def _key(name: str) -> str:
+    """Sites differ in what they make of spaces, signs and a leading number."""
+    return re.sub(r"[\W_]", "", name).casefold().lstrip("0123456789") or name
