@@ -7,6 +7,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 import rulekb
+from rulekb_ingest.model.blocks import Table
 from rulekb_ingest.model.options import Options
 from rulekb_ingest.pipeline import read_path
 from support import assert_accounted_for, texts
@@ -113,3 +114,62 @@ def test_a_line_that_may_be_a_heading_gets_a_note(here):
     Path("rulekb.toml").write_text('[[edition]]\nid = "a"\nsources = ["a.pdf"]\n')
     (note,) = rulekb.load().check()
     assert '"Cold Fury" may be a heading' in note.message
+
+
+def cells(found):
+    return [[list(map(str, row)) for row in own.rows] for own in found.entries[0].body if isinstance(own, Table)]
+
+
+def test_cells_that_nearly_touch_stay_apart_and_a_wrapped_header_is_whole(here):
+    header = [(60, 30, "Distance"), (60, 41, "Fallen"), (131, 30, "Damage Taken")]
+    rows = [(60, 58, "Up to two paces"), (131, 58, "No harm at all."), (60, 75, "Further"), (131, 75, "Two wounds.")]
+    assert cells(designed([(60, 0, ("Falling", *BOLD)), *header, *rows, *rule(200, "Fury")])) == [
+        [["Distance Fallen", "Damage Taken"], ["Up to two paces", "No harm at all."], ["Further", "Two wounds."]]
+    ]
+
+
+@pytest.mark.parametrize("first_page", [1, 2, 3])
+def test_a_table_is_whole_at_whichever_row_its_page_ends(here, first_page):
+    rows = [[str(at + 1), name] for at, name in enumerate(("Axe", "Bow", "Club", "Dart"))]
+
+    def printed(top, part):
+        return [
+            (60 + 50 * column, top + 15 * at, words) for at, row in enumerate(part) for column, words in enumerate(row)
+        ]
+
+    pages = rule(300, "Arms") + printed(340, rows[:first_page]), printed(100, rows[first_page:]) + rule(300, "Fury")
+    assert cells(designed(*pages)) == [rows]
+
+
+def test_a_justified_line_of_few_words_is_no_table(here):
+    lines = [
+        (60 + 12 * at + sum(stringWidth(own, *BODY) for own in words[:at]), y, word)
+        for y, words in ((40, "It can only be".split()), (52, "done by some models".split()))
+        for at, word in enumerate(words)
+    ]
+    assert texts(designed([*rule(0, "Brace"), *lines, *rule(100, "Fury")]))["Brace"].endswith(
+        "It can only be done by some models"
+    )
+
+
+def test_two_columns_come_before_the_table_under_both(here):
+    short = "It holds its ground."
+    left = [(60, 2, ("Brace", *BOLD)), (60, 18, short), (60, 30, short)]
+    right = [(300, 0, "It also digs in."), (300, 14, short), (300, 30, ("Arms", *BOLD))]
+    table = [(x, y, (words, "Times-Roman", 9)) for y in (50, 62) for x, words in ((60, "Axe"), (400, "Heavy"))]
+    assert texts(designed(left + right + table))["Brace"].endswith(f"It also digs in. {short}")
+
+
+def test_a_side_box_stays_with_the_rule_beside_it(here):
+    box = [(300, 16, "A model may also dig in."), (300, 28, "That takes a whole turn.")]
+    main = [(60, 0, ("Brace", *BOLD)), (60, 16, "It holds its ground."), (60, 28, "It adds one to its armour.")]
+    assert "whole turn" in texts(designed(box + main + rule(60, "Fury") + rule(100, "Veil")))["Brace"]
+
+
+def test_a_heading_between_tables_is_one_like_the_others(here):
+    small = ("Helvetica-Bold", 10.5)
+    rows = [(x, y, (words, "Times-Roman", 8)) for y in (0, 12) for x, words in ((60, "1"), (120, "Ann"))]
+    page = [own for at, name in enumerate(("Brace", "Fury", "Veil")) for own in rule(100 + 50 * at, name, *small)]
+    for y, name in ((260, "Names"), (310, "Trades")):
+        page += [(60, y, (name, *small)), *((x, y + 16 + down, words) for x, down, words in rows)]
+    assert list(texts(designed(page + rule(380, "Gear"))))[:5] == ["Brace", "Fury", "Veil", "Names", "Trades"]

@@ -63,3 +63,11 @@ def test_running_heads_are_dropped_and_numbered_missions_are_not(head):
     )
     assert list(texts(found)) == [f"Mission {at}" for at in range(1, 6)]
     assert all("wait for the others" in text and "Ashfall" not in text for text in texts(found).values())
+
+
+def test_a_long_text_that_splits_none_of_its_words_keeps_a_hyphen_at_a_lines_end():
+    rules = "".join(
+        f"Rule {at}\nA model that is next to a wall or to a hedge may\nclimb over it.\n\n" for at in range(200)
+    )
+    found = reading(f"{rules}Cup\nA model that drinks from this bright and thimble-\nsized cup is healed.\n")
+    assert "thimble-sized" in texts(found)["Cup"]

@@ -77,7 +77,7 @@ def differ(a: "Pixels", b: "Pixels", has_slack: bool = False) -> bool:
 def _differ_at(size: tuple[int, int], a: "Pixels", b: "Pixels", has_slack: bool) -> bool:
     from PIL import ImageChops, ImageFilter
 
-    sides = [own.resize(size).filter(ImageFilter.BoxBlur(0.5)) for own in (a, b)]
+    sides = [own.resize(size).filter(ImageFilter.BoxBlur(1 if has_slack else 0.5)) for own in (a, b)]
     for own, other in (sides, sides[::-1]):
         lightest = other.filter(ImageFilter.MaxFilter(3)) if has_slack else other
         darkest = own.filter(ImageFilter.MinFilter(3)) if has_slack else own

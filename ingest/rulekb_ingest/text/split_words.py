@@ -14,7 +14,10 @@ _SECOND_HALF = re.compile(r"[^\W\d_]+")
 _KEEP_THEIR_HYPHEN = frozenset("non self half well all one two three four six".split())
 _HYPHENATED = re.compile(r"re-(?:roll|e)")
 _SHORTEST_WORD = 3
+_LONGEST_SYLLABLE = 4
 _LONGEST_HALF = 40
+_AT_A_LINES_END = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-\n([^\W\d_]+)")
+_TELLING_LENGTH = 10_000  # characters
 
 
 class LineJoiner:
@@ -27,6 +30,12 @@ class LineJoiner:
     def _spelt(self) -> set[str]:
         whole_words = re.sub(r"-\n\w+", "-", self._text)
         return set(_WORD.findall(whole_words.casefold()))
+
+    @cached_property
+    def _splits_words(self) -> bool:
+        """A long text that never splits one of its own words breaks its lines mostly at real hyphens."""
+        ends = _AT_A_LINES_END.findall(self._text.casefold())
+        return len(self._text) < _TELLING_LENGTH or any(start + end in self._spelt for start, end in ends)
 
     def join(self, lines: Iterable[Text]) -> Text:
         runs: list[Run] = []
@@ -49,6 +58,8 @@ class LineJoiner:
         for left, right in ((whole[0].casefold(), whole[1].casefold()), (start, end)):
             if left + right in self._spelt or f"{left}-{right}" in self._spelt:
                 return left + right in self._spelt
-        if start in _KEEP_THEIR_HYPHEN or _HYPHENATED.match(f"{start}-{end}"):
+        if "-" in whole[0] or start in _KEEP_THEIR_HYPHEN or _HYPHENATED.match(f"{start}-{end}"):
             return False
-        return not all(len(half) >= _SHORTEST_WORD and half in self._spelt for half in (start, end))
+        are_words = [len(half) >= _SHORTEST_WORD and half in self._spelt for half in (start, end)]
+        may_be_words = any(are_words) or min(len(start), len(end)) > _LONGEST_SYLLABLE
+        return not (all(are_words) or (may_be_words and not self._splits_words))

@@ -57,6 +57,9 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
         if isinstance(block, Paragraph) and isinstance(other, Table | FusedTable)
     }
 
+    # In a PDF, a table floats to where it fits.
+    has_a_floating_table = bool(entry.place.page) and any(isinstance(own, Table | FusedTable) for own in blocks)
+
     def note(code: str, message: str, text: Text, match: re.Match[str]) -> Finding:
         start = match.end() - len(match[0].lstrip())
         return finding_at(code, f"{rule.title} {message}", rule.id, text, (start, match.end()), match[0].strip(" (){"))
@@ -76,7 +79,7 @@ def _damage(rule: Rule, entry: Entry, wiki_files: set[str], references: Sequence
                 yield note("page-reference", "points at a page that is not in the sources", text, match)
         for match in _figures_pointed_at(text):
             kind = (match["kind"] or "diagram").lower()
-            is_there = kind in ("chart", "table") and text in beside_a_table
+            is_there = kind in ("chart", "table") and (text in beside_a_table or has_a_floating_table)
             if not is_there:
                 yield note(
                     "missing-figure",

@@ -21,6 +21,7 @@ MOST_PATHS = 2000
 _BACKDROP = 0.7  # of the page
 # In points.
 _THIN = 2.5
+_MARGIN = 0.5  # more would take in the top of a caption
 _TOUCHING = 6
 _SMALLEST_DRAWING = 30
 _FEWEST_PATHS = 3
@@ -117,11 +118,16 @@ def _drawings(page: Any) -> Iterator[tuple[str, Edges]]:
             and min(right - left, top - bottom) >= _SMALLEST_DRAWING
         ):
             shapes = [
-                (round(own.edges[0] - left), round(own.edges[1] - bottom), *map(round, _size(own.edges)), *own[1:])
+                (*map(_in_points, (own.edges[0] - left, own.edges[1] - bottom, *_size(own.edges))), *own[1:])
                 for own in paths
             ]
             identity = fingerprint(repr(sorted(shapes)).encode(), DRAWN)
-            yield identity, (left - _THIN, bottom - _THIN, right + _THIN, top + _THIN)
+            yield identity, (left - _MARGIN, bottom - _MARGIN, right + _MARGIN, top + _MARGIN)
+
+
+def _in_points(length: float) -> int:
+    """Many lengths end in a half, which the slightest error would round either way."""
+    return round(length + 0.1)
 
 
 def _path(drawn: Any) -> _Path:

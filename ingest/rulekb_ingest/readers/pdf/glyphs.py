@@ -1,4 +1,4 @@
-"""A page's characters as lines, in the order in which the file draws them. Only this module reads glyphs."""
+"""A page's characters as lines, in the order in which the file draws them."""
 
 import ctypes
 import math
@@ -9,13 +9,13 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
-from statistics import median_low
 from typing import Any, NamedTuple
 
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.model.symbols import OFFICE_BULLETS, is_private, sign_of
 
 from .layout import Cell, Font, PrintedLine, Span, Stroke
+from .spacing import PlacedGlyph, gutters, has_space_before, without_letter_spacing
 from .turned_headings import with_turned_headings
 
 _ITALIC_NAME = re.compile(r"ital|oblique|-it\b|(?:ti|sl)\d", re.IGNORECASE)
@@ -23,14 +23,9 @@ PICTURE_FONT = re.compile(r"dings|dingbat|awesome", re.IGNORECASE)
 _ITALIC_FLAG = 1 << 6
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)  # PDFium's own marks, and the soft hyphen
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_TIED = ("ff", "fi", "fl", "ft", "fj", "st", "Th", "tt", "ti")
 _TEX_LIGATURES = range(0x1C, 0x20)  # in a font that gives no meanings. Python takes these codes for spaces
 _INVISIBLE = (0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF)
-# In font sizes. A ligature is often followed by a space that takes no room.
-_NARROWEST_SPACE = 0.08
-_UNMARKED_SPACE = 0.25
-_WIDEST_SPACE = 0.95
-_LETTER_SPACING = (0.05, 0.45)
+# In font sizes.
 _SAME_BASELINE = 0.55
 _RAISED = 0.2
 _STRIKING_HEIGHTS = (0.45, 0.15)
@@ -40,22 +35,9 @@ _QUARTER_TURNS, _UPSIDE_DOWN = 4, 2
 _DIAGONAL = 1 / 4  # of a quarter turn
 _MOST_COVERED = 200  # lines of a page, against each of which every row is tried
 _ONE_LETTER_WORDS = "AI"
-_LETTERS_MEASURED = 16
 _FIRST_PICTOGRAPH = 0x2300  # a font of pictures that gives a lower code gives that of the key which types it
 
 Edges = tuple[float, float, float, float]  # of what a viewer shows: left, bottom, right and top
-
-
-class _Glyph(NamedTuple):
-    code: int
-    font: Font
-    turns: int  # quarter turns to the left
-    left: float
-    right: float
-    y: float
-    after_space: bool
-    is_struck: bool = False
-    after_typed_space: bool = False  # and not one that PDFium made of a gap
 
 
 class PageText(NamedTuple):
@@ -69,7 +51,7 @@ class PageText(NamedTuple):
         """Without the `skipped` characters. What is typed over a `covered` line takes its place."""
         glyphs = _without_drop_capitals(list(_glyphs(text_page, skipped, self.edges, self.strokes)))
         upright = Counter(glyph.turns for glyph in glyphs).most_common(1)[0][0] if glyphs else 0
-        rows: list[list[_Glyph]] = []
+        rows: list[list[PlacedGlyph]] = []
         for row in _rows(_with_fractions(glyphs, self.strokes)):
             if self._is_typed_in(row[0]) or any(_is_typed_over(row, line) for line in covered[:_MOST_COVERED]):
                 _put_in_place(row, rows)
@@ -81,12 +63,12 @@ class PageText(NamedTuple):
         turned = {line: self._foot_of(row) for line, row in zip(lines, rows, strict=True) if row[0].turns % 2}
         return with_turned_headings(lines, turned) if turned and not upright else lines
 
-    def _is_typed_in(self, glyph: _Glyph) -> bool:
+    def _is_typed_in(self, glyph: PlacedGlyph) -> bool:
         x, y = (glyph.left + glyph.right) / 2, self.edges[3] - glyph.y
         boxes = () if glyph.turns else self.typed_in[:_MOST_COVERED]
         return any(left <= x <= right and bottom <= y <= top for left, bottom, right, top in boxes)
 
-    def _foot_of(self, row: list[_Glyph]) -> tuple[float, float]:
+    def _foot_of(self, row: list[PlacedGlyph]) -> tuple[float, float]:
         """The middle of the lower end of a line that runs up or down the page."""
         top, aside = self.edges[3], row[0].font.size / 3
         if row[0].turns == 1:
@@ -94,13 +76,13 @@ class PageText(NamedTuple):
         return top - row[0].y + aside, top + row[-1].right
 
 
-def _is_typed_over(row: list[_Glyph], covered: PrintedLine) -> bool:
+def _is_typed_over(row: list[PlacedGlyph], covered: PrintedLine) -> bool:
     is_level = abs(row[0].y - covered.y) < covered.size * _SAME_BASELINE
     is_as_large = covered.size / 2 < row[0].font.size < covered.size * 2  # unlike a watermark
     return is_level and is_as_large and not row[0].turns and covered.left - covered.size < row[0].left < covered.right
 
 
-def _put_in_place(row: list[_Glyph], rows: list[list[_Glyph]]) -> None:
+def _put_in_place(row: list[PlacedGlyph], rows: list[list[PlacedGlyph]]) -> None:
     """A patch is drawn last. It goes into the line that it mends, or else under the line above it."""
     size, y = row[0].font.size, row[0].y
     left, right = row[0].left - size, row[-1].right + size
@@ -120,7 +102,7 @@ def _put_in_place(row: list[_Glyph], rows: list[list[_Glyph]]) -> None:
         rows.insert(nearest + 1, row)
 
 
-def _glyphs(text_page: Any, skipped: Container[int], edges: Edges, strokes: list[Stroke]) -> Iterator[_Glyph]:
+def _glyphs(text_page: Any, skipped: Container[int], edges: Edges, strokes: list[Stroke]) -> Iterator[PlacedGlyph]:
     from pypdfium2 import raw
 
     handle, box = text_page.raw, raw.FS_RECTF()
@@ -146,7 +128,7 @@ def _glyphs(text_page: Any, skipped: Container[int], edges: Edges, strokes: list
         if turns:
             left, right = _along(box, turns)
         is_struck = bool(through) and any(stroke.left < (left + right) / 2 < stroke.right for stroke in through)
-        yield _Glyph(code, font, turns, left, right, y, after_space, is_struck, after_typed_space)
+        yield PlacedGlyph(code, font, turns, left, right, y, after_space, is_struck, after_typed_space)
         after_space = after_typed_space = False
 
 
@@ -186,7 +168,7 @@ def _along(box: Any, turns: int) -> tuple[float, float]:
     return edges[turns]
 
 
-def _without_drop_capitals(glyphs: list[_Glyph]) -> list[_Glyph]:
+def _without_drop_capitals(glyphs: list[PlacedGlyph]) -> list[PlacedGlyph]:
     """A capital that is some lines high is set as the first letter of the line beside its top."""
     for index, (capital, following) in enumerate(pairwise(glyphs)):
         size = capital.font.size
@@ -201,7 +183,7 @@ def _without_drop_capitals(glyphs: list[_Glyph]) -> list[_Glyph]:
     return glyphs
 
 
-def _with_fractions(glyphs: list[_Glyph], strokes: list[Stroke]) -> list[_Glyph]:
+def _with_fractions(glyphs: list[PlacedGlyph], strokes: list[Stroke]) -> list[PlacedGlyph]:
     """Figures over and under a short bar go on their line, with a stroke between them."""
     if not any(stroke.right - stroke.left < _WIDEST_BAR for stroke in strokes):
         return glyphs
@@ -220,7 +202,7 @@ def _with_fractions(glyphs: list[_Glyph], strokes: list[Stroke]) -> list[_Glyph]
     return [glyph for group in groups for glyph in group]
 
 
-def _rows(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
+def _rows(glyphs: list[PlacedGlyph]) -> Iterator[list[PlacedGlyph]]:
     start = 0
     for index in range(1, len(glyphs)):
         last, glyph = glyphs[index - 1], glyphs[index]
@@ -232,26 +214,26 @@ def _rows(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
         yield glyphs[start:]
 
 
-def _baseline(row: list[_Glyph]) -> float:
+def _baseline(row: list[PlacedGlyph]) -> float:
     return max(row[0].y, row[len(row) // 2].y)
 
 
-def _cells(row: list[_Glyph], symbols: Mapping[str, str]) -> list[Cell]:
-    starts = [i for i in range(1, len(row)) if row[i].left - row[i - 1].right > row[i].font.size * _WIDEST_SPACE]
+def _cells(row: list[PlacedGlyph], symbols: Mapping[str, str]) -> list[Cell]:
+    starts = gutters(row)
     cells = (row[start:end] for start, end in pairwise([0, *starts, len(row)]))
     return [
         Cell(_spans(cell, _baseline(cell), symbols, cell[0] is row[0]), cell[0].left, cell[-1].right) for cell in cells
     ]
 
 
-def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], opens_line: bool) -> list[Span]:
+def _spans(glyphs: list[PlacedGlyph], baseline: float, symbols: Mapping[str, str], opens_line: bool) -> list[Span]:
     spans: list[Span] = []
     last = glyphs[0]
     for (font, y, is_struck), group in groupby(glyphs, key=lambda glyph: (glyph.font, glyph.y, glyph.is_struck)):
         is_symbol_font = bool(PICTURE_FONT.search(font.name))
         letters: list[str] = []
-        for glyph in _without_letter_spacing(list(group)):
-            letters.append(" " * (bool(spans or letters) and _has_space_before(glyph, last, letters)))
+        for glyph in without_letter_spacing(list(group)):
+            letters.append(" " * (bool(spans or letters) and has_space_before(glyph, last, letters)))
             is_plain = 0x20 < glyph.code < 0x7F and not is_symbol_font
             is_first = opens_line and not spans and len(letters) == 1
             letters.append(chr(glyph.code) if is_plain else _letter(glyph.code, font.name, is_first, symbols))
@@ -266,30 +248,6 @@ def _spans(glyphs: list[_Glyph], baseline: float, symbols: Mapping[str, str], op
                 words=" " * spans[at - 1].words[-1:].isdigit() + spans[at].words, is_raised=False
             )
     return spans
-
-
-def _without_letter_spacing(glyphs: list[_Glyph]) -> list[_Glyph]:
-    """In a heading whose letters are set apart, only a wider gap than theirs parts two words."""
-    size, (least, most) = glyphs[0].font.size, _LETTER_SPACING
-    pairs = (own for own in pairwise(glyphs[:_LETTERS_MEASURED]) if (chr(own[0].code) + chr(own[1].code)).isalpha())
-    gaps = [(b.left - a.right) / size for a, b in pairs if not b.after_typed_space]
-    spacing = median_low(gaps) if len(gaps) > 1 else 0
-    # As wide as a space, it might be a row of single letters. Then the file must have spaces of its own.
-    if spacing < least or spacing > (most if any(own.after_typed_space for own in glyphs) else _UNMARKED_SPACE):
-        return glyphs
-    closed = glyphs[:1]
-    for last, glyph in pairwise(glyphs):
-        is_apart = glyph.after_typed_space or (glyph.left - last.right) / size > spacing + _NARROWEST_SPACE * 2
-        closed[-1] = closed[-1]._replace(right=last.right if is_apart else glyph.left)
-        closed.append(glyph._replace(after_space=is_apart))
-    return closed
-
-
-def _has_space_before(glyph: _Glyph, last: _Glyph, letters: list[str]) -> bool:
-    gap = (glyph.left - last.right) / glyph.font.size
-    if not glyph.after_space:
-        return gap > _UNMARKED_SPACE
-    return gap > _NARROWEST_SPACE or not (chr(glyph.code).islower() and "".join(letters[-4:]).endswith(_TIED))
 
 
 def _letter(code: int, font: str, opens_line: bool, symbols: Mapping[str, str]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulekb_ingest.evidence.english import is_bare, is_name
 from rulekb_ingest.model.symbols import SYMBOL
 
-from .layout import Bookmark, Font, squashed
+from .layout import Bookmark, Font, PrintedLine, squashed
 from .paragraphs import Passage
 from .tables import LIST_MARK
 
@@ -62,6 +62,7 @@ def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark
         above, below = passages[index - 1] if index else None, passages[index + 1 : index + 2]
         if passage in marked or _is_heading(passage, above in found, below[0] if below else None, body):
             found[passage] = _look(passage)
+    found = _with_their_like(found, passages, body)
     _mend_slips(found, passages)
     # What the bookmarks leave out stands below all that they list.
     deepest = max(marked.values(), default=0)
@@ -71,6 +72,21 @@ def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark
     uses, listed = Counter(found.values()), Counter((found[passage], level) for passage, level in marked.items())
     rank |= {look: level for (look, level), count in listed.items() if count >= uses[look] * _MOSTLY}
     return _with_twins_level({passage: marked.get(passage) or rank[look] for passage, look in found.items()})
+
+
+def _with_their_like(found: dict[Passage, _Look], passages: list[Passage], body: Font) -> dict[Passage, _Look]:
+    """A name in a type that is mostly the headings' is one, whatever stands around it."""
+    named = [own for own in passages if own in found or (len(own.lines) == 1 and _is_a_lone_name(own.lines[0]))]
+    headings, uses = (Counter(own.lines[0].font for own in group) for group in (found, passages))
+    fonts = {
+        font for font, count in headings.items() if count > 2 and count >= uses[font] / 2 and font.size > body.size
+    }
+    return {own: _look(own) for own in named if own in found or own.lines[0].font in fonts}
+
+
+def _is_a_lone_name(line: PrintedLine) -> bool:
+    is_of_one_font = all(span.font == line.font for cell in line.cells for span in cell.spans)
+    return is_of_one_font and not line.is_sideways and is_name(line.words) and _could_be_a_title(line.words)
 
 
 def _mend_slips(looks: dict[Passage, _Look], passages: list[Passage]) -> None:

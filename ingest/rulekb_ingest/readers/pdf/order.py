@@ -7,10 +7,10 @@ The stories themselves, such as titles and boxes, come in any order, and are sor
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from rulekb_ingest.evidence.english import is_name
+from rulekb_ingest.evidence.english import is_bare, is_name
 
 from .layout import Cell, PrintedLine
 
@@ -39,7 +39,7 @@ class _Box(NamedTuple):
 def in_reading_order(lines: list[PrintedLine]) -> list[PrintedLine]:
     upright = [line for line in lines if not line.is_sideways]
     stories = _stories(_cut_at_gutters(list(_parted_where_a_story_ends(upright))))
-    ordered = _sorted(stories) if len(stories) <= _MOST_STORIES else stories
+    ordered = _sorted(_parted_under_others(stories)) if len(stories) <= _MOST_STORIES else stories
     return [*chain.from_iterable(ordered), *(line for line in lines if line.is_sideways)]
 
 
@@ -108,6 +108,35 @@ def _comes_next(line: PrintedLine, story: list[PrintedLine]) -> bool:
 
 def _in_a_table(line: PrintedLine, recent: list[PrintedLine]) -> bool:
     return len(line.cells) > 1 or any(len(earlier.cells) > 1 for earlier in recent)
+
+
+def _parted_under_others(stories: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
+    """A story may widen under a side box, or go on as a table under both columns. What it passes under comes first."""
+    boxes, parted = list(map(_opening_box, stories)), list[list[PrintedLine]]()
+    for story, own in zip(stories, boxes, strict=True):
+        cuts = (_where_it_passes_under(story, box) for box in boxes if box is not own and box.bottom > own.top)
+        parted += (story[start:end] for start, end in pairwise([0, *sorted(set(filter(None, cuts))), len(story)]))
+    return parted
+
+
+def _where_it_passes_under(story: list[PrintedLine], box: _Box) -> int | None:
+    """The first paragraph below the box, of a story that runs beside it and then under it."""
+    level = [_box_of(line) for line in story if box.top - line.size <= line.y <= box.bottom]
+    if not level or any(map(box.is_in_line_with, level)):
+        return None
+    below = [at for at, line in enumerate(story) if at and line.y > box.bottom]
+    spanning = (own for own in map(_box_of, map(story.__getitem__, below)) if own.is_in_line_with(box))
+    if not any(own.is_in_line_with(level[-1]) for own in spanning):
+        return None
+    return next((at for at in below if _opens_a_paragraph(story[at], story[at - 1])), None)
+
+
+def _opens_a_paragraph(line: PrintedLine, above: PrintedLine) -> bool:
+    return line.size != above.size or (not is_bare(above.words) and not line.words[0].islower())
+
+
+def _box_of(line: PrintedLine) -> _Box:
+    return _Box(line.left, line.right, line.y, line.y)
 
 
 def _opening_box(story: list[PrintedLine]) -> _Box:

@@ -39,17 +39,40 @@ def tables_and_lines(lines: list[PrintedLine]) -> Iterator[PrintedLine | list[Pr
     """Each table as a list of its lines."""
     index = done = 0
     while index < len(lines):
-        table = _table_from(lines, index) if _opens_a_table(lines[index]) else []
+        goes_on = index == done > 0 and _tops_the_next_column(lines[index], lines[index - 1])
+        table = _table_from(lines, index, goes_on) if _opens_a_table(lines[index]) else []
         table = [] if _opens_a_chapter(table) else table
         if table:
             start = index
             while start > done and _is_of_the_first_row(lines[start - 1], table[0]):
                 start -= 1
+            start -= _wrapped_rows_above(lines[done:start], lines[start:index] + table)
             yield from lines[done:start]
             yield lines[start:index] + table
             done = index + len(table)
         index += len(table) or 1
     yield from lines[done:]
+
+
+def _wrapped_rows_above(above: list[PrintedLine], table: list[PrintedLine]) -> int:
+    """How many of these lines are its first rows. Where each cell wraps, no line of a row has a gap."""
+    columns, top = _columns(cell for line in table for cell in line.cells), min(line.y for line in table)
+    count, beside = 0, list[PrintedLine]()
+    for taken, line in enumerate(reversed(above), 1):
+        is_near = line.page == table[0].page and top - line.size * _FURTHEST_ROW < line.y < table[0].y + line.size
+        fits = len(_joined([*columns, *_columns(line.cells)])) >= len(columns) > 1
+        if not (is_near and fits and abs(line.size - table[0].size) < 1):
+            break
+        top = min(top, line.y)
+        if line.right > columns[1][0]:
+            beside.append(line)
+        elif beside and abs(line.y - min(own.y for own in beside)) < line.size * _HALF_A_LINE:
+            count = taken
+    return count
+
+
+def _tops_the_next_column(line: PrintedLine, last: PrintedLine) -> bool:
+    return line.size == last.size and (line.page, -line.y) > (last.page, line.size * _TALLEST_CELL - last.y)
 
 
 def _is_of_the_first_row(line: PrintedLine, first: PrintedLine) -> bool:
@@ -70,7 +93,8 @@ def _opens_a_chapter(lines: list[PrintedLine]) -> bool:
     return bool(is_an_appendix) or (len(firsts) > 1 and firsts[0].isdigit() and firsts[1].startswith(f"{firsts[0]}."))
 
 
-def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
+def _table_from(lines: list[PrintedLine], start: int, goes_on: bool) -> list[PrintedLine]:
+    """One row is enough for a table that `goes_on` from the column before, or in the next."""
     first = lines[start]
     columns, bottom, end = _columns(first.cells), first.y, start + 1
     for index in range(start + 1, len(lines)):
@@ -81,6 +105,7 @@ def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
         wider = _joined([*columns, *_columns(line.cells)])
         bridges_a_gap = len(line.cells) == 1 and len(wider) < len(columns)
         tops_a_column = lines[index - 1].y - line.y > line.size * _TALLEST_CELL
+        tops_a_column |= line.left > first.right and line.words == first.words  # with its header again
         is_larger = line.size > max(first.size, lines[start + 1].size) * _LARGER
         is_next_clause = len(line.cells) != len(first.cells) and _CLAUSE_NUMBER.fullmatch(line.cells[0].words)
         if not is_near or tops_a_column or bridges_a_gap or is_larger or is_next_clause:
@@ -90,7 +115,8 @@ def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
         # A line that only fills the first column may already be the text below.
         end = index + 1 if line.right > columns[0][1] or len(line.cells) > 1 else end
     table = lines[start:end]
-    return table if sum(len(row) > 1 for row, _ in _baselines(table)) > 1 else []
+    goes_on = goes_on or any(_opens_a_table(own) and _tops_the_next_column(own, first) for own in lines[end : end + 1])
+    return table if sum(len(row) > 1 for row, _ in _baselines(table)) + goes_on > 1 else []
 
 
 def _columns(cells: Iterable[Cell]) -> list[Column]:
@@ -136,7 +162,7 @@ def rebuilt(lines: list[PrintedLine], columns: list[Column], join: Callable[[lis
     shares_a_column = any(len(row) < len(cells) for row, (cells, _) in zip(placed, baselines, strict=True))
     row_starts = _row_starts(placed, pitches, lines[-1].size)
     # Where cells are centred in their rows, a row opens with the first line of its tallest cell.
-    is_centred = min(pitches) < lines[-1].size * _HALF_A_LINE
+    is_centred = min(pitches, default=math.inf) < lines[-1].size * _HALF_A_LINE
     has_unclear_rows = is_centred and sum(row_starts) != sum(0 in row for row in placed)
     if shares_a_column or has_unclear_rows or _stacks_figures(placed, row_starts):
         return FusedTable(tuple(Text.join((cell.text for cell in cells), " | ") for cells, _ in baselines))
@@ -159,7 +185,7 @@ def _stacks_figures(placed: list[dict[int, Text]], row_starts: list[bool]) -> bo
 
 def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float) -> list[bool]:
     """By the padding between rows; or, in a table without any, by a first cell that has others beside it."""
-    leading = max(min(pitches), size * _TIGHTEST_LEADING)
+    leading = max(min(pitches, default=0), size * _TIGHTEST_LEADING)
     by_padding = [pitch > leading * _PADDED for pitch in pitches]
     by_first_cell = [0 in row and len(row) > 1 and not _all_go_on(row) for row in placed[1:]]
     has_wrapped_cells = not all(by_first_cell)
