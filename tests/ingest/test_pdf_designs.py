@@ -7,7 +7,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 import rulekb
-from rulekb_ingest.model.blocks import Table
+from rulekb_ingest.model.blocks import ListBlock, Table
 from rulekb_ingest.model.options import Options
 from rulekb_ingest.pipeline import read_path
 from support import assert_accounted_for, texts
@@ -17,7 +17,10 @@ HOLDS = "A model that did not move in this turn adds one to its armour against a
 
 
 def designed(*pages):
-    """A line is (x, y from the top, stretches); a stretch is words, or (words, font, size[, letter spacing])."""
+    """A line is (x, y from the top, stretches); a stretch is words, or (words, font, size[, letter spacing]).
+
+    One without stretches is a dot.
+    """
     canvas = Canvas("a.pdf")
     for lines in pages:
         for x, y, *stretches in lines:
@@ -27,6 +30,8 @@ def designed(*pages):
                 text.setCharSpace(size * sum(spacing))
                 text.textOut(words)
             canvas.drawText(text)
+            if not stretches:
+                canvas.circle(x, 700 - y, 1.5, stroke=0, fill=1)
         canvas.showPage()
     canvas.save()
     found = read_path(Path("a.pdf"), "a.pdf", Options())
@@ -173,3 +178,9 @@ def test_a_heading_between_tables_is_one_like_the_others(here):
     for y, name in ((260, "Names"), (310, "Trades")):
         page += [(60, y, (name, *small)), *((x, y + 16 + down, words) for x, down, words in rows)]
     assert list(texts(designed(page + rule(380, "Gear"))))[:5] == ["Brace", "Fury", "Veil", "Names", "Trades"]
+
+
+def test_a_drawn_bullet_opens_an_item(here):
+    items = [own for y in (40, 52) for own in ((64, y - 3), (74, y, HOLDS))]
+    _, block = designed([*rule(0, "Brace"), *items, *rule(100, "Fury")]).entries[0].body
+    assert (type(block), len(block.items)) == (ListBlock, 2)

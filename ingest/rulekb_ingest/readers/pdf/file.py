@@ -18,10 +18,11 @@ from .annotations import merged_into_page
 from .figures import MOST_PATHS, figures_of, glyphs_of, on_the_page
 from .glyphs import Edges, PageText
 from .ink import Ink
-from .layout import Bookmark, Sheet, Stroke
+from .layout import Bookmark, Dot, Sheet, Stroke
 
 # In points.
 _THICKEST_STROKE = 2.5
+_DOT_SIZES = (2, 5.5)
 # Enough to be worth opening the file again, and few enough for progress to show.
 _PAGES_A_BATCH = 10
 
@@ -79,7 +80,8 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options, seen: set[tuple[s
             raise InputError(f"{path}: page {index + 1} is over the limit of {limits.PAGE_CHARACTERS:,} characters.")
         edges, height, rotation = page.get_bbox(), page.get_height(), page.get_rotation()
         figures = list(figures_of(page, text_page, seen))
-        text, ink = PageText(index, edges, sorted(_strokes(page, top=edges[3])), options.symbols, typed_in), Ink(page)
+        strokes, dots = _strokes_and_dots(page, top=edges[3])
+        text, ink = PageText(index, edges, strokes, options.symbols, typed_in, dots), Ink(page)
         unseen = ink.unseen(text_page)
         hidden = text.lines(text_page, set(range(text_page.count_chars())) - unseen) if unseen else []
         if unseen:
@@ -95,13 +97,18 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options, seen: set[tuple[s
         return Sheet(index, height, lines, label, has_only_pictures, hidden, figures, left, glyphs, ink.is_a_scan)
 
 
-def _strokes(page: Any, top: float) -> Iterator[Stroke]:
+def _strokes_and_dots(page: Any, top: float) -> tuple[list[Stroke], list[Dot]]:
     from pypdfium2 import raw
 
+    strokes, dots = [], []
     for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH]), MOST_PATHS):
         left, bottom, right, upper = on_the_page(drawn)
-        if upper - bottom < min(_THICKEST_STROKE, right - left):
-            yield Stroke(top - (upper + bottom) / 2, left, right)
+        width, height, y = right - left, upper - bottom, top - (upper + bottom) / 2
+        if height < min(_THICKEST_STROKE, width):
+            strokes.append(Stroke(y, left, right))
+        if _DOT_SIZES[0] < width < _DOT_SIZES[1] and abs(width - height) < 1 / 2:
+            dots.append(Dot((left + right) / 2, y))
+    return sorted(strokes), dots
 
 
 def _bookmarks(pdf: Any) -> Iterator[Bookmark]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.model.symbols import OFFICE_BULLETS, is_private, sign_of
 
-from .layout import Cell, Font, PrintedLine, Span, Stroke
+from .layout import Cell, Dot, Font, PrintedLine, Span, Stroke
 from .spacing import PlacedGlyph, gutters, has_space_before, without_letter_spacing
 from .turned_headings import with_turned_headings
 
@@ -31,6 +31,7 @@ _RAISED = 0.2
 _STRIKING_HEIGHTS = (0.45, 0.15)
 _WIDEST_BAR = 30  # points, of a fraction
 _DROP_CAPITAL = 2
+_FURTHEST_BULLET = 2
 _QUARTER_TURNS, _UPSIDE_DOWN = 4, 2
 _DIAGONAL = 1 / 4  # of a quarter turn
 _MOST_COVERED = 200  # lines of a page, against each of which every row is tried
@@ -46,6 +47,7 @@ class PageText(NamedTuple):
     strokes: list[Stroke]
     symbols: Mapping[str, str]
     typed_in: Sequence[Edges]  # the boxes of annotations
+    dots: Sequence[Dot]
 
     def lines(self, text_page: Any, skipped: Container[int], covered: Sequence[PrintedLine] = ()) -> list[PrintedLine]:
         """Without the `skipped` characters. What is typed over a `covered` line takes its place."""
@@ -57,6 +59,7 @@ class PageText(NamedTuple):
                 _put_in_place(row, rows)
             else:
                 rows.append(row)
+        rows = _with_drawn_bullets(rows, self.dots) if self.dots else rows
         lines = [
             PrintedLine(_cells(row, self.symbols), _baseline(row), self.page, row[0].turns != upright) for row in rows
         ]
@@ -74,6 +77,21 @@ class PageText(NamedTuple):
         if row[0].turns == 1:
             return row[0].y - aside, top - row[0].left
         return top - row[0].y + aside, top + row[-1].right
+
+
+def _with_drawn_bullets(rows: list[list[PlacedGlyph]], dots: Sequence[Dot]) -> list[list[PlacedGlyph]]:
+    """A browser draws a list's bullets, and types none. Several dots before one line are a rating."""
+
+    def with_bullet(row: list[PlacedGlyph]) -> list[PlacedGlyph]:
+        first, size = row[0], row[0].font.size
+        level = (dot for dot in dots if size * _RAISED / 2 < first.y - dot.y < size * _SAME_BASELINE)
+        before = [dot for dot in level if size / 4 < first.left - dot.x < size * _FURTHEST_BULLET]
+        if first.turns or len(before) != 1:
+            return row
+        bullet = first._replace(code=ord("•"), left=before[0].x - size / 6, right=first.left - size / 3)
+        return [bullet._replace(is_struck=False), first._replace(after_space=True), *row[1:]]
+
+    return list(map(with_bullet, rows))
 
 
 def _is_typed_over(row: list[PlacedGlyph], covered: PrintedLine) -> bool:

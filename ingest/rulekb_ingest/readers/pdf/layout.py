@@ -53,6 +53,13 @@ class Stroke(NamedTuple):
     right: float
 
 
+class Dot(NamedTuple):
+    """The middle of a small round or square shape."""
+
+    x: float
+    y: float
+
+
 @dataclass(eq=False, slots=True)
 class Cell:
     """A stretch of a line with no wide gap in it."""

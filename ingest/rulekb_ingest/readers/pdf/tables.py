@@ -187,11 +187,12 @@ def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float
     """By the padding between rows; or, in a table without any, by a first cell that has others beside it."""
     leading = max(min(pitches, default=0), size * _TIGHTEST_LEADING)
     by_padding = [pitch > leading * _PADDED for pitch in pitches]
-    by_first_cell = [0 in row and len(row) > 1 and not _all_go_on(row) for row in placed[1:]]
+    by_first_cell = [0 in row and len(row) > 1 and not _goes_on(row, above) for above, row in pairwise(placed)]
     has_wrapped_cells = not all(by_first_cell)
     is_padded = has_wrapped_cells and sum(by_padding) * 2 > sum(by_first_cell)
     return [True, *(by_padding if is_padded else by_first_cell)]
 
 
-def _all_go_on(row: dict[int, Text]) -> bool:
-    return all(re.match(r"[a-z]{2}", text.plain) for text in row.values())
+def _goes_on(row: dict[int, Text], above: dict[int, Text]) -> bool:
+    follows_a_comma = 0 in above and above[0].plain.endswith(",")
+    return follows_a_comma or all(re.match(r"[a-z]{2}", text.plain) for text in row.values())
