@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from rulekb_ingest.model.document import PAGE_NUMBER
+from rulekb_ingest.model.document import PAGE_NUMBER, RUNNING_HEAD
 from support import dropped, reading, texts
 
 RULES = {
@@ -71,3 +71,9 @@ def test_a_long_text_that_splits_none_of_its_words_keeps_a_hyphen_at_a_lines_end
     )
     found = reading(f"{rules}Cup\nA model that drinks from this bright and thimble-\nsized cup is healed.\n")
     assert "thimble-sized" in texts(found)["Cup"]
+
+
+def test_a_page_that_each_mission_cites_is_no_running_head():
+    text = textwrap.fill("A model that is next to a wall or a hedge may climb over it in place of moving. " * 14, 60)
+    found = reading("".join(f"Mission {at}\n{text}\nUse the map on page {at + 11}\n\n" for at in range(1, 5)))
+    assert dropped(found, RUNNING_HEAD) == []

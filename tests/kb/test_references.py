@@ -160,3 +160,10 @@ def test_a_link_to_a_heading_of_its_own_file_must_find_it(project, address, is_b
 def test_an_excerpt_of_a_page_may_link_to_the_rest(project):
     links = ", ".join(f"[part {name}](#part-{name})" for name in "abcde")
     assert not project(e=f"## Camp\n\nSee {links}.\n\n## Travel\n\nGo.").check()
+
+
+@pytest.mark.parametrize(
+    ("heading", "address"), [("Mêlée", "melee"), ("Hit &amp; Run", "hit--run"), (":fire: Combat", "combat")]
+)
+def test_a_site_may_spell_a_headings_address_in_its_own_way(project, heading, address):
+    assert not project(e=f"## Camp\n\nSee [that](#{address}).\n\n## {heading}\n\nGo.").check()

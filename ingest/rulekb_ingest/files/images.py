@@ -1,7 +1,8 @@
 """Pictures by Pillow: made fit for a phone, and compared by how they look."""
 
 import warnings
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ LONGEST_SIDE = 1400  # pixels
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _COMPARED_SIDE = 400
 _FAINTEST_CHANGE = 40  # of 255. Another encoder moves an edge by less, and another figure by more
+_A_SPOT = 0.01  # of a picture
 
 Margins = tuple[float, float, float, float]  # the shares that are cropped off: left, top, right and bottom
 
@@ -64,24 +66,31 @@ def look_alike(a: Image, b: Image) -> bool:
     if not is_as_wide or differ(first, second, has_slack):
         return False
     # One figure of a label shows only at full size. Encoders keep brightness sharper than colour.
-    return not _differ_at(min(first.size, second.size), first.convert("L"), second.convert("L"), has_slack)
+    size, sides = min(first.size, second.size), (first.convert("L"), second.convert("L"))
+    spot = _where_they_differ(size, *sides, has_slack=False)
+    if not spot or not has_slack:
+        return not spot
+    # A shift shows along every edge, and an edit in one spot.
+    is_one_spot = (spot[2] - spot[0]) * (spot[3] - spot[1]) < size[0] * size[1] * _A_SPOT
+    return not is_one_spot and not _where_they_differ(size, *sides, has_slack=True)
 
 
 def differ(a: "Pixels", b: "Pixels", has_slack: bool = False) -> bool:
     """At a glance. With slack, an edge may shift by a pixel."""
     scale = min(_COMPARED_SIDE, max(a.size), max(b.size)) / max(a.size)
     size = max(round(a.width * scale), 1), max(round(a.height * scale), 1)
-    return _differ_at(size, a.convert("RGB"), b.convert("RGB"), has_slack)
+    return bool(_where_they_differ(size, a.convert("RGB"), b.convert("RGB"), has_slack))
 
 
-def _differ_at(size: tuple[int, int], a: "Pixels", b: "Pixels", has_slack: bool) -> bool:
+def _where_they_differ(size: tuple[int, int], a: "Pixels", b: "Pixels", has_slack: bool) -> Sequence[int] | None:
     from PIL import ImageChops, ImageFilter
 
-    sides = [own.resize(size).filter(ImageFilter.BoxBlur(1 if has_slack else 0.5)) for own in (a, b)]
-    for own, other in (sides, sides[::-1]):
-        lightest = other.filter(ImageFilter.MaxFilter(3)) if has_slack else other
-        darkest = own.filter(ImageFilter.MinFilter(3)) if has_slack else own
-        for beyond in (ImageChops.subtract(own, lightest), ImageChops.subtract(darkest, other)):
-            if beyond.point(lambda level: level >= _FAINTEST_CHANGE).getbbox():
-                return True
-    return False
+    first, second = (own.resize(size).filter(ImageFilter.BoxBlur(1 if has_slack else 0.5)) for own in (a, b))
+    difference = ImageChops.difference(first, second)
+    if has_slack:
+        beyond = []
+        for own, other in ((first, second), (second, first)):
+            beyond.append(ImageChops.subtract(own, other.filter(ImageFilter.MaxFilter(3))))
+            beyond.append(ImageChops.subtract(other.filter(ImageFilter.MinFilter(3)), own))
+        difference = reduce(ImageChops.lighter, beyond)
+    return difference.point(lambda level: level >= _FAINTEST_CHANGE).getbbox()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rulekb_ingest.evidence.english import is_bare, is_name
@@ -14,6 +14,7 @@ _SHORTEST_PAGE = 15
 _SMALLEST_GAP = 3
 _FEWEST_HEADS = 3
 _LONGEST_HEAD = 100
+_LABELS_A_PAGE = re.compile(r"\b[Pp]age \d+ (?:of|/) \d+|(?:^|[|·–—-] )Page \d+\b(?! [a-z])")
 _FIGURE = re.compile(r"[0-9]{1,4}")
 
 
@@ -29,32 +30,38 @@ def page_numbers(lines: Sequence[str]) -> set[int]:
 
 
 def running_heads(lines: Sequence[str], numbers: set[int]) -> set[int]:
-    """Words with a page's number, and the lines that stand beside most such numbers."""
+    """Words with a page's number, and the names that stand beside most such numbers."""
     alike: dict[str, list[int]] = defaultdict(list)
     for index, line in enumerate(lines):
         if len(line) < _LONGEST_HEAD and index not in numbers and _FIGURE.search(line) and is_bare(line):
             alike[_FIGURE.sub("0", line)].append(index)
     heads = {index for own in alike.values() if _count_the_pages(own, lines) for index in own}
-    breaks = heads | numbers
+    return heads | _names_beside(heads | numbers, lines)
+
+
+def _names_beside(breaks: set[int], lines: Sequence[str]) -> set[int]:
     beside = {index + step for index in breaks for step in (-1, 1) if 0 <= index + step < len(lines)} - breaks
     uses = Counter(lines[index] for index in beside)
     fewest = max(_FEWEST_HEADS, len(breaks) // 3)  # left and right pages may differ
-    recurring = [index for index in sorted(beside) if uses[lines[index]] >= fewest and is_name(lines[index])]
-    breaks.update(recurring)
-    is_no_part = any(_interrupts_a_sentence(index, lines, breaks) for index in recurring)
-    return heads.union(recurring if is_no_part else ())
+    names = {index for index in beside if uses[lines[index]] >= fewest and is_name(lines[index])}
+    return names if _interrupt_sentences(names, lines, breaks | names) else set()
 
 
 def _count_the_pages(indexes: list[int], lines: Sequence[str]) -> bool:
-    """Unlike "Mission 1" and "Mission 2", they say "page", or a sentence runs on past one."""
+    """Unlike "Mission 1" or "the map on page 12", they label a page, or sentences run on past them."""
     if len(indexes) < _FEWEST_HEADS or any(b - a < _SMALLEST_GAP for a, b in pairwise(indexes)):
         return False
     figures = zip(*(map(int, _FIGURE.findall(lines[index])) for index in indexes), strict=True)
     varying = [own for own in figures if len(set(own)) > 1]
     counts_up = len(varying) == 1 and all(0 < b - a <= 2 for a, b in pairwise(varying[0]))
     is_a_page_long = (indexes[-1] - indexes[0]) / (len(indexes) - 1) >= _SHORTEST_PAGE
-    says_so = "page" in lines[indexes[0]].casefold().split()
-    return counts_up and is_a_page_long and (says_so or any(_interrupts_a_sentence(at, lines, {at}) for at in indexes))
+    is_a_label = bool(_LABELS_A_PAGE.search(lines[indexes[0]]))
+    return counts_up and is_a_page_long and (is_a_label or _interrupt_sentences(indexes, lines, set(indexes)))
+
+
+def _interrupt_sentences(indexes: Collection[int], lines: Sequence[str], skipped: set[int]) -> bool:
+    """Several do, as page breaks would."""
+    return sum(_interrupts_a_sentence(at, lines, skipped) for at in indexes) >= max(2, len(indexes) // 5)
 
 
 def _interrupts_a_sentence(index: int, lines: Sequence[str], skipped: set[int]) -> bool:

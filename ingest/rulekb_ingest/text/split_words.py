@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
+from rulekb_ingest.evidence.english import SMALL_WORDS
 from rulekb_ingest.model.text import Run, Text
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*(?![\w-])")
@@ -58,7 +59,11 @@ class LineJoiner:
         for left, right in ((whole[0].casefold(), whole[1].casefold()), (start, end)):
             if left + right in self._spelt or f"{left}-{right}" in self._spelt:
                 return left + right in self._spelt
-        if "-" in whole[0] or start in _KEEP_THEIR_HYPHEN or _HYPHENATED.match(f"{start}-{end}"):
+        if (
+            ("-" in whole[0] and start in SMALL_WORDS)
+            or start in _KEEP_THEIR_HYPHEN
+            or _HYPHENATED.match(f"{start}-{end}")
+        ):
             return False
         are_words = [len(half) >= _SHORTEST_WORD and half in self._spelt for half in (start, end)]
         may_be_words = any(are_words) or min(len(start), len(end)) > _LONGEST_SYLLABLE

@@ -155,7 +155,7 @@ CODES = {
     ),
     "missing-figure": Code(
         "note",
-        "The text points at a diagram, chart or table that is not here.",
+        "The text points at a diagram, a table or a picture's file that is not here.",
         "Add it to the source, or put its file where the source says.",
     ),
     "missing-list": Code(

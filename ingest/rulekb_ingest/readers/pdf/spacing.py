@@ -9,6 +9,7 @@ from .layout import Font
 
 # In font sizes. A ligature is often followed by a space that takes no room.
 _NARROWEST_SPACE = 0.08
+_WIDEST_KERNING = 0.16  # by which gaps of one kind may differ
 _UNMARKED_SPACE = 0.25
 _WIDEST_SPACE = 0.95
 _NARROWEST_GUTTER = 0.55
@@ -34,11 +35,11 @@ class PlacedGlyph(NamedTuple):
 def gutters(row: list[PlacedGlyph]) -> list[int]:
     """Where its cells start: after a wide gap, or after a narrower one that is still over two of its spaces."""
     gaps = ((at, (row[at].left - row[at - 1].right) / row[at].font.size) for at in range(1, len(row)))
-    spaces = {at: gap for at, gap in gaps if gap > _NARROWEST_SPACE * 2}
+    spaces = {at: gap for at, gap in gaps if gap > _WIDEST_KERNING}
     widths = sorted(spaces.values())
     if not widths or widths[-1] < _NARROWEST_GUTTER:
         return []
-    is_even = len(widths) > 1 and widths[-1] - widths[0] < _NARROWEST_SPACE * 2
+    is_even = len(widths) > 1 and widths[-1] - widths[0] < _WIDEST_KERNING
     if is_even and sum(chr(row[at].code).islower() for at in spaces) * 2 >= len(spaces):
         return []  # a justified line of few words
     usual = widths[len(widths) // 4]
@@ -55,8 +56,10 @@ def gutters(row: list[PlacedGlyph]) -> list[int]:
 
 
 def _may_part(last: PlacedGlyph, first: PlacedGlyph) -> bool:
-    """Not in mid-sentence, at a sentence's end, or before a footnote's mark."""
-    return last.y == first.y and bool(_TWO_CELLS.match(chr(last.code) + chr(first.code)))
+    """Not in mid-sentence, after typed spaces, or before a footnote's mark."""
+    return (
+        last.y == first.y and not first.after_typed_space and bool(_TWO_CELLS.match(chr(last.code) + chr(first.code)))
+    )
 
 
 def without_letter_spacing(glyphs: list[PlacedGlyph]) -> list[PlacedGlyph]:
@@ -70,7 +73,7 @@ def without_letter_spacing(glyphs: list[PlacedGlyph]) -> list[PlacedGlyph]:
         return glyphs
     closed = glyphs[:1]
     for last, glyph in pairwise(glyphs):
-        is_apart = glyph.after_typed_space or (glyph.left - last.right) / size > spacing + _NARROWEST_SPACE * 2
+        is_apart = glyph.after_typed_space or (glyph.left - last.right) / size > spacing + _WIDEST_KERNING
         closed[-1] = closed[-1]._replace(right=last.right if is_apart else glyph.left)
         closed.append(glyph._replace(after_space=is_apart))
     return closed

@@ -38,9 +38,12 @@ Column = tuple[float, float]
 def tables_and_lines(lines: list[PrintedLine]) -> Iterator[PrintedLine | list[PrintedLine]]:
     """Each table as a list of its lines."""
     index = done = 0
+    last: list[PrintedLine] = []
     while index < len(lines):
-        goes_on = index == done > 0 and _tops_the_next_column(lines[index], lines[index - 1])
-        table = _table_from(lines, index, goes_on) if _opens_a_table(lines[index]) else []
+        table = _table_from(lines, index) if _opens_a_table(lines[index]) else []
+        is_one_row = sum(len(row) > 1 for row, _ in _baselines(table)) == 1
+        if is_one_row and not _is_cut_off(table, last if index == done else [], lines[index + len(table) :][:1]):
+            table = []
         table = [] if _opens_a_chapter(table) else table
         if table:
             start = index
@@ -49,7 +52,7 @@ def tables_and_lines(lines: list[PrintedLine]) -> Iterator[PrintedLine | list[Pr
             start -= _wrapped_rows_above(lines[done:start], lines[start:index] + table)
             yield from lines[done:start]
             yield lines[start:index] + table
-            done = index + len(table)
+            done, last = index + len(table), table
         index += len(table) or 1
     yield from lines[done:]
 
@@ -71,8 +74,20 @@ def _wrapped_rows_above(above: list[PrintedLine], table: list[PrintedLine]) -> i
     return count
 
 
-def _tops_the_next_column(line: PrintedLine, last: PrintedLine) -> bool:
-    return line.size == last.size and (line.page, -line.y) > (last.page, line.size * _TALLEST_CELL - last.y)
+def _is_cut_off(row: list[PrintedLine], table_before: list[PrintedLine], line_after: list[PrintedLine]) -> bool:
+    """One row by itself is a table if the rest of that ends the column before, or tops the next."""
+    rows_before = [line for line in table_before if len(line.cells) > 1]
+    pairs = (*((own, row[0]) for own in rows_before[-1:]), *((row[0], own) for own in line_after))
+    return any(_is_the_next_row(line, above) for above, line in pairs)
+
+
+def _is_the_next_row(line: PrintedLine, above: PrintedLine) -> bool:
+    if len(line.cells) < 2 or line.size != above.size:
+        return False
+    tops_a_column = line.page > above.page or above.y - line.y > line.size * _TALLEST_CELL
+    second, second_above = ((own.cells[1].left - own.left, own.cells[1].right - own.left) for own in (line, above))
+    is_aligned = any(abs(a - b) < line.size for a, b in zip(second, second_above, strict=True))
+    return tops_a_column and is_aligned and not line.cells[0].words.endswith(":")
 
 
 def _is_of_the_first_row(line: PrintedLine, first: PrintedLine) -> bool:
@@ -93,8 +108,7 @@ def _opens_a_chapter(lines: list[PrintedLine]) -> bool:
     return bool(is_an_appendix) or (len(firsts) > 1 and firsts[0].isdigit() and firsts[1].startswith(f"{firsts[0]}."))
 
 
-def _table_from(lines: list[PrintedLine], start: int, goes_on: bool) -> list[PrintedLine]:
-    """One row is enough for a table that `goes_on` from the column before, or in the next."""
+def _table_from(lines: list[PrintedLine], start: int) -> list[PrintedLine]:
     first = lines[start]
     columns, bottom, end = _columns(first.cells), first.y, start + 1
     for index in range(start + 1, len(lines)):
@@ -114,9 +128,7 @@ def _table_from(lines: list[PrintedLine], start: int, goes_on: bool) -> list[Pri
         bottom = max(bottom, line.y)
         # A line that only fills the first column may already be the text below.
         end = index + 1 if line.right > columns[0][1] or len(line.cells) > 1 else end
-    table = lines[start:end]
-    goes_on = goes_on or any(_opens_a_table(own) and _tops_the_next_column(own, first) for own in lines[end : end + 1])
-    return table if sum(len(row) > 1 for row, _ in _baselines(table)) + goes_on > 1 else []
+    return lines[start:end]
 
 
 def _columns(cells: Iterable[Cell]) -> list[Column]:
@@ -187,12 +199,16 @@ def _row_starts(placed: list[dict[int, Text]], pitches: list[float], size: float
     """By the padding between rows; or, in a table without any, by a first cell that has others beside it."""
     leading = max(min(pitches, default=0), size * _TIGHTEST_LEADING)
     by_padding = [pitch > leading * _PADDED for pitch in pitches]
-    by_first_cell = [0 in row and len(row) > 1 and not _goes_on(row, above) for above, row in pairwise(placed)]
+    by_first_cell = [
+        0 in row and len(row) > 1 and not _continues_its_cells(row, above) for above, row in pairwise(placed)
+    ]
     has_wrapped_cells = not all(by_first_cell)
     is_padded = has_wrapped_cells and sum(by_padding) * 2 > sum(by_first_cell)
     return [True, *(by_padding if is_padded else by_first_cell)]
 
 
-def _goes_on(row: dict[int, Text], above: dict[int, Text]) -> bool:
-    follows_a_comma = 0 in above and above[0].plain.endswith(",")
+def _continues_its_cells(row: dict[int, Text], above: dict[int, Text]) -> bool:
+    follows_a_comma = (
+        0 in above and above[0].plain.endswith(",") and not any(own.plain[0].isdigit() for own in row.values())
+    )
     return follows_a_comma or all(re.match(r"[a-z]{2}", text.plain) for text in row.values())
