@@ -15,14 +15,12 @@ from rulekb_ingest.model.picture import EMBEDDED
 from rulekb_ingest.model.progress import Progress
 
 from .annotations import merged_into_page
-from .figures import MOST_PATHS, figures_of, glyphs_of, on_the_page
+from .figures import figures_of, glyphs_of
 from .glyphs import Edges, PageText
 from .ink import Ink
-from .layout import Bookmark, Dot, Sheet, Stroke
+from .layout import Bookmark, Sheet
+from .linework import linework_of
 
-# In points.
-_THICKEST_STROKE = 2.5
-_DOT_SIZES = (2, 5.5)
 # Enough to be worth opening the file again, and few enough for progress to show.
 _PAGES_A_BATCH = 10
 
@@ -80,8 +78,8 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options, seen: set[tuple[s
             raise InputError(f"{path}: page {index + 1} is over the limit of {limits.PAGE_CHARACTERS:,} characters.")
         edges, height, rotation = page.get_bbox(), page.get_height(), page.get_rotation()
         figures = list(figures_of(page, text_page, seen))
-        strokes, dots = _strokes_and_dots(page, top=edges[3])
-        text, ink = PageText(index, edges, strokes, options.symbols, typed_in, dots), Ink(page)
+        strokes, dots, grids = linework_of(page)
+        text, ink = PageText(index, edges, strokes, options.symbols, typed_in, dots, grids), Ink(page)
         unseen = ink.unseen(text_page)
         hidden = text.lines(text_page, set(range(text_page.count_chars())) - unseen) if unseen else []
         if unseen:
@@ -95,20 +93,6 @@ def _sheet(path: Path, pdf: Any, index: int, options: Options, seen: set[tuple[s
         left = None if rotation else edges[0]
         glyphs, label = glyphs_of(page, text_page, lines, unseen), pdf.get_page_label(index)
         return Sheet(index, height, lines, label, has_only_pictures, hidden, figures, left, glyphs, ink.is_a_scan)
-
-
-def _strokes_and_dots(page: Any, top: float) -> tuple[list[Stroke], list[Dot]]:
-    from pypdfium2 import raw
-
-    strokes, dots = [], []
-    for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH]), MOST_PATHS):
-        left, bottom, right, upper = on_the_page(drawn)
-        width, height, y = right - left, upper - bottom, top - (upper + bottom) / 2
-        if height < min(_THICKEST_STROKE, width):
-            strokes.append(Stroke(y, left, right))
-        if _DOT_SIZES[0] < width < _DOT_SIZES[1] and abs(width - height) < 1 / 2:
-            dots.append(Dot((left + right) / 2, y))
-    return sorted(strokes), dots
 
 
 def _bookmarks(pdf: Any) -> Iterator[Bookmark]:

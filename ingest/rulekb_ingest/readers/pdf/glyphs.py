@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from rulekb_ingest.files.decoding import tidy
 from rulekb_ingest.model.symbols import OFFICE_BULLETS, is_private, sign_of
 
+from .grids import Grid
 from .layout import Cell, Dot, Font, PrintedLine, Span, Stroke
 from .spacing import PlacedGlyph, gutters, has_space_before, without_letter_spacing
 from .turned_headings import with_turned_headings
@@ -48,6 +49,7 @@ class PageText(NamedTuple):
     symbols: Mapping[str, str]
     typed_in: Sequence[Edges]  # the boxes of annotations
     dots: Sequence[Dot]
+    grids: Sequence[Grid]
 
     def lines(self, text_page: Any, skipped: Container[int], covered: Sequence[PrintedLine] = ()) -> list[PrintedLine]:
         """Without the `skipped` characters. What is typed over a `covered` line takes its place."""
@@ -61,7 +63,8 @@ class PageText(NamedTuple):
                 rows.append(row)
         rows = _with_drawn_bullets(rows, self.dots) if self.dots else rows
         lines = [
-            PrintedLine(_cells(row, self.symbols), _baseline(row), self.page, row[0].turns != upright) for row in rows
+            PrintedLine(_cells(row, self.symbols, self.grids), _baseline(row), self.page, row[0].turns != upright)
+            for row in rows
         ]
         turned = {line: self._foot_of(row) for line, row in zip(lines, rows, strict=True) if row[0].turns % 2}
         return with_turned_headings(lines, turned) if turned and not upright else lines
@@ -236,12 +239,21 @@ def _baseline(row: list[PlacedGlyph]) -> float:
     return max(row[0].y, row[len(row) // 2].y)
 
 
-def _cells(row: list[PlacedGlyph], symbols: Mapping[str, str]) -> list[Cell]:
-    starts = gutters(row)
-    cells = (row[start:end] for start, end in pairwise([0, *starts, len(row)]))
-    return [
-        Cell(_spans(cell, _baseline(cell), symbols, cell[0] is row[0]), cell[0].left, cell[-1].right) for cell in cells
-    ]
+def _cells(row: list[PlacedGlyph], symbols: Mapping[str, str], grids: Sequence[Grid]) -> list[Cell]:
+    y = _baseline(row) - row[0].font.size / 3
+    grids = [] if row[0].turns else [own for own in grids if own.ys[0] < y < own.ys[-1]]
+    starts = set(gutters(row))
+    if walls := sorted(wall for grid in grids for wall in grid.walls_at(y)):
+        sides = [bisect_right(walls, (glyph.left + glyph.right) / 2) for glyph in row]
+        starts.update(at for at in range(1, len(row)) if sides[at] != sides[at - 1])
+
+    def cell(glyphs: list[PlacedGlyph]) -> Cell:
+        x = (glyphs[0].left + glyphs[0].right) / 2
+        box = next((grid.box_at(x, y) for grid in grids if grid.holds(x, y)), None)
+        spans = _spans(glyphs, _baseline(glyphs), symbols, glyphs[0] is row[0])
+        return Cell(spans, glyphs[0].left, glyphs[-1].right, box)
+
+    return [cell(row[start:end]) for start, end in pairwise([0, *sorted(starts), len(row)])]
 
 
 def _spans(glyphs: list[PlacedGlyph], baseline: float, symbols: Mapping[str, str], opens_line: bool) -> list[Span]:

@@ -55,12 +55,14 @@ def _continues_heading(passage: Passage, above: Passage, body: Font) -> bool:
     return is_close and is_alike and is_bare(above.words) and not LIST_MARK.match(line.words)
 
 
-def heading_levels(passages: list[Passage], body: Font, bookmarks: list[Bookmark]) -> dict[Passage, int]:
+def heading_levels(pieces: list[Passage | None], body: Font, bookmarks: list[Bookmark]) -> dict[Passage, int]:
+    """None stands for a table."""
+    passages = list(filter(None, pieces))
     marked = _bookmarked(passages, bookmarks, body)
     found: dict[Passage, _Look] = {}
-    for index, passage in enumerate(passages):
-        above, below = passages[index - 1] if index else None, passages[index + 1 : index + 2]
-        if passage in marked or _is_heading(passage, above in found, below[0] if below else None, body):
+    sizes = [own.lines[0].size if own else body.size for own in pieces[1:]]
+    for above, passage, size_below in zip([None, *pieces], pieces, [*sizes, None], strict=False):
+        if passage and (passage in marked or _is_heading(passage, above in found, size_below, body)):
             found[passage] = _look(passage)
     found = _with_their_like(found, passages, body)
     _mend_slips(found, passages)
@@ -147,7 +149,7 @@ def _title(words: str) -> str:
     return squashed(re.sub(r"^[A-Z]\.? (?=[A-Z])", "", SYMBOL.sub("", words))).lstrip("0123456789")
 
 
-def _is_heading(passage: Passage, is_under_heading: bool, below: Passage | None, body: Font) -> bool:
+def _is_heading(passage: Passage, is_under_heading: bool, size_below: float | None, body: Font) -> bool:
     first, words = passage.lines[0], passage.words
     if len(passage.lines) > _MOST_LINES or not _could_be_a_title(words) or first.is_sideways:
         return False
@@ -159,12 +161,12 @@ def _is_heading(passage: Passage, is_under_heading: bool, below: Passage | None,
         is_subtitle = first.font.is_italic and not is_name(words)
         return not is_subtitle and all(font.name != body.name or font.size > body.size for font in fonts)
     stands_out = all(font.is_bold_beside(body) for font in fonts) or (words.isupper() and first.font.name != body.name)
-    if not stands_out or not below or not is_name(_NUMBERED.sub("", words)) or _LABELLED.match(words):
+    if not stands_out or not size_below or not is_name(_NUMBERED.sub("", words)) or _LABELLED.match(words):
         return False
     is_apart = passage.space_above > _SPACE_ABOVE and (
         not is_under_heading or passage.space_above > _SPACE_UNDER_A_HEADING
     )
-    return is_apart and first.size >= below.lines[0].size and not words.endswith(":")
+    return is_apart and first.size >= size_below and not words.endswith(":")
 
 
 def _could_be_a_title(words: str) -> bool:

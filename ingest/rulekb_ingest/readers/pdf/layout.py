@@ -9,6 +9,8 @@ from typing import NamedTuple
 from rulekb_ingest.model.picture import Image
 from rulekb_ingest.model.text import Text
 
+from .grids import Box, Grid
+
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|bx(?:ti|sl)?\d|-medi(?!um)", re.IGNORECASE)
 _TYPEWRITER_NAME = re.compile(r"courier|consolas|mono(?!type)|tt\d", re.IGNORECASE)
 # Weights are relative: one book's body is 340 and its bold 545, another's 300 and 700.
@@ -67,6 +69,7 @@ class Cell:
     spans: list[Span]
     left: float
     right: float
+    box: Box | None = None  # where lines are drawn around it
     text: Text = field(default_factory=Text)  # once the book's text is written out
 
     @property
@@ -107,6 +110,11 @@ class PrintedLine:
     @property
     def text(self) -> Text:
         return Text.join(cell.text for cell in self.cells)
+
+    @property
+    def grid(self) -> Grid | None:
+        boxes = [cell.box for cell in self.cells]
+        return boxes[0].grid if boxes[0] and all(box and box.grid is boxes[0].grid for box in boxes) else None
 
     def shares_a_column_with(self, other: "PrintedLine") -> bool:
         return self.page == other.page and self.left < other.right and other.left < self.right

@@ -1,7 +1,7 @@
 """A book's lines as headings, paragraphs, lists and tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby, pairwise, zip_longest
 
@@ -15,18 +15,21 @@ from rulekb_ingest.text.split_words import LineJoiner
 from .headings import heading_levels, with_headings_whole
 from .layout import Bookmark, Font, PrintedLine
 from .paragraphs import Passage, leadings, passages_of
+from .ruled_tables import ruled_table, ruled_tables
 from .tables import Column, columns_of, rebuilt, tables_and_lines
 
 _ITEM = re.compile(rf"(?:[•◦▪■□‣●○·∙](?!{PIP})|[*–-](?= )|(?P<number>\d{{1,3}})[.)](?= )) *(?=\S)")
 _LABEL = re.compile(r"(?:chapter|part|step|appendix) (?:\d+|[ivx]+|[a-z]|one|two|three|four|five)", re.IGNORECASE)
 _INDENT_STEP = 0.8  # in font sizes
 
+_Rows = tuple[tuple[Text, ...], ...]
+
 
 def book_parts(
     lines: list[PrintedLine], body: Font, bookmarks: list[Bookmark], joiner: LineJoiner, dropped: list[Dropped]
 ) -> list[Part]:
     pieces = list(_passages_and_tables(lines, body, joiner))
-    levels = heading_levels([piece for piece in pieces if isinstance(piece, Passage)], body, bookmarks)
+    levels = heading_levels([own if isinstance(own, Passage) else None for own in pieces], body, bookmarks)
     parts: list[Part] = []
     items: list[tuple[PrintedLine, int | None, Text]] = []
     tags: list[Part] = []
@@ -67,8 +70,9 @@ def _add(parts: list[Part], part: Part, dropped: list[Dropped]) -> None:
     if isinstance(above, Heading) and above.text and (title := _title_under_label(above.text, part)):
         parts[-1] = Heading(above.level, Text.join([above.text, title], ": "))
     elif isinstance(above, Table) and isinstance(part, Table) and _goes_on(part, above):
-        dropped += Dropped.of_all(part.rows[0] if part.has_header else (), RUNNING_HEAD)
-        parts[-1] = replace(above, rows=above.rows + part.rows[part.has_header :])
+        repeated = int(_opens_alike(part, above))
+        dropped += Dropped.of_all(dict.fromkeys(part.rows[0]) if repeated else (), RUNNING_HEAD)
+        parts[-1] = replace(above, rows=_with_a_parted_row_whole(above.rows, part.rows[repeated:]))
     else:
         parts.append(part)
 
@@ -83,12 +87,37 @@ def _title_under_label(label: Text, below: Part) -> Text | None:
 
 
 def _goes_on(table: Table, above: Table) -> bool:
-    has_its_header = list(map(str, table.rows[0])) == list(map(str, above.rows[0]))
-    return len(table.rows[0]) == len(above.rows[0]) and (has_its_header or not table.has_header)
+    return len(table.rows[0]) == len(above.rows[0]) and (_opens_alike(table, above) or not table.has_header)
+
+
+def _opens_alike(table: Table, above: Table) -> bool:
+    return list(map(str, table.rows[0])) == list(map(str, above.rows[0]))
+
+
+def _with_a_parted_row_whole(above: _Rows, below: _Rows) -> _Rows:
+    """A page may end in the middle of a row. Then its rest has no first cell, or goes on in lower case."""
+    words = [cell.plain for cell in below[0] if cell] if below else []
+    if not words or (below[0][0] and not all(own[0].islower() for own in words)) or all(map(str.isdigit, words)):
+        return above + below
+    if below[0][0] and above[-1][0].plain[:1].islower():
+        return above + below  # as all its rows may
+    whole = tuple(Text.join(filter(None, pair)) for pair in zip(above[-1], below[0], strict=True))
+    return (*above[:-1], whole, *below[1:])
 
 
 def _passages_and_tables(lines: list[PrintedLine], body: Font, joiner: LineJoiner) -> Iterator[Passage | Block]:
-    leading = leadings(lines)
+    leading, ruled = leadings(lines), ruled_tables(lines, body)
+    grids = {line: grid for grid, own in ruled.items() for line in own}
+    for grid, stretch in groupby(lines, key=grids.get):
+        if not grid:
+            yield from _in_unruled(list(stretch), leading, body, joiner)
+        elif grid in ruled:
+            yield ruled_table(grid, ruled.pop(grid), joiner.join)
+
+
+def _in_unruled(
+    lines: list[PrintedLine], leading: Mapping[float, float], body: Font, joiner: LineJoiner
+) -> Iterator[Passage | Block]:
     for _, group in groupby(tables_and_lines(lines), key=type):
         alike = list(group)
         columns: list[Column] = []
