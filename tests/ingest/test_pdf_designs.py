@@ -184,3 +184,9 @@ def test_a_drawn_bullet_opens_an_item(here):
     items = [own for y in (40, 52) for own in ((64, y - 3), (74, y, HOLDS))]
     _, block = designed([*rule(0, "Brace"), *items, *rule(100, "Fury")]).entries[0].body
     assert (type(block), len(block.items)) == (ListBlock, 2)
+
+
+def test_a_figure_that_ends_a_sentence_at_a_lines_start_opens_no_item(here):
+    full = "Until a model reaches its fifth level, the highest score that it can have at all is"
+    found = designed([(60, 0, ("Brace", *BOLD)), (60, 16, full), (60, 28, "5. Later it is nine."), *rule(100, "Fury")])
+    assert texts(found)["Brace"] == f"{full} 5. Later it is nine."

@@ -211,3 +211,12 @@ def test_automatic_numbers_in_a_table_are_kept(word):
         numbering=scheme(("decimal", "%1"), ("lowerLetter", "%2.")),
     )
     assert texts(found) == {"Glide": "Roll for the wind.\n\n1\tCalm\n2\ta. Rig b. Leap"}
+
+
+def test_the_built_in_style_of_a_deeper_list_nests_its_items(tmp_path):
+    document = docx.Document()
+    document.add_heading("Charge", 1)
+    for words, style in (("Move.", "List Bullet"), ("Not far.", "List Bullet 2"), ("Strike.", "List Bullet")):
+        document.add_paragraph(words, style)
+    document.save(tmp_path / "a.docx")
+    assert len(read(tmp_path / "a.docx").entries[0].body[0].items) == 2

@@ -20,6 +20,7 @@ from .book_lines import BookLine, book_lines, parts_of
 from .misplaced import mended
 from .sequence import Numbered, find_numbering
 
+_WORDS_OF_A_FULL_LINE = 7
 _BACK_MATTER = re.compile(
     r"(?P<credits>credits|acknowledge?ments|legal)|(?P<index>index)|(?:appendix\b.*|.*\bglossary\b.*|definitions|terms)",
     re.IGNORECASE,
@@ -163,7 +164,8 @@ class _Outliner:
 
 def _names_a_rule(found: Numbered, below: list[BookLine], following: Numbered | None) -> bool:
     """It is a title, its sentence does not go on in the next line, and something stands under it."""
-    goes_on = below and below[0].gap and below[0].text.plain[:1].islower()
+    is_a_full_line = below and below[0].gap == " " and len(found.words.split()) >= _WORDS_OF_A_FULL_LINE
+    goes_on = below and below[0].gap and (below[0].text.plain[:1].islower() or is_a_full_line)
     if not found.is_title or goes_on:
         return False
     heads_numbers = following is not None and is_under(following.key, found.key)

@@ -16,7 +16,7 @@ from rulekb_ingest.model.symbols import OFFICE_BULLETS, is_private, sign_of
 
 from .grids import Grid
 from .layout import Cell, Dot, Font, PrintedLine, Span, Stroke
-from .spacing import PlacedGlyph, gutters, has_space_before, without_letter_spacing
+from .spacing import PlacedGlyph, at_walls, gutters, has_space_before, without_letter_spacing
 from .turned_headings import with_turned_headings
 
 _ITALIC_NAME = re.compile(r"ital|oblique|-it\b|(?:ti|sl)\d", re.IGNORECASE)
@@ -244,8 +244,7 @@ def _cells(row: list[PlacedGlyph], symbols: Mapping[str, str], grids: Sequence[G
     grids = [] if row[0].turns else [own for own in grids if own.ys[0] < y < own.ys[-1]]
     starts = set(gutters(row))
     if walls := sorted(wall for grid in grids for wall in grid.walls_at(y)):
-        sides = [bisect_right(walls, (glyph.left + glyph.right) / 2) for glyph in row]
-        starts.update(at for at in range(1, len(row)) if sides[at] != sides[at - 1])
+        starts.update(at_walls(row, walls))
 
     def cell(glyphs: list[PlacedGlyph]) -> Cell:
         x = (glyphs[0].left + glyphs[0].right) / 2

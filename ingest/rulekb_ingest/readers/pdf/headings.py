@@ -142,7 +142,7 @@ def _may_be_bookmarked(passage: Passage, body: Font) -> bool:
     """Word bookmarks every numbered clause that has a heading's style, though it is set as plain text."""
     is_a_clause = passage.lines[0].font == body and _NUMBERED.match(passage.words)
     is_prose = is_a_clause and not is_name(_NUMBERED.sub("", passage.words))
-    return len(passage.words) < _LONGEST_BOOKMARKED and not is_prose
+    return len(passage.words) < _LONGEST_BOOKMARKED and not is_prose and not passage.words.startswith("•")
 
 
 def _title(words: str) -> str:

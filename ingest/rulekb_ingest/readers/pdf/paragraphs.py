@@ -16,6 +16,7 @@ from .tables import LIST_MARK
 
 _ENDS_A_SENTENCE = re.compile(r"[.!?:][\"”’')\]]*$")
 _OPENS_AN_ITEM = re.compile(r"[•◦▪■□‣●○∙]")
+_FIGURE_AND_STOP = re.compile(r"\d{1,3}\. ")
 _DRAWN_BULLET = re.compile(rf"{SYMBOL.pattern}(?= [A-Z\d])")
 # In font sizes.
 _USUAL_LEADING = 1.25
@@ -54,11 +55,9 @@ def passages_of(lines: list[PrintedLine], leading: Mapping[float, float]) -> lis
         usual = leading.get(line.size, line.size * _USUAL_LEADING)
         pitch = (line.y - above.y) / usual if index and _is_below(line, above) else math.inf
         neighbours = lines[max(index - 1 - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
-        if (
-            not index
-            or _has_a_drawn_bullet(line, neighbours)
-            or not _goes_on(found[-1], line, pitch, _right_edge(above, neighbours))
-        ):
+        edge = _right_edge(above, neighbours)
+        goes_on = index and not _has_a_drawn_bullet(line, neighbours) and _goes_on(found[-1], line, pitch, edge)
+        if not goes_on and not (pitch < _FURTHER_APART and _opens_with_a_wrapped_figure(line, above, neighbours, edge)):
             found.append(Passage([], pitch))
         found[-1].lines.append(line)
     return found
@@ -94,6 +93,13 @@ def _goes_on(passage: Passage, line: PrintedLine, pitch: float, right_edge: floa
     is_indented = line.left > above.left + line.size * _INDENT and len(passage.lines) > 1
     is_outdented = line.left < above.left - line.size / 2 and len(passage.lines) > 1
     return pitch != math.inf and not (had_room or is_indented or is_outdented)
+
+
+def _opens_with_a_wrapped_figure(line: PrintedLine, above: PrintedLine, near: list[PrintedLine], edge: float) -> bool:
+    """It ends the sentence of a full line, and no item near it is numbered."""
+    is_full = above.words[-1].islower() and edge - above.right < line.size * 2
+    is_a_figure = _FIGURE_AND_STOP.match(line.words) and len(line.cells) == 1 and not line.words.startswith("1.")
+    return bool(is_full and is_a_figure) and sum(bool(_FIGURE_AND_STOP.match(own.words)) for own in near) == 1
 
 
 def _has_a_drawn_bullet(line: PrintedLine, neighbours: list[PrintedLine]) -> bool:

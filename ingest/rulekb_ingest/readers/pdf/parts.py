@@ -70,9 +70,8 @@ def _add(parts: list[Part], part: Part, dropped: list[Dropped]) -> None:
     if isinstance(above, Heading) and above.text and (title := _title_under_label(above.text, part)):
         parts[-1] = Heading(above.level, Text.join([above.text, title], ": "))
     elif isinstance(above, Table) and isinstance(part, Table) and _goes_on(part, above):
-        repeated = int(_opens_alike(part, above))
-        dropped += Dropped.of_all(dict.fromkeys(part.rows[0]) if repeated else (), RUNNING_HEAD)
-        parts[-1] = replace(above, rows=_with_a_parted_row_whole(above.rows, part.rows[repeated:]))
+        rows = _without_header(part.rows, above.rows[0], dropped) if _opens_alike(part, above) else part.rows
+        parts[-1] = replace(above, rows=_with_a_parted_row_whole(above.rows, rows))
     else:
         parts.append(part)
 
@@ -91,7 +90,16 @@ def _goes_on(table: Table, above: Table) -> bool:
 
 
 def _opens_alike(table: Table, above: Table) -> bool:
-    return list(map(str, table.rows[0])) == list(map(str, above.rows[0]))
+    """The rest of a parted row may stand right under the header, as if in its cells."""
+    pairs = [(own.plain, header.plain) for own, header in zip(table.rows[0], above.rows[0], strict=True)]
+    return pairs[0][0] == pairs[0][1] and all(f"{own} ".startswith(f"{header} ") for own, header in pairs)
+
+
+def _without_header(rows: _Rows, header: tuple[Text, ...], dropped: list[Dropped]) -> _Rows:
+    lengths = {own: len(title.plain) for own, title in zip(rows[0], header, strict=True)}
+    dropped += Dropped.of_all((own.cut(0, length) for own, length in lengths.items()), RUNNING_HEAD)
+    rest = tuple(own.cut(lengths[own]).strip() for own in rows[0])
+    return (rest, *rows[1:]) if any(rest) else rows[1:]
 
 
 def _with_a_parted_row_whole(above: _Rows, below: _Rows) -> _Rows:

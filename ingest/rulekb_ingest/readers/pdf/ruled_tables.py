@@ -22,7 +22,9 @@ def ruled_tables(lines: list[PrintedLine], body: Font) -> dict[Grid, list[Printe
     for line in lines:
         if grid := line.grid:
             within[grid].append(line)
-    within = {grid: own for grid, own in within.items() if _is_a_table(grid, own, body)}
+    # A line that runs out of a grid shows that its table has more to it.
+    partial = {cell.box.grid for line in lines if not line.grid for cell in line.cells if cell.box}
+    within = {grid: own for grid, own in within.items() if grid not in partial and _is_a_table(grid, own, body)}
     pairs = ((a.grid, b.grid) for a, b in pairwise(lines))
     joined = {own for a, b in pairs if a and b and a is not b and len(a.xs) == len(b.xs) for own in (a, b)}
     return {grid: own for grid, own in within.items() if len(grid.ys) > 2 or grid in joined}
@@ -56,7 +58,8 @@ def _is_a_table(grid: Grid, lines: list[PrintedLine], body: Font) -> bool:
     frames_text = any(own.size > body.size * _A_HEADING for own in lines) or (
         max(map(len, boxes.values())) > _MOST_OF_A_CELL
     )
-    return is_filled and not frames_text and not _has_unruled_cells(boxes)
+    is_mostly_merged = len(places) >= len(boxes) * 2
+    return is_filled and not is_mostly_merged and not frames_text and not _has_unruled_cells(boxes)
 
 
 def _has_unruled_cells(boxes: dict[Box, list[tuple[int, Cell]]]) -> bool:

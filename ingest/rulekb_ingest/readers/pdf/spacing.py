@@ -1,6 +1,8 @@
 """What the gap between two glyphs is: nothing, a space between words, or a gutter between cells."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -53,6 +55,15 @@ def gutters(row: list[PlacedGlyph]) -> list[int]:
         for at, gap in spaces.items()
         if gap > _WIDEST_SPACE or (gap > narrowest and _may_part(*row[at - 1 : at + 1]))
     ]
+
+
+def at_walls(row: list[PlacedGlyph], walls: list[float]) -> Iterator[int]:
+    """Where its cells start after a table's lines. A word that is too long for its cell stays whole."""
+    sides = [bisect_right(walls, (glyph.left + glyph.right) / 2) for glyph in row]
+    start = 0
+    for at, (last, glyph) in enumerate(pairwise(row), 1):
+        if sides[at] != sides[start] and abs(glyph.left - last.right) > glyph.font.size * _NARROWEST_SPACE:
+            yield (start := at)
 
 
 def _may_part(last: PlacedGlyph, first: PlacedGlyph) -> bool:

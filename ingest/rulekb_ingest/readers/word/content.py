@@ -19,6 +19,7 @@ from .pictures import picture_of
 from .styles import WHITE, Styles, has_plain_pages, is_on, is_unseen, shading, styles_in
 from .xml import Element, Package, attribute, children, tag, whole_number
 
+_INDENTED_LIST = re.compile(r"list (?:bullet|number) ([2-5])")  # each such style is a list of its own, at level 0
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Properties hold no text, and a fallback repeats what stands beside it.
 _SKIPPED = frozenset("pPr rPr sdtPr tblPr trPr tcPr sectPr Fallback delInstrText".split())
@@ -127,6 +128,8 @@ class Content:
         if mark and mark.label and (level or not mark.is_simple):
             self._write(f"{mark.label} ", writing)
             mark = None
+        if mark and not mark.depth and (styled := _INDENTED_LIST.fullmatch(self._styles.name(writing.style))):
+            mark = mark._replace(depth=int(styled[1]) - 1)
         first_word = len(writing.pieces)
         writing.pieces += self._carried
         self._carried = []
