@@ -81,10 +81,10 @@ def test_written_pages_are_linked_and_checked(project, run):
     for part in (
         'href="../e/glide.html"',
         'href="https://example.org/a"',
-        "A &amp; B",
         'href="https://example.org/rules/pages/guide.html"',
     ):
         assert part in page("pages/guide.html")
+    assert "A &amp; B" in page("index.html")
     assert "guide.md:3:19: error" in run("check", code=1).stdout
     run("check", "--accept")
 
@@ -107,7 +107,7 @@ def mkdocs(*arguments, cwd=None):
 @pytest.mark.slow
 def test_plain_mkdocs_builds_the_root_site(here, run):
     assert mkdocs("-d", here / "_site", cwd=ROOT).returncode == 0
-    assert 'class="rk-header"' in page("about.html")
+    assert "class=rk-header" in page("about.html")
     assert "Ember Ward" in page("1e/ember-ward.html")
     run("build", "-p", "example")
 

@@ -1,6 +1,8 @@
 """The styles, scripts and icons that every site has."""
 
 import json
+import zlib
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
@@ -12,7 +14,7 @@ ASSETS = Path(__file__).parent.parent / "assets"
 _STYLES = ("theme", "layout", "rule", "datasheet", "changes", "book", "amendments", "tools", "sheet", "print")
 # Each may use those before it.
 _OF_EVERY_PAGE = (
-    "core frame notices playing filters sorting offline names name-search text-search search "
+    "core frame notices playing long-lists columns filters sorting offline names name-search text-search search "
     "change-search preview clauses amended"
 )
 _OF_THE_HANDOUT = (
@@ -20,6 +22,8 @@ _OF_THE_HANDOUT = (
     "sheet-parts rules-sheet army-total changes-sheet handout"
 )
 VERSION_LENGTH = 8
+COMPRESSION = 6  # of zlib's 9: every build pays for this in time
+_LARGEST_PLAIN_DATA = 30_000  # characters
 
 
 class Assets:
@@ -27,13 +31,12 @@ class Assets:
 
     def __init__(self, settings: Mapping[str, object]) -> None:
         opening = f"window.rulekb = {json.dumps({'settings': settings})};\n"
+        material = next((material_folder() / "assets" / "stylesheets").glob("main.*.css")).read_text("utf-8")
         self._own = {
-            "rulekb.css": stylesheet(),
+            "rulekb.css": f"{material.partition('/*# sourceMappingURL')[0]}\n{stylesheet()}",
             "rulekb.js": opening + _script("site", _OF_EVERY_PAGE),
             "handout.js": _script("handout", _OF_THE_HANDOUT),
         }
-        self._material = next((material_folder() / "assets" / "stylesheets").glob("main.*.css"))
-        self.material = f"assets/stylesheets/{self._material.name}"
 
     def address(self, name: str) -> str:
         return f"assets/{name}?v={digest(self._own[name], VERSION_LENGTH)}"
@@ -41,7 +44,6 @@ class Assets:
     def files(self) -> Iterator[tuple[str, str | bytes]]:
         yield from ((f"assets/{name}", content) for name, content in self._own.items())
         yield from ((f"assets/{icon.name}", icon.read_bytes()) for icon in sorted(ASSETS.glob("icons/*")))
-        yield self.material, self._material.read_bytes()
 
 
 @cache
@@ -57,3 +59,14 @@ def _script(folder: str, names: str) -> str:
 
 def stylesheet(names: Iterable[str] = _STYLES) -> str:
     return "\n".join((ASSETS / "styles" / f"{name}.css").read_text("utf-8") for name in names)
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), check_circular=False)
+
+
+def data_file(name: str, version: str, packed: str) -> tuple[str, str]:
+    """Data loads through script tags, which also work from disk. Not every host compresses a large file."""
+    if len(packed) > _LARGEST_PLAIN_DATA:
+        packed = f'"{b64encode(zlib.compress(packed.encode(), COMPRESSION)).decode()}"'
+    return f"assets/data/{name}.js", f'rulekb.provide("{name}","{version}",{packed});\n'

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from rulekb_ingest.files.cores import results_of
@@ -11,9 +12,19 @@ from .link_check import LinkCheck
 from .offline import OfflinePacks, ends_a_pack, service_worker
 
 Item = TypeVar("Item")
-File = tuple[str, str | bytes | tuple[str, ...]]  # a page is in pieces
 
 _DEAD_LINKS_SHOWN = 20  # one fault may break thousands
+
+
+@dataclass(frozen=True)
+class Fragments:
+    """A script that holds parts of pages."""
+
+    script: str
+    html: str  # all of them, with links that start from the script's folder
+
+
+File = tuple[str, str | bytes | tuple[str, ...] | Fragments]  # a page is in pieces
 
 
 class _Finished(NamedTuple):
@@ -58,9 +69,13 @@ def finished(batches: Sequence[Iterable[File]], share: bool, with_packs: bool) -
 
 def _files(batch: Iterable[File], links: LinkCheck, packs: OfflinePacks | None) -> Iterator[tuple[str, bytes]]:
     for path, content in batch:
-        pieces = content if isinstance(content, tuple) else (content,)
-        parts = [piece if isinstance(piece, bytes) else piece.encode() for piece in pieces]
-        links.add(path, map(_as_text, pieces) if path.endswith(".html") else ())
+        if isinstance(content, Fragments):
+            parts = [content.script.encode()]
+            links.add(path, [content.html])
+        else:
+            pieces = content if isinstance(content, tuple) else (content,)
+            parts = [piece if isinstance(piece, bytes) else piece.encode() for piece in pieces]
+            links.add(path, map(_as_text, pieces) if path.endswith(".html") else ())
         yield path, b"".join(parts)
         yield from packs.add(path, parts) if packs else ()
     yield from packs.finish() if packs else ()

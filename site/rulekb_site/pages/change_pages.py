@@ -1,8 +1,10 @@
 """A report a pair of editions, a comparison a pair of rules, and the table of families."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from jinja2 import Environment
+from markupsafe import Markup
 
 from rulekb.compendium import Compendium
 from rulekb.language.names import sort_key
@@ -12,18 +14,35 @@ from rulekb_site.writers.html import RuleText
 from rulekb_site.writers.labels import change_title
 
 from .family_trees import family_trees
+from .long_lists import LongList
 from .reports.report import Reports
 from .templating import Page
 
 _FAMILIES_ON_A_PAGE = 500
+_LINE = 40  # characters, on a phone
 
 
 class Comparisons:
-    def __init__(self, kb: Compendium, env: Environment) -> None:
-        self._text, self._template = RuleText(kb, "../../../"), env.get_template("comparison.jinja")
+    def __init__(self, kb: Compendium, env: Environment, text: RuleText, diffs: list[Diff]) -> None:
+        self._diffs, self._template = diffs, env.get_template("comparison.jinja")
+        self._text, self._text_here = text, RuleText(kb, "../../../")
+        self._macros: Any = env.get_template("texts.jinja").module
+
+    def long_lists(self) -> Iterator[LongList]:
+        return (self._whole_texts(diff, own, self._text) for diff in self._diffs for own in diff.changes if own.points)
+
+    def _whole_texts(self, diff: Diff, change: Change, text: RuleText) -> LongList:
+        """Each is on its rule's page too."""
+
+        def pieces() -> list[Markup]:
+            return [self._macros.whole_texts(change, diff, lambda rule: text.entry(rule.entry, anchors=False))]
+
+        lines = sum(len(own.plain) for rule in change.sides for own in rule.entry.all_passages()) // _LINE
+        return LongList(f"texts {diff.old.id} {diff.new.id}", addresses.comparison(change), lines, pieces)
 
     def page(self, diff: Diff, change: Change) -> Page:
-        body = self._template.render(diff=diff, change=change, text=self._text)
+        whole_texts = change.points and self._whole_texts(diff, change, self._text_here)
+        body = self._template.render(diff=diff, change=change, whole_texts=whole_texts)
         title = f"{change_title(change)}: {diff.old.badge} to {diff.new.badge}"
         return Page(addresses.comparison(change), title, body, "changes")
 

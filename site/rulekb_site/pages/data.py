@@ -1,16 +1,15 @@
-"""What the scripts need for search, previews and handouts. It loads through script tags, which also work from disk.
+"""What the scripts need for search, previews and handouts.
 
 Links in the HTML start with "../", and the scripts put the way to the site's top in its place.
 """
 
 import html
-import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -27,7 +26,7 @@ from rulekb_site.writers.changes import headline
 from rulekb_site.writers.html import RuleText, colour_classes
 
 from .army_data import ArmyData
-from .assets import VERSION_LENGTH
+from .assets import VERSION_LENGTH, as_json, data_file
 from .stat_tables import StatTables
 
 # A preview loads one file of this many rules: about 100 kB.
@@ -35,8 +34,18 @@ RULES_PER_FILE = 120
 # A search in the texts loads all of these, which have no markup.
 _RULES_PER_FILE_OF_WORDS = 1200
 _BADGE = re.compile(r'<span class="rk-badge.*?</span>')
-_BLOCK_END = re.compile(r"</(?:p|t[dh]|d[td]|h\d)>|<br>")
+_BLOCK_EDGE = re.compile(r"<(?:/p|/h\d|br|t[dh]|d[td]|/dl|/table)\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
+
+
+class _Texts(NamedTuple):
+    html: str
+    cited: list[int]
+    missing: Sequence[object]
+    conflicts: list[Markup]
+    parameter: str | None
+    has_stats: int
+    varies: int
 
 
 class ScriptData:
@@ -51,19 +60,19 @@ class ScriptData:
     def files(self) -> Iterator[tuple[str, str]]:
         numbering, versions = "\n".join(self._number), {}
         for name, data in self._contents():
-            packed = json.dumps(data, separators=(",", ":"))
+            packed = as_json(data)
             versions[name] = digest(numbering + packed, VERSION_LENGTH)
-            yield _file(name, versions[name], packed)
-        yield _file("names", "", json.dumps({**self._names(), "versions": versions}, separators=(",", ":")))
+            yield data_file(name, versions[name], packed)
+        yield data_file("names", "", as_json({**self._names(), "versions": versions}))
 
     def _contents(self) -> Iterator[tuple[str, object]]:
         kb = self._kb
         texts = list(map(self._texts, kb.rules))
         for start in range(0, len(texts), RULES_PER_FILE):
-            yield f"text-{start // RULES_PER_FILE}", texts[start : start + RULES_PER_FILE]
+            yield f"text-{start // RULES_PER_FILE}", [_trimmed(*row) for row in texts[start : start + RULES_PER_FILE]]
         for start in range(0, len(texts), _RULES_PER_FILE_OF_WORDS):
             rows = texts[start : start + _RULES_PER_FILE_OF_WORDS]
-            yield f"words-{start // _RULES_PER_FILE_OF_WORDS}", [_words(row[0], *(row[3:4] or [()])[0]) for row in rows]
+            yield f"words-{start // _RULES_PER_FILE_OF_WORDS}", [_words(row.html, *row.conflicts) for row in rows]
         for edition, position in self._edition_number.items():
             army = ArmyData(kb, edition, self._number).json()
             yield f"army-{position}", {**army, "spellings": self._spellings(edition)}
@@ -140,11 +149,11 @@ class ScriptData:
             [[clause.number] for clause in rule.clauses] + _section_numbers(rule),
         )
 
-    def _texts(self, rule: Rule) -> list[Any]:
+    def _texts(self, rule: Rule) -> _Texts:
         dependencies = self._kb.dependencies(rule.edition)
         own = self._tables.tables(self._tables.modes(rule)) or self._text.entry(rule.entry, anchors=False)
         beside = (self._beside(one, self._text, "../") for one in self._kb.amendments_of(rule) if one.is_beside)
-        return _trimmed(
+        return _Texts(
             Markup().join((own, *beside)),
             [self._number[cited] for cited in dependencies.cited_by(rule.id)],
             dependencies.missing_for(rule.id),
@@ -183,12 +192,8 @@ class ScriptData:
         }
 
 
-def _file(name: str, version: str, packed: str) -> tuple[str, str]:
-    return f"assets/data/{name}.js", f'rulekb.provide("{name}","{version}",{packed});\n'
-
-
 def _words(*markup: str) -> str:
-    return html.unescape(_TAG.sub("", _BLOCK_END.sub(" ", _BADGE.sub("", " ".join(markup)))))
+    return html.unescape(_TAG.sub("", _BLOCK_EDGE.sub(" ", _BADGE.sub("", " ".join(markup)))))
 
 
 def _script_vocabulary(vocabulary: Vocabulary) -> dict[str, str]:

@@ -14,8 +14,9 @@ from rulekb.army_lists.wording import limit_words
 from rulekb.compendium import Compendium
 from rulekb.model.datasheet import Datasheet, Held, Option
 from rulekb.model.rule import Rule
-from rulekb_site.writers.html import RuleText
+from rulekb_site.writers.html import RuleText, listed
 
+from .long_lists import LongList, bulleted
 from .stat_tables import Line, StatTables
 
 # A longer list of choices is folded.
@@ -28,22 +29,26 @@ class Datasheets:
         self._macros: Any = env.get_template("datasheet.jinja").module
         self._options: dict[Option, Markup] = {}  # a shared list stands in hundreds of units
         self._names: dict[Option, Markup] = {}
+        self._conditional_lists: dict[tuple[str, str], LongList] = {}
+
+    def long_lists(self) -> Iterator[LongList]:
+        for rule in self._kb.rules:
+            if sheet := rule.listing.datasheet:
+                yield self._optional_stats(rule, sheet)
+                self._contents(rule.edition, sheet.unit)
+        yield from (self._conditional_lists[key] for key in sorted(self._conditional_lists))
 
     def html(self, page: Rule, sheet: Datasheet) -> Markup:
         edition, unit, standard = page.edition, sheet.unit, standard_bearers(sheet.unit)
         lines = dict.fromkeys(self._lines(edition, standard))
-        shown = {(line.rule, line.weapon) for line in lines}
-        optional = self._lines(edition, unit.descendants(conditional_too=False))
-        others = {(line.rule, line.weapon): line._replace(varies=()) for line in optional}
-        others = {key: line for key, line in others.items() if key not in shown}
+        optional = self._optional_stats(page, sheet)
         rules = self._rules(edition, standard, list(unit.models()), self._marks(page))
         html: Markup = self._macros.datasheet(
             sheet=sheet,
             standard=self._tables.tables(lines),
             marked=[(line, own) for line in lines for own in line.varies],
-            optional=self._tables.tables(others.values()),
-            optional_count=len(others),
-            shows_optional=len(others) <= _LONGEST_OPEN_LIST or len({line.rule.kind for line in lines}) < 2,
+            optional=optional,
+            shows_optional=optional.length <= _LONGEST_OPEN_LIST or len({line.rule.kind for line in lines}) < 2,
             rules=[link for (_, held), link in rules.items() if not held.needs],
             conditional_rules=[(link, held.needs) for (_, held), link in rules.items() if held.needs],
             own_texts=[
@@ -54,6 +59,14 @@ class Datasheets:
             options=self._contents(edition, unit),
         )
         return html
+
+    def _optional_stats(self, page: Rule, sheet: Datasheet) -> LongList:
+        """Of what it may take, and does not start with."""
+        shown = {line[:2] for line in self._lines(page.edition, standard_bearers(sheet.unit))}
+        optional = self._lines(page.edition, sheet.unit.descendants(conditional_too=False))
+        lines = {line[:2]: line for line in optional if line[:2] not in shown}.values()
+        bare = [line._replace(varies=()) if line.varies else line for line in lines]
+        return LongList(f"stats {page.edition}", page.slug, len(bare), lambda: self._tables.pieces(bare))
 
     def _marks(self, unit: Rule) -> dict[str, Markup]:
         """By the name of each rule that an erratum gave it."""
@@ -95,10 +108,17 @@ class Datasheets:
         html: Markup = self._macros.contents(
             [(self._name(edition, own), own) for own in has],
             [self._option(edition, own) for own in sorted(choices, key=lambda own: not _holds_models(own))],
-            [self._option(edition, own) for own in conditional],
+            conditional and self._conditional(edition, conditional),
             list(dict.fromkeys(own.name for own in conditional)),
         )
         return html
+
+    def _conditional(self, edition: str, options: list[Option]) -> LongList:
+        """Named by what it says, as many units have the same."""
+        lines = bulleted(self._option(edition, own) for own in options)
+        html = "".join(lines)
+        found = LongList(f"options {edition}", html, html.count("<li"), lambda: lines)
+        return self._conditional_lists.setdefault((edition, found.key), found)
 
     def _option(self, edition: str, option: Option) -> Markup:
         if option not in self._options:
@@ -108,14 +128,16 @@ class Datasheets:
             contents = self._contents(edition, option) if option.options and not is_only_named else ""
             is_long = not _holds_models(option) and size > _LONGEST_OPEN_LIST and contents
             brought = ((self._kb.by_data_id.get((edition, own.link_id)), own.name) for own in rules_brought(option))
-            rules = [self._text.named_link(rule, name, value_given(name, rule)) for rule, name in brought if rule]
+            rules = [
+                listed(self._text.named_link(rule, name, value_given(name, rule))) for rule, name in brought if rule
+            ]
             self._options[option] = self._macros.option(self._name(edition, option), option, rules, contents, is_long)
         return self._options[option]
 
     def _name(self, edition: str, option: Option) -> Markup:
         if option not in self._names:
             rule = self._kb.by_data_id.get((edition, "" if option.sort == "group" else main_text(option)))
-            self._names[option] = self._text.named_link(rule, option.name) if rule else escape(option.name)
+            self._names[option] = listed(self._text.named_link(rule, option.name)) if rule else escape(option.name)
         return self._names[option]
 
 

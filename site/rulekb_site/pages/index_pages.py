@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment
+from markupsafe import Markup
 
 from rulekb.compendium import Compendium
 from rulekb.language.names import sort_key
@@ -14,9 +16,10 @@ from rulekb.model.rule import Rule
 from rulekb_ingest.model.entry import RULE, UNIT
 from rulekb_site.writers import addresses, labels
 from rulekb_site.writers.html import RuleText
-from rulekb_site.writers.labels import blurb, letter_of, points_of
+from rulekb_site.writers.labels import blurb, letter_of
 
 from .books import Books
+from .long_lists import LongList, bulleted
 from .stat_tables import StatTables
 from .templating import Page
 
@@ -25,6 +28,12 @@ class IndexPages:
     def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, books: Books) -> None:
         self._books = books
         self._kb, self._env, self._text, self._tables = kb, env, text, tables
+        self._priced = cache(cast(Any, env.get_template("parts.jinja").module).priced)
+
+    def long_lists(self) -> Iterator[LongList]:
+        for edition in self._kb.editions:
+            for name, members in self._kb.factions(edition.id).items():
+                yield self._faction(edition, name, members)["shared_units"]
 
     def __iter__(self) -> Iterator[Page]:
         for edition in self._kb.editions:
@@ -72,18 +81,23 @@ class IndexPages:
             for heading, ids in faction.army_rules.items()
         }
         uses = Counter((rule.kind, rule.name) for rule in members)
+
+        def title(rule: Rule) -> str:
+            """Copies that several factions share are named after the first of them."""
+            return rule.name if rule.name and rule.variant and uses[rule.kind, rule.name] == 1 else rule.title
+
+        def priced(units: list[Rule]) -> list[Markup]:
+            return bulleted((self._priced(own, title(own)) for own in units), "rk-priced")
+
         return {
             "name": name,
             "draws_on": [other for faction in with_units for other in faction.draws_on],
-            # Copies that several factions share are named after the first of them.
-            "title": lambda rule: (
-                rule.name if rule.name and rule.variant and uses[rule.kind, rule.name] == 1 else rule.title
-            ),
+            "title": title,
             "own": own,
+            "own_units": priced(own.get(UNIT, [])),
             "army_rules": army_rules,
-            "shared_units": shared_units,
+            "shared_units": LongList(f"units {edition.id}", name, len(shared_units), partial(priced, shared_units)),
             "link": self._text.named_link,
-            "points": points_of,
         }
 
 

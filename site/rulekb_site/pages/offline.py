@@ -16,14 +16,13 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .assets import ASSETS, VERSION_LENGTH
+from .assets import ASSETS, COMPRESSION, VERSION_LENGTH
 
 # On average. A device unpacks a pack to show a page.
 _FILES_OF_A_PACK = 64
 _BYTES_OF_A_LONE_FILE = 60_000
 # Past this, the reader is asked before everything is saved.
 _LARGE_BYTES = 2_000_000
-_COMPRESSION = 4  # of zlib's 9: every build pays for this in time
 # Hosts read these and do not serve them, and they may hold passwords: _headers, .htaccess, CNAME.
 _FOR_THE_HOST = re.compile(r"(?:^|/)[._]|(?:^|/)[^./]+$")
 _TYPES = mimetypes.MimeTypes().types_map[True] | {".js": "text/javascript", ".webp": "image/webp"}
@@ -46,7 +45,7 @@ class _Pack:
 
     def compressed(self) -> bytes:
         header = json.dumps(self.files, separators=(",", ":")).encode()
-        return zlib.compress(b"".join([header, b"\n", *self._starts]), _COMPRESSION)
+        return zlib.compress(b"".join([header, b"\n", *self._starts]), COMPRESSION)
 
 
 def ends_a_pack(path: str) -> bool:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
+from itertools import starmap
 from typing import Any, cast
 
 from jinja2 import Environment
@@ -19,12 +21,13 @@ from rulekb.model.rule import Rule
 from rulekb_ingest.model.entry import ERRATUM, UNIT
 from rulekb_ingest.model.source import position
 from rulekb_site.writers import labels
-from rulekb_site.writers.html import RuleText
+from rulekb_site.writers.html import RuleText, listed
 from rulekb_site.writers.labels import blurb, points_of
 
 from . import neighbourhood
 from .books import Books
 from .datasheets import Datasheets
+from .long_lists import LongList, bulleted
 from .stat_tables import StatTables
 from .templating import Page
 
@@ -37,6 +40,8 @@ class RulePages:
         self._tables, self._datasheets = tables, Datasheets(kb, env, text, tables)
         self._books, self._book_macros = books, cast(Any, env.get_template("book.jinja").module)
         self._amendment_macros: Any = env.get_template("amendment_parts.jinja").module
+        parts: Any = env.get_template("parts.jinja").module
+        self._user = cache(lambda user, value: parts.user(listed(text.rule_link(user)), value))
         self._templates = [env.get_template(name) for name in ("rule.jinja", "listed.jinja")]
         changes = [change for diff in diffs for change in diff.changes]
         self._unpaired: dict[Rule, list[tuple[Change, Edition]]] = defaultdict(list)
@@ -47,6 +52,11 @@ class RulePages:
                     self._unpaired[change.rule].append((change, other))
         self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
+
+    def long_lists(self) -> Iterator[LongList]:
+        for rule in self._kb.rules:
+            yield from self._bearers_and_citing(rule)[0].values()
+        yield from self._datasheets.long_lists()
 
     def written(self) -> Iterator[Page]:
         for page in self._kb.pages:
@@ -106,9 +116,11 @@ class RulePages:
 
     def _picture(
         self, rule: Rule, citing: list[Rule], cited: Iterable[list[Reference]], sure: list[Rule]
-    ) -> neighbourhood.Picture:
-        """`sure` are its undisputed counterparts."""
+    ) -> neighbourhood.Picture | None:
+        """`sure` are its undisputed counterparts. One of those alone is no picture: the page's head has it."""
         targets = [self._kb.rule(first.target) for first, *_ in cited if first.target]
+        if not citing and not targets and len(sure) < 2:
+            return None
         earlier = [other for other in sure if self._order[other.edition] < self._order[rule.edition]]
         later = [other for other in sure if self._order[other.edition] > self._order[rule.edition]]
         return neighbourhood.picture(rule, citing, targets, earlier, later)
@@ -131,7 +143,7 @@ class RulePages:
                 notes[clause.number] = notes.get(clause.number, Markup()) + macro(own, self._text, "../")
         return notes
 
-    def _bearers_and_citing(self, rule: Rule) -> tuple[dict[str, list[tuple[Markup, str | None]]], list[Rule]]:
+    def _bearers_and_citing(self, rule: Rule) -> tuple[dict[str, LongList], list[Rule]]:
         """What has it, under a heading for each kind, with the value. And the rules whose words cite it."""
         bearers: dict[tuple[bool, bool, str], dict[tuple[Rule, str | None], None]] = defaultdict(dict)
         citing: dict[Rule, None] = {}
@@ -145,13 +157,15 @@ class RulePages:
                 bearers[reference.is_optional, source.kind != UNIT, source.kind][source, reference.value] = None
             elif source is not rule:
                 citing[source] = None
-        lists = {
-            f"{labels.kind_label(kind, several=True)} that {'may have' if is_optional else 'have'} it": [
-                (self._text.rule_link(source), value) for source, value in found
-            ]
-            for (is_optional, _, kind), found in sorted(bearers.items())
-        }
+        lists = {}
+        for (is_optional, _, kind), found in sorted(bearers.items()):
+            heading = f"{labels.kind_label(kind, several=True)} that {'may have' if is_optional else 'have'} it"
+            pieces = partial(self._users, found)
+            lists[heading] = LongList(f"users {rule.edition}", f"{rule.slug} {heading}", len(found), pieces)
         return lists, list(citing)
+
+    def _users(self, found: Iterable[tuple[Rule, str | None]]) -> list[Markup]:
+        return bulleted(starmap(self._user, found), "rk-users")
 
     def _unlinked_users(self, rule: Rule) -> list[User]:
         """Upgrades that have a rule and no page. A weapon's profile is often named a little unlike the weapon."""

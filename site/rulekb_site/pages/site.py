@@ -27,6 +27,7 @@ from .change_pages import Comparisons, report_pages
 from .data import ScriptData
 from .history_pages import feeds, history_pages
 from .index_pages import IndexPages
+from .long_lists import list_files
 from .offline import manifest
 from .reports.report import Reports
 from .rule_pages import RulePages
@@ -90,19 +91,22 @@ class Site:
     def _batches(self) -> Iterator[Iterable[File]]:
         """Each is made when it is iterated. What every page needs comes first, and then the longest."""
         kb, env, reports = self._kb, self._env, self._reports
+        comparisons = Comparisons(kb, env, self._text, self._diffs)
 
         def framed(*pages: Iterable[Page]) -> Iterator[File]:
             return ((page.path, self.layout.wrap(page)) for page in chain(*pages))
 
         yield self.layout.assets.files()
         yield self._data.files()
+        yield list_files(self._rule_pages.long_lists())
+        yield list_files(chain(self._index_pages.long_lists(), *(report.long_lists(env) for report in reports)))
+        yield list_files(comparisons.long_lists())
         yield ((picture_path(image), image.webp) for image in site_images(kb).values())
         yield chain(self._small_files(), framed(_top_pages(kb, env, self._diffs, self._is_preview)))
         yield framed(self._index_pages, amendment_pages(kb, env, self._text), report_pages(kb, env, reports))
         yield framed(history_pages(kb, env, reports), self._rule_pages.written())
         for rules in batched(kb.rules, lambda rule: rule.url):
             yield framed(map(self._rule_pages.page, rules))
-        comparisons = Comparisons(kb, env)
         for diff in self._diffs:
             for changes in batched(filter(has_comparison, diff.changes), addresses.comparison):
                 yield framed(map(partial(comparisons.page, diff), changes))

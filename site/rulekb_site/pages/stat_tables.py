@@ -13,7 +13,7 @@ from rulekb.compendium import Compendium
 from rulekb.model.datasheet import Varying
 from rulekb.model.rule import Rule
 from rulekb_ingest.evidence.kinds import is_figure
-from rulekb_site.writers.html import RuleText
+from rulekb_site.writers.html import RuleText, listed
 
 # A column is narrow if this share of its values are figures.
 _FIGURE_SHARE = 0.8
@@ -59,6 +59,7 @@ class StatTables:
             for rule in rules:
                 by_kind[edition, rule.kind].append(rule)
         self._columns = {key: Columns.of(rules) for key, rules in by_kind.items()}
+        self._openings: dict[tuple[str, str], Markup] = {}
         self._rows: dict[Line, Markup] = {}
 
     def columns(self, rule: Rule) -> Columns:
@@ -76,27 +77,31 @@ class StatTables:
         return [Line(mode, weapon) for mode in dict.fromkeys(found) if mode]
 
     def tables(self, lines: Iterable[Line]) -> Markup:
-        """One for each kind, in the order in which the kinds first come."""
+        return Markup("".join(self.pieces(lines)))
+
+    def pieces(self, lines: Iterable[Line]) -> Iterator[Markup]:
+        """A table for each kind, in the order in which the kinds first come."""
         by_kind: dict[str, list[Line]] = defaultdict(list)
         for line in lines:
             by_kind[line.rule.kind].append(line)
-        return Markup("").join(
-            self._macros.table(kind, self.columns(own[0].rule), dict.fromkeys(map(self._cells, own)))
-            for kind, own in by_kind.items()
-        )
+        for kind, own in by_kind.items():
+            if (key := (own[0].rule.edition, kind)) not in self._openings:
+                self._openings[key] = self._macros.opening(kind, self._columns[key])
+            yield self._openings[key]
+            yield from dict.fromkeys(map(self._row, own))
+            yield self._macros.closing
+
+    def _row(self, line: Line) -> Markup:
+        if line not in self._rows:
+            self._rows[line] = self._macros.row + self._cells(line)
+        return self._rows[line]
 
     def _cells(self, line: Line) -> Markup:
-        if line not in self._rows:
-            rule, now, marked = line.rule, dict(line.cells), {own.field for own in line.varies}
-            values = {name: escape(value) for name, value in now.items()}
-            values |= {
-                f.name: self._text.passage(f.value)
-                for f in rule.fields
-                if now.get(f.name, str(f.value)) == str(f.value)
-            }
-            values |= {name: values.get(name, "") + Markup("<sup>†</sup>") for name in marked}
-            self._rows[line] = self._macros.cells(self._name(line), self.columns(rule), values)
-        return self._rows[line]
+        rule, now = line.rule, dict(line.cells)
+        own = {f.name: self._text.passage(f.value) for f in rule.fields if now.get(f.name) in (None, str(f.value))}
+        values = {name: escape(value) for name, value in now.items() if name not in own} | own
+        values |= {name: values.get(name, "") + Markup("<sup>†</sup>") for name in {own.field for own in line.varies}}
+        return listed(self._macros.cells(self._name(line), self.columns(rule), values))
 
     def _name(self, line: Line) -> Markup:
         rule, weapon = line.rule, line.weapon

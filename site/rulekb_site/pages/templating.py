@@ -18,7 +18,7 @@ from rulekb.language.sameness import changed_pictures
 from rulekb.model.edition import Edition
 from rulekb_ingest.model.source import position
 from rulekb_site.writers import addresses, changes, events, labels, options, renumbering
-from rulekb_site.writers.html import colour_classes
+from rulekb_site.writers.html import colour_classes, listed
 from rulekb_site.writers.phrases import merged, one_side
 from rulekb_site.writers.pictures import picture_html
 from rulekb_site.writers.terminal import visible
@@ -28,7 +28,20 @@ from .assets import Assets, material_folder
 _SLOT = "\0"
 
 
+# A large site has a million tags, so the templates lose what HTML does not need as they are compiled.
+_BLOCK = "p|div|ul|li|h[1-6]|nav|section|details|summary|table|thead|tbody|tr|svg|path"
+_INDENT = re.compile(r"(?<=\n) +")
+_NEEDLESS = re.compile(r"</(?:li|td|th|tr|thead|tbody|dt|dd|option)>")
+_AFTER_A_BLOCK = re.compile(rf"(</?(?:{_BLOCK})\b[^<>]*>)\n+")
+_PLAIN_VALUE = re.compile(r'( (?:class|scope|role|tabindex|type|x|y|width|height))="([\w-]+)"(?=[ >])')
+
+
 class _Environment(jinja2.Environment):
+    def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
+        if name == "feed.jinja":  # XML
+            return source
+        return _PLAIN_VALUE.sub(r"\1=\2", _NEEDLESS.sub("", _AFTER_A_BLOCK.sub(r"\1", _INDENT.sub("", source))))
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Each page copies these, and Jinja's own chain of maps is slow to copy."""
         return {**self.globals, **(d or {})}
@@ -49,8 +62,8 @@ def _compiled_templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        # Compiling the templates takes a tenth of a small build. The number changes with the options above.
-        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="rulekb-1-%s.cache"),
+        # Compiling takes a tenth of a small build. The number changes with the options and patterns above.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="rulekb-2-%s.cache"),
     )
     env.globals |= {
         "labels": labels,
@@ -69,6 +82,7 @@ def _compiled_templates() -> jinja2.Environment:
         "slug": slug,
         "one_side": one_side,
         "merged": merged,
+        "listed": listed,
         "position": position,
         "printable": visible,
         "slugs": lambda names: " ".join(map(slug, names)),
@@ -105,7 +119,7 @@ class Layout:
         ids = list(kb.by_edition)
         headers = {id_: macros.header(kb, "../", id_, "") for id_ in ("", *ids)}
         self.assets = Assets(
-            {"editions": ids, "offline": offline, "headers": headers, "links": macros.links("../", extra_links)}
+            {"editions": ids, "offline": offline, "headers": headers, "footer": macros.footer(kb, "../", extra_links)}
         )
         self._render = partial(
             env.get_template("layout.jinja").render, kb=kb, extra_links=extra_links, assets=self.assets
@@ -123,4 +137,6 @@ class Layout:
         head += page.head
         if self._project.settings.url:
             head += f'<link rel="canonical" href="{escape(self._project.settings.url.rstrip("/"))}/{quote(page.path)}">'
-        return above_title, f"{escape(title)}{above_head}{head}", above_body, page.body, below
+        # Links are written from the site's top, so that pages can share them. Most stay in the page's own folder.
+        body = page.body.replace(f' href="{root}{page.path.rpartition("/")[0]}/', ' href="') if root else page.body
+        return above_title, f"{escape(title)}{above_head}{head}", above_body, body, below

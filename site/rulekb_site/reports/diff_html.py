@@ -15,7 +15,7 @@ from .proofs import Proofs
 def diff_html(kb: Compendium, diffs: Sequence[Diff]) -> str:
     editions = tuple(dict.fromkeys([*kb.editions, *(diff.old for diff in diffs)]))
     env = environment(editions)
-    env.globals["printed"] = Proofs(kb)
+    env.globals |= {"printed": Proofs(kb), "is_standalone": True}
     return env.get_template("standalone.jinja").render(
         diffs=diffs,
         title=labels.diff_title(diffs[0]) if len(diffs) == 1 else kb.title,

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import groupby
 from textwrap import shorten
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from rulekb.model.diff import Change, Diff, Passage, Point, Row, Sweep, Value
 
 SWEEPING = "Throughout"
-_FEWEST_ON_A_CARD = 6
+_FEWEST_ON_A_CARD, _MOST_ON_A_SHORT_CARD = 6, 10
 _QUOTATIONS_A_SIDE = 2
 _SHORT_SIDE, _VALUES_IN_A_GIST = 60, 3
 
@@ -58,12 +57,17 @@ def card(change: Change) -> tuple[list[Shown], int]:
     return figures + others[:room], len(others[room:])
 
 
+def short_card(change: Change) -> tuple[list[Shown], int]:
+    """For a rule's own page, where a unit's fifty new prices would bury the rest."""
+    shown, more = card(change)
+    return shown[:_MOST_ON_A_SHORT_CARD], more + len(shown[_MOST_ON_A_SHORT_CARD:])
+
+
 def _is_a_changed_figure(value: Value) -> bool:
     has_figure = value.kind == "number" or any(map(str.isdigit, f"{value.old}{value.new}"))
     return bool(value.old and value.new) and has_figure
 
 
-@lru_cache(maxsize=1 << 12)  # what many factions carry is on the page of each
 def gist(change: Change) -> str:
     """Its first few values in one line."""
     shown = [_short_value(value) for value, _ in card(change)[0][:_VALUES_IN_A_GIST]]

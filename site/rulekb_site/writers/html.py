@@ -138,11 +138,12 @@ class RuleText:
         taken = set(counted_anchors(entry))
         cells = []
         for field in sorted(entry.fields, key=lambda field: not is_figure(field.value.plain)):
-            wide = "" if is_figure(field.value.plain) else ' class="rk-wide"'
+            wide = "" if is_figure(field.value.plain) else " class=rk-wide"
             anchor = f' id="{slug(field.name)}"' if anchors and field.label and slug(field.name) not in taken else ""
             taken.add(slug(field.name))
-            cells.append(f"<div{wide}{anchor}><dt>{escape(field.name)}</dt><dd>{self.passage(field.value)}</dd></div>")
-        return Markup(f'<dl class="rk-fields">{"".join(cells)}</dl>')
+            cells.append(f"<div{wide}{anchor}><dt>{_escaped(field.name)}<dd>{self.passage(field.value)}</div>")
+        html = f'<dl class="rk-fields">{"".join(cells)}</dl>'
+        return listed(html) if anchors else Markup(html)
 
     def passage(self, text: Text) -> Markup:
         if text not in self._passages:
@@ -255,8 +256,8 @@ class RuleText:
     def link(self, reference: Reference, words: str) -> Markup:
         """`words` is HTML."""
         if not reference.target:
-            why = "Several rules fit this name" if reference.candidates else "Not in these sources"
-            return Markup(f'<span class="rk-missing" title="{why}" data-why="{why.lower()}">{words}</span>')
+            several = " rk-missing--several" * bool(reference.candidates)
+            return Markup(f'<span class="rk-missing{several}">{words}</span>')
         value = f' data-value="{escape(reference.value)}"' if reference.value else ""
         if not reference.broken:
             return Markup(f'<a class="rk-ref" href="{self.address(reference)}"{value}>{words}</a>')
@@ -266,6 +267,11 @@ class RuleText:
         return Markup(
             f'<a class="rk-ref rk-foreign" href="{self.address(reference)}"{value} title="{title}">{words}{badge}</a>'
         )
+
+
+def listed(markup: str) -> Markup:
+    """For a list of names, options or stats. Every link there has a preview, and needs no class to say so."""
+    return Markup(str(markup).replace('<a class="rk-ref" ', "<a "))
 
 
 def _styled(text: Text, start: int, end: int, outside: bool) -> str:

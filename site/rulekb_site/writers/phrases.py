@@ -22,18 +22,20 @@ def one_side(phrases: Iterable[Phrase], is_new: bool) -> Markup:
 
 
 def merged(phrases: Iterable[Phrase]) -> Markup:
+    """The old side can be made of it again, with each `data-old` in place of its words."""
     pieces = []
     for phrase in phrases:
         new = html.escape(phrase.new)
+        old = new if phrase.old == phrase.new else html.escape(phrase.old)
         if not phrase.changed:
-            pieces.append(new)
+            pieces.append(new if old == new else f'<span data-old="{old}">{new}</span>')
         elif phrase.is_sweeping:
-            pieces.append(f'<span class="rk-swept" title="Before: {html.escape(phrase.old or "nothing")}">{new}</span>')
+            pieces.append(f'<span class="rk-swept" title="Before: {old or "nothing"}" data-old="{old}">{new}</span>')
         else:
-            pieces += [_marked("del", html.escape(phrase.old), phrase), _marked("ins", new, phrase)]
+            pieces += [_marked("del", old, phrase), _marked("ins", new, phrase)]
     return Markup("".join(pieces))
 
 
 def _marked(tag: str, words: str, phrase: Phrase) -> str:
-    key = ' class="rk-key"' * phrase.has_value
+    key = " class=rk-key" * phrase.has_value
     return f"<{tag}{key}>{words}</{tag}>" if words else ""

@@ -124,7 +124,9 @@ def site(top):
 
 
 def _is_our_fault(message):
-    """A test's server may go before its page does."""
+    """A test's server may go before its page does. With scripts off, a browser guesses the icon's address."""
+    if message.location["url"].endswith("/favicon.ico"):
+        return False
     return message.type == "error" and not re.search("ERR_CONNECTION|ERR_SOCKET_NOT_CONNECTED", message.text)
 
 

@@ -16,7 +16,7 @@ def test_a_unit_reads_like_a_datasheet_on_a_phone(visit, site):
         "8",
     ]
     expect(page.locator(".rk-own")).to_contain_text("+1 Skill against")
-    expect(page.locator(".rk-options li.rk-option--upgrade", has_text="Arbalest")).to_contain_text("+6")
+    expect(page.locator(".rk-options li:not([class])", has_text="Arbalest")).to_contain_text("+6")
     page.tap(".rk-stats a:text('Smoulder (5+)')")
     expect(page.locator(".rk-preview")).to_contain_text("Smoulder")
 

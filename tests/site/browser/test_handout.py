@@ -166,10 +166,10 @@ def test_a_handout_from_rule_names(visit, site):
 
 def test_what_changed_for_my_army_in_either_direction(visit, site):
     page = visit(site + "handout.html#edition=1e&to=2e&list=Iron+Nerve,Mirror+Shot")
-    expect(page.locator(".rk-value").first).to_have_text('9"→12"')
+    expect(page.locator(".rk-values li > span").first).to_have_text('9"→12"')
     expect(page.locator("#_sheet .rk-banner")).to_have_text("Not in Second edition: Mirror Shot")
     page.goto(site + "handout.html#edition=2e&to=1e&list=Steadfast")
-    expect(page.locator(".rk-value").first).to_have_text('12"→9"')
+    expect(page.locator(".rk-values li > span").first).to_have_text('12"→9"')
 
 
 def test_a_handout_never_passes_off_an_older_rule_as_a_newer_one(visit, site):

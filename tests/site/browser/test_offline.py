@@ -49,7 +49,7 @@ def test_after_one_visit_everything_works_with_the_server_gone(visit, host, site
     page.tap(".rk-text a.rk-ref")
     expect(page.locator(".rk-preview")).to_contain_text("Fury")
     page.goto(f"{address}/my%20site/changes/1e/2e/fury--fury.html")
-    expect(page.locator(".rk-value").first).to_have_text("1→D3")
+    expect(page.locator(".rk-values li > span").first).to_have_text("1→D3")
     page.goto(f"{address}/my%20site/")
     expect(page.locator("h1")).to_have_text("Ashfall")
 

@@ -83,7 +83,7 @@ def test_the_apps_files_open(handout, shared, file, unit):
 def test_stat_lines_stay_apart_on_the_narrowest_phone(handout, militia):
     handout.set_viewport_size({"width": 320, "height": 700})
     crowded = """() => [...document.querySelectorAll('.rk-stats tr')].flatMap(row => {
-        const inks = [...row.querySelectorAll(':scope > :not(:first-child, .rk-wide)')].map(cell => {
+        const inks = [...row.querySelectorAll(':scope > :not(:first-child, .rk-wide, [data-label])')].map(cell => {
             const range = document.createRange();
             range.selectNodeContents(cell);
             return range.getBoundingClientRect();

@@ -46,12 +46,12 @@ rulekb.changesSheet = (() => {
   function valueRow({ old, fresh, field, quoted, standing }) {
     const isOptional = standing === "optional";
     const value = element(
-      "span.rk-value", {},
+      "span", {},
       old ? element("del", {}, old) : element("i", {}, isOptional ? "now standard" : "new"),
-      old && fresh && element("span.rk-arrow", { role: "img", "aria-label": "becomes" }, "→"),
+      old && fresh && "→",
       fresh ? element("ins", {}, fresh) : element("i", {}, isOptional ? "now optional" : "gone"),
     );
-    return element("li", {}, field && element("span.rk-subject", {}, field), value, quoted && element("q", {}, quoted));
+    return element("li", {}, field && element("b", {}, field), value, quoted && element("q", {}, quoted));
   }
 
   // The price of an option that the army has not taken is no news to it. An option may be "Weapon (Model)".

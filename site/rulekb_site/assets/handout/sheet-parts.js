@@ -17,7 +17,7 @@ rulekb.sheetParts = (() => {
   function statRow({ rule, name, cells }, columnNames) {
     const contentOf = (cell) => cell && [cell.nodes.map((node) => node.cloneNode?.(true) ?? node), cell.isUnsure && "†"];
     const cellFor = (column) => contentOf(cells.find((cell) => cell.name === column.name));
-    const tagFor = (column) => (column.isWide ? ["td.rk-wide", { "data-label": column.name }] : ["td", {}]);
+    const tagFor = (column) => (column.isWide ? ["td", { "data-label": column.name }] : ["td", {}]);
     return element("tr", {}, element("th", { scope: "row" }, link(rule, name)), columnNames.map((column) => element(...tagFor(column), cellFor(column))));
   }
 

@@ -22,11 +22,12 @@ Object.assign(rulekb, (() => {
     },
   };
 
-  // The list of names gives the version of every other file. It has none itself, so the host is asked whether it is new.
+  // The list of names gives the version of each file that has rules by their numbers. For the others, and for that list
+  // itself, the host is asked whether they are new.
   async function versionOf(name) {
-    if (name !== "names") return (await load("names")).versions[name];
+    if (!/^(?:names|lists-.*)$/.test(name)) return (await load("names")).versions[name];
     if (location.protocol.startsWith("http") && !navigator.serviceWorker?.controller) {
-      const asking = fetch(`${root}assets/data/names.js`, { cache: "no-cache", signal: AbortSignal.timeout(GIVE_UP_AFTER) });
+      const asking = fetch(`${root}assets/data/${name}.js`, { cache: "no-cache", signal: AbortSignal.timeout(GIVE_UP_AFTER) });
       await asking.then((response) => response.blob(), () => { /* its script tag will fail in turn */ });
     }
     return "";
@@ -55,10 +56,16 @@ Object.assign(rulekb, (() => {
     return new Unavailable(OTHER_BUILD);
   }
 
+  function inflated(base64) {
+    const text = atob(base64), bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+  }
+
   // Rules are numbered afresh in each build, so another build's data would put one rule's text under another's name.
   function provide(name, version, data) {
     const file = files.get(name);
-    if (version === file?.version) file.resolve(data);
+    if (version === file?.version) file.resolve(typeof data === "string" ? inflated(data) : data);
     else file?.reject?.(outdated());
   }
 

@@ -6,7 +6,6 @@ rulekb.ready(() => {
   "use strict";
   const controls = [...document.querySelectorAll("[data-filter]")];
   if (!controls.length) return;
-  const items = [...document.querySelectorAll("[data-keys]")];
   const tally = document.querySelector(".rk-tally");
   const texts = new Map();
 
@@ -56,14 +55,16 @@ rulekb.ready(() => {
   }
 
   function apply() {
+    const items = [...document.querySelectorAll("[data-keys]")];
     const tests = controls.map((control) => testOf(control, rulekb.state()));
     for (const item of items) item.hidden = !tests.every((test) => test(item));
     const shownIn = (holder) => holder.querySelectorAll("[data-keys]:not([hidden])").length;
     for (const holder of document.querySelectorAll("[data-holds]")) {
+      if (holder.matches("details") && rulekb.state().get("words")) holder.open = true;
+      if (holder.querySelector("[data-list]")) continue; // its items are still to come
       holder.hidden = !shownIn(holder);
       const count = holder.querySelector("[data-count]");
       if (count) count.textContent = shownIn(holder);
-      if (holder.matches("details") && rulekb.state().get("words")) holder.open = true;
     }
     for (const section of document.querySelectorAll("section[data-group]")) {
       for (const part of document.querySelectorAll(`[data-group="${section.dataset.group}"]`)) part.hidden = !shownIn(section);
@@ -91,5 +92,6 @@ rulekb.ready(() => {
   }
   // A plain anchor, such as a letter of an index, leaves the choices as they are.
   addEventListener("hashchange", () => (location.hash.includes("=") || !location.hash) && apply());
+  document.addEventListener("rulekb:filled", apply);
   apply();
 });

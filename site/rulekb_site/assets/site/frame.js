@@ -16,14 +16,15 @@
   if (saved.get("theme")) page.dataset.theme = saved.get("theme");
   document.head.append(
     element("meta", { name: "theme-color", content: "#1f2430" }),
+    element("link", { rel: "icon", href: `${root}assets/icon.svg` }),
     element("link", { rel: "apple-touch-icon", href: `${root}assets/icon-192.png` }),
   );
   rulekb.ready(() => {
-    const footer = document.querySelector(".rk-footer");
+    const footer = document.querySelector(".rk-footer") ?? document.body.appendChild(element("footer.rk-footer"));
     if (!document.querySelector(".rk-menu")) {
       document.querySelector(".rk-header").innerHTML = rooted(settings.headers[settings.edition ?? ""]);
-      document.querySelector(`.rk-menu [data-menu="${settings.under}"]`)?.setAttribute("aria-current", "true");
-      footer.insertAdjacentHTML("afterbegin", rooted(settings.links));
+      document.querySelector(`.rk-menu [data-menu="${settings.under ?? "rules"}"]`)?.setAttribute("aria-current", "true");
+      footer.insertAdjacentHTML("afterbegin", rooted(settings.footer));
     }
     footer.append(element("p", { id: "_offline", role: "status" }));
     document.querySelector(".rk-theme").addEventListener("click", switchTheme);

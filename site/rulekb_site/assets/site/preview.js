@@ -15,7 +15,7 @@ rulekb.ready(() => {
   let stepsInHistory = 0;
   let isReturningFocus = false;
 
-  const linkAt = (event) => event.target.closest?.("a.rk-ref");
+  const linkAt = (event) => event.target.closest?.("a.rk-ref, :is(.rk-options, .rk-stats, .rk-fields, .rk-names, .rk-folded, .rk-users, .rk-families) a:not([class])");
   const inside = (node) => !!box?.contains(node);
   const banner = (words) => element("p.rk-banner", {}, words);
 

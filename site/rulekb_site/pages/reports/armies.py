@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -59,7 +58,6 @@ class Armies:
             for own in diff.changes
             if not own.rule.listing.is_model
         }
-        self.lines = cache(self._lines)
 
     def __iter__(self) -> Iterator[Army]:
         """A faction of the later edition, with all those that it was. One that is gone stands by itself."""
@@ -112,7 +110,7 @@ class Armies:
             [own for own in news if not own.old and has(own, ids)],
         )
 
-    def _lines(self, unit: Change) -> list[Line]:
+    def lines(self, unit: Change) -> list[Line]:
         old, new = (self._stat_lines(rule, found) for rule, found in zip(unit.sides, self._by_data_id, strict=True))
         pairs = [(a, b) for a in old for b in new if (a, b) in self._pairs]
         lost, gained = (

@@ -1,26 +1,31 @@
 """The pages of one report: between two editions, or from one revision to the next."""
 
+from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from jinja2 import Environment
+from markupsafe import Markup
 
 from rulekb.compendium import Compendium
 from rulekb.history.timeline import History
 from rulekb.language.names import slug, sort_key
-from rulekb.model.diff import Diff
+from rulekb.model.diff import Change, Diff
 from rulekb.model.rule import Rule
 from rulekb_site.pages.index_pages import by_kind
+from rulekb_site.pages.long_lists import LongList, bulleted
 from rulekb_site.pages.templating import Page
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
-from rulekb_site.writers.labels import letter_of
+from rulekb_site.writers.labels import kind_label, letter_of, status_label
 
 from .armies import Armies, Army
 from .briefing import field_changes, price_moves, to_relearn
 from .house_rules import house_rules, is_of_a_layer
 from .parts import Part, parts_of
+
+_UNPAIRED = ("removed", "only-old", "only-new", "added")
 
 
 class Report:
@@ -28,6 +33,7 @@ class Report:
 
     def __init__(self, kb: Compendium, whole: Diff, history: History | None = None) -> None:
         self._kb, self._whole, self._history = kb, whole, history
+        self._lines: dict[tuple[Change, str], Markup] = {}  # what many factions carry is on the page of each
         self.diff = whole.without_unchanged() if history else whole
         if history and whole.revisions:
             self.path = addresses.changelog(whole.new.id, whole.revisions[1].id)
@@ -77,8 +83,52 @@ class Report:
             context = {"part": part, "diff": part.diff, "choices": _choices(part.diff)}
             yield page(part.path, f"{part.title}: {self._title}", "report_part.jinja", **context)
         for path, army in self.armies.items():
-            context = {"army": army, "diff": diff, "lines": self._armies.lines}
+            context = {"army": army, "diff": diff, "sides_of": partial(self._sides, env, shared["root"])}
+            context["lists"] = self._lists(army, env, shared["root"])
             yield page(path, f"{army.name}: {self._title}", "report_army.jinja", **context)
+
+    def long_lists(self, env: Environment) -> Iterator[LongList]:
+        yield from (own for army in self.armies.values() for own in self._lists(army, env, "../").values())
+        yield from (self._sides(env, "../", unit) for unit in self._armies_with)
+
+    def _sides(self, env: Environment, root: str, unit: Change) -> LongList:
+        """A unit's stat lines, then and now. It is as long as the times that it stands in the report."""
+        macros: Any = env.get_template("report_links.jinja").module
+
+        def pieces() -> list[Markup]:
+            today = self._history and self._history.today
+            return [macros.side_by_side(unit, self._armies.lines(unit), self, root, today)]
+
+        name = " ".join(rule.slug for rule in unit.sides)
+        return LongList(f"units {self.path}", name, self._armies_with[unit], pieces)
+
+    @cached_property
+    def _armies_with(self) -> Counter[Change]:
+        return Counter(unit for army in self.armies.values() for unit in army.units)
+
+    def _lists(self, army: Army, env: Environment, root: str) -> dict[str, LongList]:
+        """A faction's changes besides its units, under their headings."""
+        macros: Any = env.get_template("report_links.jinja").module
+        groups: dict[str, list[Change]] = {
+            "Weapons": [own for own in army.carried if own.rule.has_stats],
+            "Rules and wargear": [own for own in army.carried if not own.rule.has_stats],
+        }
+        for change in sorted(army.gone + army.fresh, key=lambda own: _UNPAIRED.index(own.status)):
+            groups.setdefault(kind_label(status_label(change.status, self.diff)), []).append(change)
+
+        def line(change: Change) -> Markup:
+            if (change, root) not in self._lines:
+                self._lines[change, root] = macros.brief(change, self, root, self._history and self._history.today)
+            return self._lines[change, root]
+
+        def pieces(changes: list[Change]) -> list[Markup]:
+            return bulleted(map(line, changes), "rk-brief")
+
+        return {
+            title: LongList(self.path, f"{army.name}: {title}", len(changes), partial(pieces, changes))
+            for title, changes in groups.items()
+            if changes
+        }
 
     @cached_property
     def _armies(self) -> Armies:
@@ -106,6 +156,9 @@ class Reports:
             for history in self._kb.histories_with_revisions
             for step in history.steps
         }
+
+    def __iter__(self) -> Iterator[Report]:
+        return iter((*self.between_editions, *self.changelogs.values()))
 
     def between(self, a: str, b: str) -> Report:
         return next(own for own in self.between_editions if {own.diff.old.id, own.diff.new.id} == {a, b})
