@@ -35,6 +35,8 @@ if __name__ == "__main__":
     live.build()
     for file, old, new in zip(*[iter(edits)] * 3, strict=True):
         print(seconds_after_edit(live, page, Path(project, file), old, new))
+    while live.work_ahead(1):
+        pass
     cold = Site(assemble(open_project(project)), is_preview=True).files()
     if any(live.file(path) != content for path, content in cold):
         sys.exit("The served site differs from a cold build.")

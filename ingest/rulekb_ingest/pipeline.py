@@ -23,7 +23,7 @@ from .outline.cutting import cut
 from .outline.notes import cut_note, name_of_file
 from .outline.pictures import with_pictures
 from .outline.vault import NOTE_ENDINGS
-from .readers import FORMATS, PACKED_FORMATS, PLAIN_FORMATS, detect_format
+from .readers import FORMATS, PLAIN_FORMATS, detect_format, packed_reader
 from .readers.paragraphs import read_lines
 from .text.request import Request
 
@@ -34,12 +34,12 @@ def read_path(
     """`name` is what pages and findings call the file."""
     vocabulary = for_amendments(vocabulary) if options.amends else vocabulary
     file = PackedFile(path, from_disk(name), options, vocabulary, progress)
-    for format, reader in PACKED_FORMATS.items():
-        if reader.recognises(file):
-            source, document = reader.read(file)
-            if options.amends:
-                return _cut_amendments(source, format, document, vocabulary)
-            return _cut(source, format, document, options.level, vocabulary)
+    if packed := packed_reader(file):
+        format, reader = packed
+        source, document = reader.read(file)
+        if options.amends:
+            return _cut_amendments(source, format, document, vocabulary)
+        return _cut(source, format, document, options.level, vocabulary)
     if options.amends:
         return _read_amendments(open_source(path, name, options.encoding), options, vocabulary)
     if options.vault and path.suffix.lower() in NOTE_ENDINGS and not options.format and not options.level:

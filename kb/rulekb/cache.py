@@ -23,7 +23,7 @@ Boxed = tuple[Any]  # so that an empty result counts as found
 
 
 class Job(NamedTuple, Generic[Result]):
-    key: str | None  # from `key_of`. Without one, the result is not kept
+    key: str  # from `key_of`
     make: Callable[[], Result]
     is_current: Callable[[], bool] = lambda: True  # asked afterwards, since a file may be saved while it is read
 
@@ -95,33 +95,40 @@ class Cache:
         boxed = self._current[name] = self._current.get(name) or self._earlier.get(name) or (make(),)
         return cast(Result, boxed[0])
 
-    def forget_unused(self) -> None:
-        """Called after each build of one that stays open."""
-        self._earlier, self._current, self._uses = self._current, {}, Counter()
+    def begin_a_build(self) -> None:
+        """Of one that stays open. The last build may have been cut short, so nothing is forgotten yet."""
+        self._earlier, self._current, self._uses = self._earlier | self._current, {}, Counter()
         self._is_trimmed = False
+
+    def forget_unused(self) -> None:
+        """Called when a build has asked for all that it needs."""
+        self._earlier = {}
 
     def _name_in_memory(self, job: Job[Any]) -> Hashable:
         """Passages are known by identity, so two uses of one result in a build get a copy each."""
-        if not self._stays_open or not job.key:
+        if not self._stays_open:
             return None
         self._uses[job.key] += 1
         return job.key, self._uses[job.key]
 
     def _made(self, job: Job[Any]) -> Boxed | bytes:
         boxed = (job.make(),)
-        if self._shelf and job.key and job.is_current():
-            self._shelf.put(job.key, pickle.dumps(boxed, pickle.HIGHEST_PROTOCOL))
+        if self._shelf:
+            self._shelved(job, boxed)
         return boxed
 
     def _made_in_a_worker(self, job: Job[Any]) -> bytes:
-        """One pickle serves both the shelf and the way back."""
-        data = pickle.dumps((job.make(),), pickle.HIGHEST_PROTOCOL)
-        if self._shelf and job.key and job.is_current():
+        return self._shelved(job, (job.make(),))
+
+    def _shelved(self, job: Job[Any], boxed: Boxed) -> bytes:
+        """One pickle serves both the shelf and the way back from a worker."""
+        data = pickle.dumps(boxed, pickle.HIGHEST_PROTOCOL)
+        if self._shelf and job.is_current():
             self._shelf.put(job.key, data)
         return data
 
-    def _load(self, key: str | None) -> Boxed | None:
-        data = self._shelf.get(key) if self._shelf and key and key not in self._forgotten else None
+    def _load(self, key: str) -> Boxed | None:
+        data = self._shelf.get(key) if self._shelf and key not in self._forgotten else None
         return cast(Boxed, pickle.loads(data)) if data else None
 
 

@@ -53,7 +53,7 @@ class Compendium(RuleGraph):
         project: Project,
         provenance: Provenance,
         references: list[Reference],
-        counterparts: Counterparts,
+        counterparts: Callable[[], Counterparts],
         progress: Progress = silent,
     ) -> None:
         super().__init__(
@@ -75,12 +75,7 @@ class Compendium(RuleGraph):
 
     def graph_alone(self) -> tuple[dict[str, list[Rule]], list[Reference], Counterparts, Sequence[Amendment]]:
         """What makes a `RuleGraph` again. It holds no catalogue, and so is quick to load."""
-        return (
-            self.by_edition,
-            self.all_references,
-            Counterparts(list(self.lineage), self.nearest, self._factions),
-            self.amendments,
-        )
+        return self.by_edition, self.all_references, self.paired, self.amendments
 
     @cached_property
     def spelt_out(self) -> RuleGraph:
@@ -113,7 +108,7 @@ class Compendium(RuleGraph):
         return self._diff(before, after, pairs, outside=False)
 
     def _diff(self, old: Side, new: Side, pairs: list[Pairing], outside: bool) -> Diff:
-        return self.shaped(diff_editions(old, new, pairs, self.project, outside, self.nearest))
+        return self.shaped(diff_editions(old, new, pairs, self.project, outside, self.paired.nearest))
 
     def _pairs(self, old: Side, new: Side) -> list[Pairing]:
         later = {self.original(rule): rule for rule in new.rules}

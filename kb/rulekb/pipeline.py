@@ -1,7 +1,7 @@
 """From a project to all that is known of it: the stages, in order."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from rulekb_ingest.evidence.vocabulary import DEFAULT_VOCABULARY
@@ -19,8 +19,10 @@ from .corrections.file import read_corrections
 from .graph.rules import RuleGraph
 from .lineage.layers import with_layers
 from .lineage.pairing import find_counterparts
-from .lineage.stated import stated_lineage
+from .lineage.stated import Stated, stated_lineage
 from .linking.references import link_rules
+from .model.lineage import Counterparts
+from .model.reference import Reference
 from .model.rule import Rule
 from .project.opening import Project
 from .project.past import at_commit
@@ -51,19 +53,30 @@ def assemble(project: Project, progress: Progress = silent, for_comparing: bool 
     progress("linking")
     references, stale_links = link_rules(settled, project, pages, corrections, for_comparing)
 
-    progress("pairing editions")
     graph = RuleGraph(project, {edition: result.rules for edition, result in settled.items()}, [])
     originals = {edition: list(map(graph.original, rules)) for edition, rules in graph.by_edition.items()}
-    own = {edition: [rule for rule in rules if rule.edition == edition] for edition, rules in originals.items()}
     stated = stated_lineage(originals, corrections)
-    trunk = {edition: rules for edition, rules in own.items() if not bases[edition]}
-    cited = [(own.source, own.target, own.name, own.broken, own.section) for own in references]
-    key = key_of("counterparts", project.settings, corrections, {id_: own.keys for id_, own in readings.items()}, cited)
-    found = project.cache.recall(Job(key, lambda: find_counterparts(trunk, references, stated, project.vocabulary)))
-    counterparts = with_layers(found, own, stated, project)
-
+    files = {edition: sources.keys for edition, sources in readings.items()}
+    counterparts = partial(_counterparts, project, originals, references, stated, (corrections, files), progress)
     provenance = Provenance(settled, pages, corrections, stale_links + stated.stale, stated.unrelated)
     return Compendium(project, provenance, references, counterparts, progress)
+
+
+def _counterparts(
+    project: Project,
+    originals: dict[str, list[Rule]],
+    references: list[Reference],
+    stated: Stated,
+    made_of: object,
+    progress: Progress,
+) -> Counterparts:
+    progress("pairing editions")
+    own = {edition: [rule for rule in rules if rule.edition == edition] for edition, rules in originals.items()}
+    trunk = {edition: rules for edition, rules in own.items() if not project.bases_of(edition)}
+    cited = [(one.source, one.target, one.name, one.broken, one.section) for one in references]
+    key = key_of("counterparts", project.settings, made_of, cited)
+    found = project.cache.recall(Job(key, lambda: find_counterparts(trunk, references, stated, project.vocabulary)))
+    return with_layers(found, own, stated, project)
 
 
 def assemble_at(project: Project, ref: str, progress: Progress) -> Compendium:

@@ -160,7 +160,7 @@ def test_a_nested_entry_keeps_its_figures_on_the_page(project, run, here):
     )
     run("build")
     page = (here / "_site/e/sling.html").read_text("utf-8")
-    assert "<dd>12</dd>" in page
+    assert "<dd>12</div>" in page
     assert "<p>17</p>" in page
 
 

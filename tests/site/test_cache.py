@@ -199,7 +199,7 @@ def test_workers_make_what_one_process_makes(run):
         from rulekb_ingest.files import cores
         from rulekb_site.cli import main
         from rulekb_site.pages import site
-        editions._WORTH_SHARING = sources.WORTH_SHARING = edition.WORTH_SHARING = site._WORTH_SHARING = 0
+        editions._WORTH_SHARING = sources.WORTH_SHARING = edition.WORTH_SHARING = site._LARGE = 0
         editions._PAIRS_A_BATCH, cores._usable_cores = 5, lambda: 2
         main(["build", "-o", "shared", "--no-cache"])
     """

@@ -9,6 +9,7 @@ from rulekb.project import sources
 from rulekb.project.opening import open_project
 from rulekb_ingest.model.errors import InputError
 from rulekb_site.hosting.live_site import LiveSite
+from rulekb_site.pages import site
 from rulekb_site.pages.site import Site
 
 EDITS = [
@@ -62,3 +63,17 @@ def test_a_lender_that_cannot_be_opened_is_a_broken_edit_like_any_other(project)
     assert b"It falls" in live.file("a/glide.html")
     settings.write_text(good)
     assert live.is_stale()
+
+
+def test_a_large_project_shows_an_edit_before_it_compares_and_says_so(project, monkeypatch):
+    project(a="Glide: It falls.\n", b="Glide: It falls.\n")
+    monkeypatch.setattr(site, "_LARGE", 0)
+    live = LiveSite(lambda: open_project(".").with_cache(stays_open=True))
+    for words in ("It soars.", "It soars high."):
+        Path("b.txt").write_text(f"Glide: {words}\n")
+        live.build()
+        draft, built = live.file("b/glide.html").decode(), live.built
+        assert (words in draft, "Comparing the editions" in draft, "In other editions" in draft) == (True, True, False)
+    live.work_ahead(1)
+    assert live.built != built
+    assert live.file("b/glide.html") == dict(Site(assemble(open_project(".")), is_preview=True).files())["b/glide.html"]

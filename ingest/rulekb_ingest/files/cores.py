@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -35,12 +36,48 @@ def results_of(
         if share and len(jobs) > 1:
             gc.collect(0)  # the cycles that workers would have taken with them
         return
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     tasks: list[Callable[[], Any]] = [partial(in_a_worker or work, job) for job in jobs]
-    with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (tasks,)) as pool:
-        yield from pool.map(_do, range(len(jobs)), chunksize=len(jobs) // _MOST_HANDOVERS + 1)
+    done = 0
+    # The system may kill a worker for want of memory. What is left is then done here.
+    with suppress(BrokenExecutor), ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (tasks,)) as pool:
+        for result in pool.map(_do, range(len(jobs)), chunksize=len(jobs) // _MOST_HANDOVERS + 1):
+            done += 1
+            yield result
+    yield from map(work, jobs[done:])
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Begins the work on another core, and gives what waits for its result. If it fails there, it is done here."""
+    if _usable_cores() < 2:
+        yield work
+        return
+    from multiprocessing import Pipe, get_context
+
+    receiving, sending = Pipe(duplex=False)
+
+    def send() -> None:
+        _start_worker([])
+        with suppress(Exception):
+            sending.send(work())
+
+    def result() -> Result:
+        with suppress(EOFError, OSError):
+            return cast(Result, receiving.recv())
+        return work()
+
+    worker = get_context("fork").Process(target=send)
+    with receiving, sending:
+        worker.start()
+        sending.close()
+        try:
+            yield result
+        finally:
+            worker.kill()
+            worker.join()
 
 
 def _do(position: int) -> Any:

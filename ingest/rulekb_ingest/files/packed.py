@@ -29,6 +29,10 @@ class PackedFile:
         limits.check_size(self.path, self.path.stat().st_size, limit=limits.PACKED_BYTES)
         return opening
 
+    @property
+    def is_pdf(self) -> bool:
+        return self.opening.lstrip().startswith(b"%PDF-")
+
     @cached_property
     def members(self) -> dict[str, int]:
         """Each with its checksum. Empty unless it is a zip archive."""

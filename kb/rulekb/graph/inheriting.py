@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from rulekb.model.lineage import Counterparts
 from rulekb.model.reference import Reference
 
 from .rules import RuleGraph
@@ -37,4 +36,4 @@ def spelt_out(graph: RuleGraph) -> RuleGraph:
             found = graph.references_from(rule)
             is_a_layer = graph.edition(edition).base
             references += (replace(r, source=own.id, target=id_in(edition, r)) for r in found) if is_a_layer else found
-    return RuleGraph(graph.project, rules, references, Counterparts(list(graph.lineage), graph.nearest, {}))
+    return RuleGraph(graph.project, rules, references, lambda: graph.paired)

@@ -1,7 +1,8 @@
 """Every rule with its references and its lineage, and the ways to look them up."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 from rulekb.language.cited_numbers import Numbers, typed_number
@@ -12,6 +13,7 @@ from rulekb.model.lineage import Counterparts, Lineage
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule, outside_books
 from rulekb.project.opening import Project
+from rulekb_ingest.files.cores import meanwhile
 from rulekb_ingest.model.errors import InputError, did_you_mean
 
 from .dependencies import Dependencies
@@ -24,36 +26,62 @@ class RuleGraph:
         project: Project,
         rules: dict[str, list[Rule]],
         references: list[Reference],
-        counterparts: Counterparts | None = None,
+        find_counterparts: Callable[[], Counterparts] = lambda: Counterparts([], [], {}),
         amendments: Sequence[Amendment] = (),
     ) -> None:
+        """Pairing the editions is slow, so it waits until something asks for a counterpart."""
         self.project, self.editions, self.vocabulary = project, project.editions, project.vocabulary
         self.by_edition = rules  # those in force, of which some may be a base's
         self.rules = tuple(rule for edition, members in rules.items() for rule in members if rule.edition == edition)
         self.by_id = {rule.id: rule for members in rules.values() for rule in members}
         self.all_references = references  # of written pages too
         self.references = tuple(reference for reference in references if reference.source in self.by_id)
-        lineage, self.nearest, self._factions = counterparts or Counterparts([], [], {})
-        self.lineage = tuple(lineage)
+        self._find_counterparts = find_counterparts
         self.by_data_id = {
             (id_, key): rule for id_, members in rules.items() for rule in members for key in rule.listing.ids
         }
         self._outgoing: dict[str, list[Reference]] = defaultdict(list)
         self._incoming: dict[str | None, list[Reference]] = defaultdict(list)
-        self._links: dict[str, list[Lineage]] = defaultdict(list)
         self._numbers: dict[str, Numbers] = {}
         self._dependencies: dict[str, Dependencies] = {}
         for reference in self.references:
             self._outgoing[reference.source].append(reference)
             self._incoming[reference.target].append(reference)
-        for link in lineage:
-            self._links[link.old].append(link)
-            self._links[link.new].append(link)
         self.amendments = amendments
         self._amendments: dict[str, list[Amendment]] = defaultdict(list)
         for amendment in self.amendments:
             for id_ in amendment.rules:
                 self._amendments[id_].append(amendment)
+
+    @cached_property
+    def paired(self) -> Counterparts:
+        return self._find_counterparts()
+
+    @contextmanager
+    def pairing_meanwhile(self) -> Iterator[None]:
+        """On another core."""
+        if "paired" in vars(self):
+            yield
+            return
+        here = self._find_counterparts
+        with meanwhile(here) as self._find_counterparts:
+            try:
+                yield
+                self.paired  # noqa: B018
+            finally:
+                self._find_counterparts = here
+
+    @cached_property
+    def lineage(self) -> tuple[Lineage, ...]:
+        return tuple(self.paired.lineage)
+
+    @cached_property
+    def _links(self) -> dict[str, list[Lineage]]:
+        links = defaultdict(list)
+        for link in self.lineage:
+            links[link.old].append(link)
+            links[link.new].append(link)
+        return links
 
     def amendments_of(self, rule: Rule) -> list[Amendment]:
         """With those that it inherits. A rule that was written anew has none of its base's."""
@@ -173,8 +201,8 @@ class RuleGraph:
 
     def faction_pairs(self, old: str, new: str) -> list[tuple[str, str]]:
         """The factions of two editions that are one army, in either direction."""
-        backwards = ((b, a) for a, b in self._factions.get((new, old), ()))
-        return sorted([*self._factions.get((old, new), ()), *backwards])
+        backwards = ((b, a) for a, b in self.paired.factions.get((new, old), ()))
+        return sorted([*self.paired.factions.get((old, new), ()), *backwards])
 
     def families(self) -> list[list[Rule]]:
         return find_families(self.rules, self.lineage)

@@ -43,7 +43,9 @@ class Project:
     # Files beyond `files()` that were looked for, such as pictures, each with its digest if it was there.
     looked_at: dict[tuple[Path, Bounds], str | None] = field(default_factory=dict, compare=False)
 
-    def with_cache(self, stays_open: bool = False) -> "Project":
+    def with_cache(self, stays_open: bool = False, on_disk: bool = True) -> "Project":
+        if not on_disk:
+            return replace(self, cache=Cache(None, stays_open))
         own = [self.folder, self.sources] if self.has_corrections else []
         trees = filter(None, map(work_tree, (self.folder, self.sources)))
         return replace(self, cache=Cache(Shelf.of_the_user([*map(resolved, own), *trees]), stays_open))

@@ -65,7 +65,7 @@ def suggest_successors(
 def _with_nearest(found: dict[Rule, list[Guess]], kb: RuleGraph, first: str, second: str) -> Suggestions:
     """The candidates that pairing found plausible, and that a diff names, are always among them."""
     near: dict[Rule, list[Guess]] = defaultdict(list)
-    for own in kb.nearest:
+    for own in kb.paired.nearest:
         rule = kb.by_id[own.rule]
         if (rule.edition, kb.by_id[own.other].edition) == (first, second):
             near[rule].append(Guess(own.other, own.score, own.why, "weak" if near[rule] else "fair"))

@@ -67,7 +67,7 @@ def opened_project(project: str | None, sources: Path | None, stays_open: bool =
 
 
 def _with_cache(project: "Project", stays_open: bool = False) -> "Project":
-    return project if click.get_current_context().meta.get("no cache") else project.with_cache(stays_open)
+    return project.with_cache(stays_open, on_disk=not click.get_current_context().meta.get("no cache"))
 
 
 def kept(project: "Project", name: str, make: Callable[["Compendium"], Result]) -> Result:

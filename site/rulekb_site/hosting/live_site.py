@@ -19,10 +19,11 @@ class LiveSite:
         self._cache = self._project.cache
         self._lock = threading.Lock()  # requests come on threads of their own
         self._site: Site | None = None
+        self._is_draft = False  # its editions are still to be compared
         self._made: dict[str, bytes] = {}
         self._to_make: Iterator[tuple[str, bytes]] = iter(())
         self._seen = self._snapshot()
-        self.built = ""  # differs for each good build
+        self.built = ""  # differs for each good build, and again when a draft is completed
         self.error: str | None = None
 
     def is_stale(self) -> bool:
@@ -41,17 +42,28 @@ class LiveSite:
             finally:
                 # Even a broken edit has been seen. One that is made during the build has not.
                 self._seen = self._snapshot()
+            self._cache.begin_a_build()
             kb = assemble(self._project)
             for history in kb.histories_with_revisions:
                 history.steps  # noqa: B018 - a broken revision must fail here, and not in a request
-            self._site = Site(kb, is_preview=True)
-            self._made, self._to_make = {}, self._site.files()
+            site = Site(kb, is_preview=True)
+            is_draft = site.is_large and len(kb.editions) > 1
+            if not is_draft:
+                site.compare()
+            self._site, self._is_draft, self._to_make = site, is_draft, self._files(site)
+            self._made = dict(site.layout.assets.files())
             self.built, self.error = str(time.time_ns()), None
-            self._cache.forget_unused()
+
+    def _files(self, site: Site) -> Iterator[tuple[str, bytes]]:
+        site.compare()
+        self._cache.forget_unused()
+        if self._is_draft:
+            self._is_draft, self.built = False, str(time.time_ns())
+        yield from site.files()
 
     def file(self, path: str) -> bytes | None:
         with self._lock:
-            if self._site and path not in self._made and (page := self._site.rule_page(path)):
+            if self._site and path not in self._made and (page := self._site.rule_page(path, self._is_draft)):
                 return page
             while path not in self._made and self._make_next():
                 pass

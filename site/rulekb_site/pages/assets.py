@@ -41,8 +41,8 @@ class Assets:
     def address(self, name: str) -> str:
         return f"assets/{name}?v={digest(self._own[name], VERSION_LENGTH)}"
 
-    def files(self) -> Iterator[tuple[str, str | bytes]]:
-        yield from ((f"assets/{name}", content) for name, content in self._own.items())
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        yield from ((f"assets/{name}", content.encode()) for name, content in self._own.items())
         yield from ((f"assets/{icon.name}", icon.read_bytes()) for icon in sorted(ASSETS.glob("icons/*")))
 
 

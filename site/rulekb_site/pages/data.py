@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, starmap
 from typing import Any, NamedTuple
 
 from jinja2 import Environment
@@ -48,22 +48,35 @@ class _Texts(NamedTuple):
     varies: int
 
 
+class _Written(NamedTuple):
+    name: str
+    version: str
+    file: tuple[str, str]
+
+
 class ScriptData:
     """The files refer to rules by position, so the list of names gives the version of each, and takes no other."""
 
-    def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, diffs: list[Diff]) -> None:
+    def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables) -> None:
         self._beside: Callable[..., Markup] = env.get_template("amendment_parts.jinja").module.beside  # type: ignore[attr-defined]
-        self._kb, self._text, self._tables, self._diffs = kb, text, tables, diffs
+        self._kb, self._text, self._tables = kb, text, tables
         self._number = {rule.id: index for index, rule in enumerate(kb.rules)}
         self._edition_number = {edition.id: index for index, edition in enumerate(kb.editions)}
+        self._numbering = "\n".join(self._number)
 
-    def files(self) -> Iterator[tuple[str, str]]:
-        numbering, versions = "\n".join(self._number), {}
-        for name, data in self._contents():
-            packed = as_json(data)
-            versions[name] = digest(numbering + packed, VERSION_LENGTH)
-            yield data_file(name, versions[name], packed)
-        yield data_file("names", "", as_json({**self._names(), "versions": versions}))
+    def files(self, diffs: list[Diff]) -> Iterator[tuple[str, str]]:
+        written = [*self.of_each_edition, *starmap(self._written, self._changes(diffs))]
+        yield from (own.file for own in written)
+        yield data_file("names", "", as_json({**self._names(), "versions": {own.name: own.version for own in written}}))
+
+    @cached_property
+    def of_each_edition(self) -> list[_Written]:
+        return list(starmap(self._written, self._contents()))
+
+    def _written(self, name: str, data: object) -> _Written:
+        packed = as_json(data)
+        version = digest(self._numbering + packed, VERSION_LENGTH)
+        return _Written(name, version, data_file(name, version, packed))
 
     def _contents(self) -> Iterator[tuple[str, object]]:
         kb = self._kb
@@ -76,13 +89,15 @@ class ScriptData:
         for edition, position in self._edition_number.items():
             army = ArmyData(kb, edition, self._number).json()
             yield f"army-{position}", {**army, "spellings": self._spellings(edition)}
-        for diff in self._diffs:
+
+    def _changes(self, diffs: list[Diff]) -> Iterator[tuple[str, object]]:
+        for diff in diffs:
             pairs = [self._pair(change, diff) for change in diff.changes if change.old and change.new]
             name = f"changes-{self._edition_number[diff.old.id]}-{self._edition_number[diff.new.id]}"
             near = (change for change in diff.changes if change.nearest)
             nearest = {self._number[own.rule.id]: [self._number[rule.id] for rule in own.nearest] for own in near}
             complete = [
-                own.complete or other.id in kb.project.bases_of(own.id)
+                own.complete or other.id in self._kb.project.bases_of(own.id)
                 for own, other in permutations((diff.old, diff.new))
             ]
             yield name, {"complete": complete, "pairs": pairs, "nearest": nearest}

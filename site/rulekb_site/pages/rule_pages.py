@@ -16,6 +16,7 @@ from rulekb.model.amendment import Amendment
 from rulekb.model.datasheet import User
 from rulekb.model.diff import Change, Diff
 from rulekb.model.edition import Edition
+from rulekb.model.lineage import Lineage
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.entry import ERRATUM, UNIT
@@ -32,10 +33,27 @@ from .stat_tables import StatTables
 from .templating import Page
 
 
+class Elsewhere:
+    """What the other editions make of each rule. With no diffs, nothing."""
+
+    def __init__(self, kb: Compendium, diffs: list[Diff]) -> None:
+        self._kb = kb
+        changes = [change for diff in diffs for change in diff.changes]
+        self.unpaired: dict[Rule, list[tuple[Change, Edition]]] = defaultdict(list)
+        for diff in diffs:
+            for change in (change for change in diff.changes if not (change.old and change.new)):
+                other = diff.new if change.old else diff.old
+                if change.rule.edition not in kb.project.bases_of(other.id):
+                    self.unpaired[change.rule].append((change, other))
+        self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
+
+    def counterparts(self, rule: Rule) -> list[tuple[Rule, Lineage, Change]]:
+        linked = self._kb.counterparts(rule) if self._changes else ()
+        return [(other, link, change) for other, link in linked if (change := self._changes.get((link.old, link.new)))]
+
+
 class RulePages:
-    def __init__(
-        self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, books: Books, diffs: list[Diff]
-    ) -> None:
+    def __init__(self, kb: Compendium, env: Environment, text: RuleText, tables: StatTables, books: Books) -> None:
         self._kb, self._env, self._text = kb, env, text
         self._tables, self._datasheets = tables, Datasheets(kb, env, text, tables)
         self._books, self._book_macros = books, cast(Any, env.get_template("book.jinja").module)
@@ -43,14 +61,6 @@ class RulePages:
         parts: Any = env.get_template("parts.jinja").module
         self._user = cache(lambda user, value: parts.user(listed(text.rule_link(user)), value))
         self._templates = [env.get_template(name) for name in ("rule.jinja", "listed.jinja")]
-        changes = [change for diff in diffs for change in diff.changes]
-        self._unpaired: dict[Rule, list[tuple[Change, Edition]]] = defaultdict(list)
-        for diff in diffs:
-            for change in (change for change in diff.changes if not (change.old and change.new)):
-                other = diff.new if change.old else diff.old
-                if change.rule.edition not in kb.project.bases_of(other.id):
-                    self._unpaired[change.rule].append((change, other))
-        self._changes = {(change.old.id, change.new.id): change for change in changes if change.old and change.new}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
 
     def long_lists(self) -> Iterator[LongList]:
@@ -64,7 +74,7 @@ class RulePages:
             body = self._env.get_template("written.jinja").render(title=page.title, html=html)
             yield Page(f"{page.id}.html", page.title, body, edition=page.edition)
 
-    def page(self, rule: Rule) -> Page:
+    def page(self, elsewhere: Elsewhere, rule: Rule) -> Page:
         kb = self._kb
         cited: dict[object, list[Reference]] = defaultdict(list)
         for reference in kb.references_from(rule):
@@ -72,8 +82,7 @@ class RulePages:
                 cited[reference.target or fold(reference.name)].append(reference)
         bearers, citing = self._bearers_and_citing(rule)
         citing.sort(key=lambda other: other.edition != rule.edition)
-        linked = ((other, link, self._changes.get((link.old, link.new))) for other, link in kb.counterparts(rule))
-        counterparts = [(other, link, change) for other, link, change in linked if change]
+        counterparts = elsewhere.counterparts(rule)
         sure = [other for other, link, _ in counterparts if not link.debatable]
         runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
         history, amendments = kb.histories[rule.edition], kb.amendments_of(rule)
@@ -92,7 +101,7 @@ class RulePages:
             cited=list(map(self._cited, cited.values())),
             citing=citing,
             counterparts=counterparts,
-            unpaired=self._unpaired.get(rule, ()),
+            unpaired=elsewhere.unpaired.get(rule, ()),
             picture=None if rule.has_stats else self._picture(rule, citing, cited.values(), sure),
             bearers=bearers,
             unlinked_users=self._unlinked_users(rule),

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain, combinations
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import chain
 from urllib.parse import urlsplit
 
 from jinja2 import Environment
@@ -30,11 +31,12 @@ from .index_pages import IndexPages
 from .long_lists import list_files
 from .offline import manifest
 from .reports.report import Reports
-from .rule_pages import RulePages
+from .rule_pages import Elsewhere, RulePages
 from .stat_tables import StatTables
 from .templating import Layout, Page, environment
 
-_WORTH_SHARING = 1000  # rules, from which their pages are worth starting workers
+_LARGE = 1000  # rules, from which pages are worth starting workers, and comparing the editions is a wait
+_STILL_COMPARING = '<p class="rk-banner" role="status">Comparing the editions…</p>'
 
 
 class Site:
@@ -54,22 +56,20 @@ class Site:
         self._kb, self._is_preview, self._with_404 = kb, is_preview, with_404
         self._env = environment(kb.editions)
         self._text = RuleText(kb, "../")
-        self._diffs = [kb.diff_of_own_rules(old.id, new.id) for old, new in combinations(kb.editions, 2)]
-        # The pair of editions with most in common is the report that most readers want.
-        self._diffs.sort(key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
-        self._reports = Reports(kb, self._diffs)
-        self._env.globals |= {"reports": self._reports, "kinds_of": _kinds_by_edition(kb)}
+        self._reports = Reports(kb)
+        self._env.globals |= {"reports": self._reports, "kinds_of": cache(partial(_kinds_by_edition, kb))}
         tables, books = StatTables(kb, self._env, self._text), Books(kb)
-        self._data = ScriptData(kb, self._env, self._text, tables, self._diffs)
+        self._data = ScriptData(kb, self._env, self._text, tables)
         self._index_pages = IndexPages(kb, self._env, self._text, tables, books)
-        self._rule_pages = RulePages(kb, self._env, self._text, tables, books, self._diffs)
+        self._rule_pages = RulePages(kb, self._env, self._text, tables, books)
+        self.is_large = len(kb.rules) > _LARGE
         self._made: list[list[File]] = []
         written = [(f"{page.id}.html", page.title) for page in kb.pages]
         self.layout = Layout(kb, self._env, not is_preview, [*written, *extra_links])
 
     def files(self, others: Iterable[tuple[str, bytes]] = ()) -> Iterator[tuple[str, bytes]]:
         """`others` were built elsewhere."""
-        share = len(self._kb.rules) > _WORTH_SHARING and not self._is_preview and not self._made
+        share = self.is_large and not self._is_preview and not self._made
         if share:
             self._work_out_what_batches_share()
         return finished([*(self._made or self._batches()), others], share, with_packs=not self._is_preview)
@@ -79,35 +79,53 @@ class Site:
         self._made = self._made or list(map(list, self._batches()))
         return [path for batch in self._made for path, _ in batch]
 
-    def rule_page(self, path: str) -> bytes | None:
-        """As `files` gives it, without making any other."""
+    def rule_page(self, path: str, is_draft: bool = False) -> bytes | None:
+        """As `files` gives it, without making any other. A draft does not wait for the other editions, and says so."""
         rule = self._kb.by_id.get(path.removesuffix(".html")) if path.endswith(".html") else None
-        return "".join(self.layout.wrap(self._rule_pages.page(rule))).encode() if rule else None
+        if not rule:
+            return None
+        page = self._rule_pages.page(Elsewhere(self._kb, []) if is_draft else self._elsewhere, rule)
+        return "".join(self.layout.wrap(replace(page, body=_STILL_COMPARING * is_draft + page.body))).encode()
+
+    def compare(self) -> None:
+        """Afterwards, a rule's page is as quickly made as its draft."""
+        self._elsewhere  # noqa: B018
+
+    @cached_property
+    def _elsewhere(self) -> Elsewhere:
+        return Elsewhere(self._kb, self._reports.diffs)
+
+    @cached_property
+    def _lists_of_rules(self) -> list[File]:
+        return list(list_files(self._rule_pages.long_lists()))
 
     def _work_out_what_batches_share(self) -> None:
         """Once, and not in each worker. There, the files that a revision looks at would also go unnoticed."""
-        self._kb.findings, self._reports.changelogs  # noqa: B018
+        with self._kb.pairing_meanwhile():
+            self._data.of_each_edition, self._lists_of_rules, self._kb.findings  # noqa: B018
+        for report in self._reports:
+            report.armies  # noqa: B018
 
     def _batches(self) -> Iterator[Iterable[File]]:
         """Each is made when it is iterated. What every page needs comes first, and then the longest."""
         kb, env, reports = self._kb, self._env, self._reports
-        comparisons = Comparisons(kb, env, self._text, self._diffs)
+        comparisons = Comparisons(kb, env, self._text, reports.diffs)
 
         def framed(*pages: Iterable[Page]) -> Iterator[File]:
             return ((page.path, self.layout.wrap(page)) for page in chain(*pages))
 
         yield self.layout.assets.files()
-        yield self._data.files()
-        yield list_files(self._rule_pages.long_lists())
+        yield self._data.files(reports.diffs)
+        yield self._lists_of_rules
         yield list_files(chain(self._index_pages.long_lists(), *(report.long_lists(env) for report in reports)))
         yield list_files(comparisons.long_lists())
         yield ((picture_path(image), image.webp) for image in site_images(kb).values())
-        yield chain(self._small_files(), framed(_top_pages(kb, env, self._diffs, self._is_preview)))
+        yield chain(self._small_files(), framed(_top_pages(kb, env, reports.diffs, self._is_preview)))
         yield framed(self._index_pages, amendment_pages(kb, env, self._text), report_pages(kb, env, reports))
         yield framed(history_pages(kb, env, reports), self._rule_pages.written())
         for rules in batched(kb.rules, lambda rule: rule.url):
-            yield framed(map(self._rule_pages.page, rules))
-        for diff in self._diffs:
+            yield framed(map(partial(self._rule_pages.page, self._elsewhere), rules))
+        for diff in reports.diffs:
             for changes in batched(filter(has_comparison, diff.changes), addresses.comparison):
                 yield framed(map(partial(comparisons.page, diff), changes))
 

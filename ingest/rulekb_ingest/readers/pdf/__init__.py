@@ -16,7 +16,7 @@ from .transcript import transcribe
 
 
 def recognises(file: PackedFile) -> bool:
-    return file.opening.lstrip().startswith(b"%PDF-")
+    return file.is_pdf
 
 
 def read(file: PackedFile) -> tuple[Source, Document]:

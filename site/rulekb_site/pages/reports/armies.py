@@ -1,8 +1,9 @@
 """One faction's share of a diff: its units side by side, and what they carry."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -46,6 +47,10 @@ def _has_own_words(change: Change) -> bool:
     return not any(rule.listing.datasheet or rule.listing.modes for rule in change.sides)
 
 
+def _under(keys: Iterable[str | None], changes: dict[str | None, list[Change]]) -> set[Change]:
+    return {change for key in keys for change in changes.get(key, ())}
+
+
 class Armies:
     def __init__(self, kb: Compendium, diff: Diff) -> None:
         self._kb, self._diff = kb, diff
@@ -53,11 +58,15 @@ class Armies:
         self._by_data_id = [{id_: rule for rule in side if rule for id_ in rule.listing.ids} for side in sides]
         self._fields = FieldNames(same=kb.project.settings.same_fields)
         self._pairs = {(change.old, change.new) for change in diff.changes}
-        self._of_change = {  # its factions, and its rules' ids
-            own: ([name for rule in own.sides for name in rule.listing.factions], [rule.id for rule in own.sides])
-            for own in diff.changes
-            if not own.rule.listing.is_model
-        }
+        self._position = {own: at for at, own in enumerate(diff.changes) if not own.rule.listing.is_model}
+        self._of_rule: dict[str | None, list[Change]] = defaultdict(list)
+        self._of_faction: dict[str | None, list[Change]] = defaultdict(list)
+        for change in self._position:
+            for rule in change.sides:
+                self._of_rule[rule.id].append(change)
+                for name in rule.listing.factions:
+                    self._of_faction[name].append(change)
+        self._cited = cache(self._cited_by)
 
     def __iter__(self) -> Iterator[Army]:
         """A faction of the later edition, with all those that it was. One that is gone stands by itself."""
@@ -81,34 +90,32 @@ class Armies:
     def _army(
         self, name: str, names: tuple[tuple[str, ...], tuple[str, ...]], members: Sequence[Rule], factions: set[str]
     ) -> Army:
-        ids = {rule.id for rule in members}
+        at, own = self._position, _under(factions, self._of_faction)
         units = (rule for rule in members if rule.listing.datasheet)
-        cited = {reference.target for unit in units for reference in self._kb.references_from(unit)}
+        has = own | _under((rule.id for rule in members), self._of_rule)
+        carries = own | _under(set[str | None]().union(*map(self._cited, units)), self._of_rule)
 
-        # A unit cites a weapon with modes, and that cites them.
-        wholes = [rule for id_ in cited if (rule := self._kb.by_id.get(id_ or "")) and rule.listing.modes]
-        cited |= {reference.target for whole in wholes for reference in self._kb.references_from(whole)}
+        def news(changes: set[Change]) -> list[Change]:
+            return sorted((one for one in changes if one.status not in STANDS), key=at.__getitem__)
 
-        def is_own(change: Change) -> bool:
-            return not factions.isdisjoint(self._of_change[change][0])
-
-        def has(change: Change, among: set[str] | set[str | None]) -> bool:
-            return is_own(change) or not among.isdisjoint(self._of_change[change][1])
-
-        changes = self._of_change
-        news = [own for own in changes if own.status not in STANDS]
-        paired = (own for own in (news if self._diff.is_errata else changes) if own.old and own.new)
+        paired = (one for one in (news(has) if self._diff.is_errata else has) if one.old and one.new)
         return Army(
             name,
             names,
             sorted(
-                (own for own in paired if own.rule.listing.datasheet and has(own, ids)),
-                key=lambda own: (not is_own(own), sort_key(own.sides[0].title), len(own.rule.title)),
+                (one for one in paired if one.rule.listing.datasheet),
+                key=lambda one: (one not in own, sort_key(one.sides[0].title), len(one.rule.title), at[one]),
             ),
-            [own for own in news if own.old and own.new and _has_own_words(own) and has(own, cited)],
-            [own for own in news if not own.new and (has(own, ids) or set(names[0]) & set(own.rule.listing.factions))],
-            [own for own in news if not own.old and has(own, ids)],
+            [one for one in news(carries) if one.old and one.new and _has_own_words(one)],
+            [one for one in news(has | _under(names[0], self._of_faction)) if not one.new],
+            [one for one in news(has) if not one.old],
         )
+
+    def _cited_by(self, unit: Rule) -> set[str | None]:
+        """A unit cites a weapon with modes, and that cites them."""
+        cited = {reference.target for reference in self._kb.references_from(unit)}
+        wholes = [rule for id_ in cited if (rule := self._kb.by_id.get(id_ or "")) and rule.listing.modes]
+        return cited | {reference.target for whole in wholes for reference in self._kb.references_from(whole)}
 
     def lines(self, unit: Change) -> list[Line]:
         old, new = (self._stat_lines(rule, found) for rule, found in zip(unit.sides, self._by_data_id, strict=True))

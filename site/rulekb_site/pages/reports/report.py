@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import combinations
 from typing import Any
 
 from jinja2 import Environment
@@ -142,11 +143,20 @@ class Report:
 
 
 class Reports:
-    """Every report of a site. A changelog is worked out when a page first needs it."""
+    """Every report of a site. Each is worked out when a page first needs it."""
 
-    def __init__(self, kb: Compendium, diffs: list[Diff]) -> None:
+    def __init__(self, kb: Compendium) -> None:
         self._kb = kb
-        self.between_editions = [Report(kb, diff) for diff in diffs]
+
+    @cached_property
+    def diffs(self) -> list[Diff]:
+        """Between editions. The pair with most in common is first, as the one that most readers want."""
+        diffs = (self._kb.diff_of_own_rules(old.id, new.id) for old, new in combinations(self._kb.editions, 2))
+        return sorted(diffs, key=lambda diff: -sum(bool(change.old and change.new) for change in diff.changes))
+
+    @cached_property
+    def between_editions(self) -> list[Report]:
+        return [Report(self._kb, diff) for diff in self.diffs]
 
     @cached_property
     def changelogs(self) -> dict[tuple[str, str], Report]:
