@@ -69,9 +69,7 @@ def test_a_book_without_numbers_is_read_in_its_order(run):
     book(CHAPTERS)
     run("build")
     contents = Path("_site/a/index.html").read_text().partition("A to Z")[0].partition('id="_contents"')[2]
-    assert (
-        re.findall(r'href="([\w-]+)', contents) == "index step-one step-two step-three crew blows armour".split()
-    )
+    assert re.findall(r'href="([\w-]+)', contents) == "index step-one step-two step-three crew blows armour".split()
     page = Path("_site/a/step-one.html").read_text()
     assert re.findall(r'rel="(?:prev|next)" href="([\w-]+)', page) == ["index", "step-two"]
 

@@ -269,6 +269,20 @@ def test_it_counts_and_quotes_as_a_reader_does(amended, text, instruction, left)
     assert whole(export, "wading") == (left or text.replace("*", ""))
 
 
+@pytest.mark.parametrize(
+    ("instruction", "last", "status"),
+    [
+        ("Replace this rule with the following:", "We hope that this settles the matter.", "shown"),
+        ("Add the following:", "We hope that this settles the matter.", "shown"),
+        ("Replace this rule with the following:", 'Enemies within 9" of it suffer a penalty to their aim.', "applied"),
+        ("Add the following paragraphs:", "It sleeps in the reeds.", "applied"),
+    ],
+)
+def test_a_last_paragraph_without_quotation_marks_may_be_a_remark(amended, instruction, last, status):
+    export = amended(BOOK, f"## Mudwalk (page 4)\n\n{instruction}\n\nThis model may swim.\n\n{last}\n")
+    assert (one(export)["status"], last in whole(export, "mudwalk")) == (status, status == "applied")
+
+
 def test_a_later_erratum_does_not_count_in_what_an_earlier_one_left(amended):
     errata = "## Mudwalk\n\nDelete the first sentence.\n\n## Mudwalk\n\nDelete the second sentence.\n"
     assert [own["status"] for own in amended(BOOK, errata)["amendments"]] == ["applied", "shown"]

@@ -18,6 +18,7 @@ _SHORTEST_WORD = 3
 _LONGEST_SYLLABLE = 4
 _LONGEST_HALF = 40
 _AT_A_LINES_END = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-\n([^\W\d_]+)")
+_AFTER_A_SPACE = re.compile(r"(?<= )[^\W\d_]+")
 _TELLING_LENGTH = 10_000  # characters
 
 
@@ -45,9 +46,19 @@ class LineJoiner:
                 runs += line.cut(0, len(line.plain) - 1).runs
             else:
                 runs += line.runs
-                if following and not re.search(r"\S[-–—/]$", line.plain[-2:]):
+                is_attached = not following or re.search(r"\S[-–—/]$", line.plain[-2:])
+                if not is_attached and not self._is_broken(line.plain, following.plain):
                     runs.append(runs[-1]._replace(text=" ", start=runs[-1].end, target=None))
         return Text(tuple(runs))
+
+    def _is_broken(self, line: str, following: str) -> bool:
+        """A cell that is too narrow for its word breaks it without a hyphen. The rest is then no word of the text."""
+        rest = line.isalpha() and following[0].islower() and _SECOND_HALF.match(following)
+        return bool(rest and (line + rest[0]).casefold() in self._spelt and rest[0] not in self._within_lines)
+
+    @cached_property
+    def _within_lines(self) -> set[str]:
+        return set(_AFTER_A_SPACE.findall(self._text.casefold()))
 
     def _is_split(self, line: str, following: str) -> bool:
         first, second = _FIRST_HALF.search(line[-_LONGEST_HALF:]), _SECOND_HALF.match(following)

@@ -18,7 +18,7 @@ from rulekb_ingest.text.labels import run_in_name
 
 from .book import Book
 from .fit import says
-from .instructions import DoubtError, Spot, Step, place_named, steps_of
+from .instructions import UNSURE_OF_ITS_RULE, DoubtError, Spot, Step, place_named, steps_of
 from .places import whole
 from .rewording import NUMBERED, Rewording
 from .splicing import marked_text
@@ -145,7 +145,7 @@ class Errata:
         rule = attempt.rule
         if step.action == "delete" and not (step.place or step.old or target.clause):
             if not target.is_sure:
-                raise DoubtError("it is not certain that it means this rule")
+                raise DoubtError(UNSURE_OF_ITS_RULE)
             attempt.removes = True
             return
         lines = self._stat_lines(rule) if is_of_a_stat(step, self._vocabulary) else []

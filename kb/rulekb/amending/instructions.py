@@ -17,6 +17,9 @@ from .quotations import unquoted
 Unit = Literal["sentence", "paragraph", "bullet", "part", "passage"]
 Side = Literal["start", "end", "before", "after"]
 
+UNCLEAR_END = "it is not clear where its new wording ends"
+UNSURE_OF_ITS_RULE = "it is not certain that it means this rule"
+
 
 class DoubtError(Exception):
     """Why an erratum is shown and not applied."""
@@ -41,6 +44,7 @@ class Step:
     side: Side = "end"
     noun: str = ""  # what the instruction calls the words: "sentence", "special rule"
     every: bool = False
+    may_run_on: bool = False  # its wording has several paragraphs and no quotation marks, so the last may be a remark
 
 
 def _pattern(template: str) -> VocabularyPattern:
@@ -135,7 +139,7 @@ def steps_of(body: Sequence[Block], vocabulary: Vocabulary) -> list[Step]:
             if label["old"]:
                 old = " ".join(own.text.plain for own in new if isinstance(own, Paragraph))
             else:
-                steps.append(_reworded(old, new, vocabulary))
+                steps.append(replace(_reworded(old, new, vocabulary), may_run_on=_is_open(new, below)))
                 old = ""
         else:
             steps += map(partial(_surely_whole, below), _Line(line, below, vocabulary).steps())
@@ -149,10 +153,14 @@ def _surely_whole(below: Sequence[Block], step: Step) -> Step:
     unit, length = (step.place[-1].unit, step.place[-1].length) if step.place else (None, 1)
     is_counted = step.action == "replace" and unit in ("sentence", "paragraph", "bullet")
     is_one = step.old or step.noun.lower() in ("sentence", "paragraph")
-    paragraphs = sum(isinstance(own, Paragraph) for own in step.new)
-    if (is_counted or is_one) and paragraphs > length and step.new[-1] in below:
-        raise DoubtError("it is not clear where its new wording ends")
-    return step
+    is_open = _is_open(step.new, below, length)
+    if is_open and (is_counted or is_one):
+        raise DoubtError(UNCLEAR_END)
+    return replace(step, may_run_on=is_open)
+
+
+def _is_open(new: Sequence[Block], below: Sequence[Block], expected: int = 1) -> bool:
+    return sum(isinstance(own, Paragraph) for own in new) > expected and new[-1] in below
 
 
 def _reworded(old: str, new: tuple[Block, ...], vocabulary: Vocabulary) -> Step:
@@ -203,7 +211,7 @@ def _has_words(paragraph: Paragraph) -> bool:
 
 def _wording(blocks: Sequence[Block]) -> tuple[Block, ...]:
     if not (found := unquoted(blocks)):
-        raise DoubtError("it is not clear where its new wording ends" if blocks else "its new wording is missing")
+        raise DoubtError(UNCLEAR_END if blocks else "its new wording is missing")
     return found
 
 

@@ -18,7 +18,7 @@ from rulekb_ingest.model.entry import Entry
 from rulekb_ingest.model.text import Text
 
 from .fit import Fit, says, sentence_keys
-from .instructions import DoubtError, Spot, Step
+from .instructions import UNCLEAR_END, UNSURE_OF_ITS_RULE, DoubtError, Spot, Step
 from .places import Stretch, is_aside, located, tally, units, whole
 from .splicing import BULLET, Splicing, one_line, with_lists
 
@@ -46,16 +46,26 @@ class Rewording(Splicing):
     def apply(self, step: Step) -> None:
         if _TRAILS_OFF.search(plain_text(step.new)) and not says(self._named(step).words, plain_text(step.new)):
             raise DoubtError("its new wording is only part of a sentence")
+        if step.may_run_on and not self._ends_as_wording(step):
+            raise DoubtError(UNCLEAR_END)
         if step.old:
             self._at_words(step)
         elif step.action == "replace":
             self._replace(step)
         elif not self.is_sure:
-            raise DoubtError("it is not certain that it means this rule")
+            raise DoubtError(UNSURE_OF_ITS_RULE)
         elif step.action == "add":
             self._add(step)
         else:
             self._delete(step)
+
+    def _ends_as_wording(self, step: Step) -> bool:
+        """Its last paragraph rewords one of the rule's own, or the instruction speaks of several."""
+        if step.noun.lower().endswith("s") and self._calls_it(step, "sentences", "paragraphs", "bullets"):
+            return True
+        last = plain_text(step.new[-1:])
+        passages = units(whole(self.entry, self.clause), Spot("passage"))
+        return any(self._fit.is_alike(own.words, last) for own in passages)
 
     def _named(self, step: Step) -> Stretch:
         """The place, as far as it is named and not counted."""
@@ -88,7 +98,7 @@ class Rewording(Splicing):
                 return
             passage = located(self.entry, whole(self.entry, self.clause), step.place)
             if not self.is_sure and not self._fit.is_alike(passage.words, words):
-                raise DoubtError("it is not certain that it means this rule")
+                raise DoubtError(UNSURE_OF_ITS_RULE)
             if words.isdigit() and not passage.words.isdigit() and (figure := _AMOUNT.fullmatch(passage.words)):
                 self._at_words(replace(step, old=figure[1]))  # its unit stays
                 return
@@ -104,7 +114,7 @@ class Rewording(Splicing):
                 counted = located(self.entry, whole(self.entry, self.clause), step.place)
             passage = self._fit.passage_for(words, counted, units(named, last), self.trusts_counts)
             if not self.is_sure and not self._fit.is_alike(passage.words, words):
-                raise DoubtError("it is not certain that it means this rule")
+                raise DoubtError(UNSURE_OF_ITS_RULE)
         if sentence_keys(passage.words) != sentence_keys(words):
             self._put(passage, new)
 

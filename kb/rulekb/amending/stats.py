@@ -10,7 +10,7 @@ from rulekb_ingest.evidence.kinds import is_figure
 from rulekb_ingest.model.blocks import Paragraph, passages, plain_text
 from rulekb_ingest.model.entry import Entry, Field
 
-from .instructions import DoubtError, Spot, Step
+from .instructions import UNSURE_OF_ITS_RULE, DoubtError, Spot, Step
 from .rewording import Rewording
 
 
@@ -72,7 +72,7 @@ def apply_to_field(rewording: Rewording, field: Field, step: Step) -> None:
     is_blank = not field.value.plain.strip("-–— ")
     is_set = step.action == "replace" and is_figure(field.value.plain) and (not step.old or _holds(field, step.old))
     if is_set and not rewording.is_sure:
-        raise DoubtError("it is not certain that it means this rule")
+        raise DoubtError(UNSURE_OF_ITS_RULE)
     if is_set or (is_blank and step.action == "add"):
         step = Step("replace", new=step.new)
     alone = Entry(rewording.entry.place, None, (Paragraph(label + field.value),))

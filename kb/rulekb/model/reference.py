@@ -30,6 +30,12 @@ class Reference:
         return self.start + len(self.text)
 
     @property
+    def is_in_passing(self) -> bool:
+        """Only its name speaks for it, so it may be a plain word."""
+        is_a_link = self.passage.run_at(self.start)[0].target
+        return not (self.explicit or self.field or self.number or self.value or is_a_link)
+
+    @property
     def place(self) -> Place:
         return self.passage.place(self.start)
 

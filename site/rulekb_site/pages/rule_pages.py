@@ -21,6 +21,7 @@ from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 from rulekb_ingest.model.entry import ERRATUM, UNIT
 from rulekb_ingest.model.source import position
+from rulekb_ingest.readers import PLAIN_FORMATS
 from rulekb_site.writers import labels
 from rulekb_site.writers.html import RuleText, listed
 from rulekb_site.writers.labels import blurb, points_of
@@ -61,6 +62,7 @@ class RulePages:
         parts: Any = env.get_template("parts.jinja").module
         self._user = cache(lambda user, value: parts.user(listed(text.rule_link(user)), value))
         self._templates = [env.get_template(name) for name in ("rule.jinja", "listed.jinja")]
+        self._unmarked = {own.source.name for own in kb.provenance.readings if own.format in ("pdf", *PLAIN_FORMATS)}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
 
     def long_lists(self) -> Iterator[LongList]:
@@ -110,6 +112,7 @@ class RulePages:
             weapons=self._weapons(rule),
             has_marks=any("marked" in run.styles for run in runs),
             corrected=list(dict.fromkeys((run.was, run.text.strip()) for run in runs if run.was)),
+            is_cut_by_layout=rule.entry.place.file in self._unmarked and not rule.number,
             sources=list(dict.fromkeys((place.file, position(place)) for place in rule.sources)),
         )
         title = f"{labels.numbered_title(rule)} · {kb.edition(rule.edition).badge}"
@@ -199,9 +202,9 @@ class RulePages:
 
     def _cited(self, references: list[Reference]) -> Markup:
         """One link for all the citations of a rule, with every value that they give it."""
-        first = references[0]
+        first = min(references, key=lambda own: own.is_in_passing)
         name = self._kb.rule(first.target).name if first.target and not first.section else None
-        first = replace(first, number=None) if first.target else first
+        first = replace(first, number=None, explicit=not first.is_in_passing) if first.target else first
         values = ", ".join(dict.fromkeys(reference.value for reference in references if reference.value))
         link = self._text.link(replace(first, value=values), Markup.escape(name or first.name))
         return link + Markup(' <span class="rk-quiet">({})</span>').format(values) if values else link

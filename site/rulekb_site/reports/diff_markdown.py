@@ -112,8 +112,7 @@ def _change(change: Change, diff: Diff, with_texts: bool) -> Iterator[str]:
     if link and (link.false_friend or link.note):
         yield f"> {f'**{labels.FALSE_FRIEND}.** ' if link.false_friend else ''}{escaped(link.note or '')}".rstrip()
     yield from map(escaped, filter(None, (change.note, labels.nearest_line(change))))
-    if doubt := labels.conflict_note(change):
-        yield escaped(doubt)
+    yield from map(escaped, labels.doubts(change))
     values = above_texts(change) if with_texts else headline(change)
     lines = [_value(value) + f" ({times} times)" * (times > 1) for value, times in values]
     lines += (f"- Changed indirectly: {escaped(labels.indirect_line(chain, diff))}" for chain in change.indirect)

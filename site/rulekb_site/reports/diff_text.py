@@ -89,8 +89,7 @@ def _change(change: Change, diff: Diff, pen: Pen) -> Iterator[str]:
     elif link and link.note:
         yield f"  {pen(link.note)}"
     yield from (f"  {pen(line)}" for line in (change.note, labels.nearest_line(change)) if line)
-    if doubt := labels.conflict_note(change):
-        yield f"  {pen(doubt, 'yellow')}"
+    yield from (f"  {pen(doubt, 'yellow')}" for doubt in labels.doubts(change))
     yield from (value_line(value, pen) + f" ({times} times)" * (times > 1) for value, times in above_texts(change))
     yield from (f"  Changed indirectly: {pen(labels.indirect_line(chain, diff))}" for chain in change.indirect)
     if change.points:

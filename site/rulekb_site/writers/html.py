@@ -260,7 +260,8 @@ class RuleText:
             return Markup(f'<span class="rk-missing{several}">{words}</span>')
         value = f' data-value="{escape(reference.value)}"' if reference.value else ""
         if not reference.broken:
-            return Markup(f'<a class="rk-ref" href="{self.address(reference)}"{value}>{words}</a>')
+            in_passing = " data-passing" * reference.is_in_passing
+            return Markup(f'<a class="rk-ref" href="{self.address(reference)}"{value}{in_passing}>{words}</a>')
         edition = self._kb.edition(self._kb.rule(reference.target).edition)
         title = f"Not in this edition’s sources. Opens the rule of {escape(edition.title)}"
         badge = f'<span class="rk-badge {colour_classes(self._kb.editions)[edition.id]}">{escape(edition.badge)}</span>'

@@ -1,5 +1,6 @@
 """The words that every page and report uses for statuses and lineage."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import get_args
@@ -36,6 +37,7 @@ _BASES = {
 }
 # Plurals, and nouns that have none.
 _STAYS_AS_IT_IS = ("s", "gear", "equipment", "armour", "armor")
+_WORD_BREAK = re.compile(r"[\s-]")
 
 
 def status_label(status: Status, diff: Diff) -> str:
@@ -114,6 +116,19 @@ def is_worth_a_paragraph(change: Change) -> bool:
 def conflict_note(change: Change) -> str | None:
     editions = " and ".join(dict.fromkeys(rule.edition for rule in change.sides if rule.conflicts))
     return f"The sources of {editions} give conflicting texts. All are compared." if editions else None
+
+
+def spacing_note(change: Change) -> str | None:
+    """A PDF has no spaces of its own: they are told from gaps and from where its lines end."""
+    if not any(rule.entry.place.page for rule in change.sides):
+        return None
+    phrases = (phrase for row in change.rows for phrase in row.phrases if phrase.changed and phrase.old and phrase.new)
+    parted = [own.new.strip() for own in phrases if _WORD_BREAK.sub("", own.old) == _WORD_BREAK.sub("", own.new)]
+    return f"“{parted[0]}” differs only in its spaces, which may be a misreading of the PDF." if parted else None
+
+
+def doubts(change: Change) -> list[str]:
+    return list(filter(None, (conflict_note(change), spacing_note(change))))
 
 
 def outcome(amendment: Amendment) -> str:

@@ -51,6 +51,7 @@ rulekb.ready(() => {
     if (text.querySelector("mark") && rule.edition.marked) text.append(element("p.rk-quiet", {}, element("mark", {}, "Marked text"), ` ${rule.edition.marked}`));
     const { value } = link.dataset;
     if (value && value !== parameter) text.prepend(element("p.rk-given", {}, parameter ? `${parameter} is ${value}` : `Cited with the value ${value}`));
+    if ("passing" in link.dataset) text.append(element("p.rk-quiet", {}, "Linked by its name alone. The words may mean something else."));
     if (conflicts.length) text.prepend(banner(`The sources disagree: they give ${conflicts.length + 1} texts under this name.`));
     if (link.classList.contains("rk-foreign")) text.prepend(banner(`This edition’s sources lack the rule. This is the text of ${rule.edition.title}.`));
     return text;
