@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
 from .source import Place, Source
@@ -88,6 +88,14 @@ class Text:
                 runs.append(Run(between, last.source, last.end, last.end, last.styles))
             runs.extend(text.runs)
         return cls(tuple(runs))
+
+    def links(self) -> Iterator[tuple[int, int, str]]:
+        """The start, the end and the address of each."""
+        end = 0
+        for address, runs in groupby(self.runs, key=lambda run: run.target):
+            start, end = end, end + sum(len(run.text) for run in runs)
+            if address:
+                yield start, end, address
 
     def __bool__(self) -> bool:
         return bool(self.plain)

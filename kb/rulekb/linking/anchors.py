@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -37,9 +36,7 @@ def dangling_anchors(rules: Sequence[Rule], readings: Sequence[Reading]) -> dict
 
 def _links_of(rule: Rule) -> Iterator[Reference]:
     for passage in rule.entry.rule_passages():
-        end = 0
-        for address, runs in groupby(passage.runs, key=lambda run: run.target or ""):
-            start, end = end, end + sum(len(run.text) for run in runs)
+        for start, end, address in passage.links():
             if address.startswith("#") and (name := unquote(address[1:])).casefold() not in _THE_PAGES_OWN:
                 words = passage.plain[start:end]
                 name = words if _keys(words) & _keys(name) else name

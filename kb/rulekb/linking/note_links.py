@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -146,10 +146,8 @@ def _key(file: str) -> str:
 
 
 def _links_in(passage: Text) -> Iterator[_Link]:
-    end = 0
-    for address, runs in groupby(passage.runs, key=lambda run: run.target):
-        start, end = end, end + sum(len(run.text) for run in runs)
-        if not address or "://" in address:
+    for start, end, address in passage.links():
+        if "://" in address:
             continue
         is_wikilink = address.startswith("[[")
         file, _, fragment = address.removeprefix("[[").removesuffix("]]").partition("#")

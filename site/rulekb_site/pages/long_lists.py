@@ -29,7 +29,7 @@ class LongList(NamedTuple):
 
     @property
     def file(self) -> str:
-        return digest(self.group, 6)
+        return digest(self.group, 8)
 
     @property
     def key(self) -> str:

@@ -5,35 +5,27 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import chain
-from urllib.parse import urlsplit
-
-from jinja2 import Environment
 
 from rulekb.compendium import Compendium
-from rulekb.model.codes import CODES
-from rulekb.model.diff import Diff
-from rulekb_ingest.model.document import CONTENT, NOT_PROSE, Dropped
 from rulekb_ingest.model.picture import picture_path
-from rulekb_ingest.model.reading import Reading
 from rulekb_site.writers import addresses
 from rulekb_site.writers.html import RuleText
 from rulekb_site.writers.labels import has_comparison
 from rulekb_site.writers.pictures import site_images
 
 from .amendment_pages import amendment_pages
-from .assets import ASSETS, stylesheet
 from .batches import File, batched, finished
 from .books import Books
 from .change_pages import Comparisons, report_pages
 from .data import ScriptData
-from .history_pages import feeds, history_pages
+from .history_pages import history_pages
 from .index_pages import IndexPages
 from .long_lists import list_files
-from .offline import manifest
 from .reports.report import Reports
 from .rule_pages import Elsewhere, RulePages
 from .stat_tables import StatTables
 from .templating import Layout, Page, environment
+from .top_pages import small_files, top_pages
 
 _LARGE = 1000  # rules, from which pages are worth starting workers, and comparing the editions is a wait
 _STILL_COMPARING = '<p class="rk-banner" role="status">Comparing the editions…</p>'
@@ -120,7 +112,7 @@ class Site:
         yield list_files(chain(self._index_pages.long_lists(), *(report.long_lists(env) for report in reports)))
         yield list_files(comparisons.long_lists())
         yield ((picture_path(image), image.webp) for image in site_images(kb).values())
-        yield chain(self._small_files(), framed(_top_pages(kb, env, reports.diffs, self._is_preview)))
+        yield chain(small_files(kb, env, self._with_404), framed(top_pages(kb, env, reports.diffs, self._is_preview)))
         yield framed(self._index_pages, amendment_pages(kb, env, self._text), report_pages(kb, env, reports))
         yield framed(history_pages(kb, env, reports), self._rule_pages.written())
         for rules in batched(kb.rules, lambda rule: rule.url):
@@ -128,16 +120,6 @@ class Site:
         for diff in reports.diffs:
             for changes in batched(filter(has_comparison, diff.changes), addresses.comparison):
                 yield framed(map(partial(comparisons.page, diff), changes))
-
-    def _small_files(self) -> Iterator[File]:
-        kb, env = self._kb, self._env
-        yield "manifest.webmanifest", manifest(kb.title)
-        if self._with_404:
-            yield addresses.NOT_FOUND, _not_found_page(kb, env)
-        for rule in kb.rules:
-            for old_id in rule.old_ids:
-                yield f"{old_id}.html", env.get_template("redirect.jinja").render(rule=rule)
-        yield from feeds(kb, env)
 
 
 def _kinds_by_edition(kb: Compendium) -> dict[tuple[str, str, str], str]:
@@ -148,33 +130,3 @@ def _kinds_by_edition(kb: Compendium) -> dict[tuple[str, str, str], str]:
     found = {key[:3]: key[3] for key, _ in reversed(pairs.most_common())}
     kinds = {(edition, rule.kind) for edition, rules in kb.by_edition.items() for rule in rules}
     return found | {(own.id, kind, edition): kind for own in kb.editions for edition, kind in kinds}
-
-
-def _not_found_page(kb: Compendium, env: Environment) -> str:
-    """A host shows it at any address, so it links to nothing until its script has found the site's top."""
-    top = urlsplit(kb.project.settings.url).path.rstrip("/") + "/" if kb.project.settings.url else ""
-    code = (ASSETS / "site/not-found.js").read_text("utf-8")
-    return env.get_template("not_found.jinja").render(
-        title=kb.title, top=top, css=stylesheet(["not-found"]), script=code
-    )
-
-
-def _prose_left_out(reading: Reading) -> list[Dropped]:
-    return [piece for piece in reading.dropped if piece.reason not in (*NOT_PROSE, *CONTENT)]
-
-
-def _top_pages(kb: Compendium, env: Environment, diffs: list[Diff], is_preview: bool) -> Iterator[Page]:
-    project = kb.project
-    home = env.get_template("home.jinja").render(kb=kb, project=project, diffs=diffs)
-    yield Page(addresses.HOME, kb.title, home, "home", description=project.settings.about or "")
-    yield Page(addresses.HANDOUT, "Handout", env.get_template("handout.jinja").render(kb=kb), "handout")
-    groups = {code: [finding for finding in kb.findings if finding.code == code] for code in CODES}
-    health = env.get_template("health.jinja").render(
-        kb=kb,
-        provenance=kb.provenance,
-        groups=groups,
-        codes=CODES,
-        prose_left_out=_prose_left_out,
-        is_preview=is_preview,
-    )
-    yield Page(addresses.HEALTH, "Source health", health, "health")

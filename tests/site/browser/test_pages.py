@@ -19,6 +19,7 @@ EVERY_KIND = [
     "3e/index.kind.weapon.html",
     "3e/index.faction.kiln-guild.html",
     "changes/2e/3e/index.html",
+    "changes/2e/3e/index~faction.kiln-guild.html",
     "changes/index.html",
     "changes/1e/2e/index.html",
     "changes/1e/2e/ember-ward--ember-ward.html",

@@ -32,3 +32,10 @@ def test_the_families_page_draws_a_merge_and_marks_false_friends(visit, site):
     expect(merge.locator("path")).to_have_count(3)
     expect(merge.locator("path").first).to_have_css("fill", "none")
     expect(page.locator(".rk-families a", has_text="false friend").first).to_contain_text("Fury")
+
+
+def test_a_factions_units_are_counted_again_though_their_stats_are_still_to_come(visit, site):
+    page = visit(site + "changes/2e/3e/index~faction.kiln-guild.html")
+    page.evaluate("document.querySelector('.rk-army details').innerHTML += '<p data-list=a-b></p>'")
+    page.fill("[data-filter=words]", "zzzz")
+    expect(page.locator("details:has(> .rk-army)")).to_be_hidden()

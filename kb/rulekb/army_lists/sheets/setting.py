@@ -52,12 +52,12 @@ class Setting:
     def ways(self, node: Node, gate: Gate, within: Within = "anywhere") -> Ways:
         """To give a gate the other answer. None if nothing can; `within` says whose choices may."""
         if len(gate.conditions) == 1 and not gate.repeats:  # as most are
-            found = self._ways(node, gate.conditions[0], not times(node, gate), within)
-            return simplest(tuple(filter(None, found)))
-        counted = (Condition("atLeast", own.every, own.query) for level in gate.repeats for own in level)
-        repeats = (Condition("or", members=tuple(counted)),) * bool(gate.repeats)
-        found = self._ways(node, Condition("and", members=gate.conditions + repeats), not times(node, gate), within)
-        return simplest(tuple(filter(None, found)))
+            whole = gate.conditions[0]
+        else:
+            counted = (Condition("atLeast", own.every, own.query) for level in gate.repeats for own in level)
+            repeats = (Condition("or", members=tuple(counted)),) * bool(gate.repeats)
+            whole = Condition("and", members=gate.conditions + repeats)
+        return simplest(tuple(filter(None, self._ways(node, whole, not times(node, gate), within))))
 
     def _ways(self, node: Node, condition: Condition, wanted: bool, within: Within) -> Ways:
         if holds(node, condition) == wanted:

@@ -1,6 +1,5 @@
 """Settles the counterparts of two editions together, so that the sure pairs inform the rest."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,14 +9,13 @@ from typing import get_args
 from rapidfuzz import fuzz, process
 
 from rulekb.lineage.factions import OTHER_FACTION, Factions
-from rulekb.matching import Matcher
 from rulekb.model.lineage import Lineage, Near
 from rulekb.model.reference import Reference
 from rulekb.model.rule import Rule
 
-from .likeness import Words, name_words
+from .parts import paired_models, paired_modes
 from .scales import Scales, Weighed
-from .subjects import Sort, Subject, mode_name, subjects_of
+from .subjects import Sort, Subject, subjects_of
 
 # A pair is sure from this score on, if each is the other's best by the margin.
 _SURE: dict[Sort, float] = {"unit": 0.85, "model": 1.3, "gear": 0.9, "text": 1.1}
@@ -31,7 +29,6 @@ _TAKEN = 0.15
 _NEAREST_SHOWN = 3
 _ROUNDS = 2
 _MOST_OF_A_NAME, _NEARLY_THE_NAME = 0.6, 90
-_LIKE_MODELS, _LIKE_MODES = 0.35, 0.75
 
 
 class Settling:
@@ -190,28 +187,10 @@ class Settling:
         return any(new.words == pair.new.words and (old is pair.old or new is pair.new) for old, new in joined)
 
     def _pair_models(self) -> None:
-        """Within two units that are one: by name and stats, and then by how many of each there are."""
+        """Within two units that are one."""
         scales = self._scales_for("model")
         for old, new in [(old, new) for old, found in self._later.items() if old.models for new in found]:
-            matcher = Matcher(old.models, new.models)
-            matcher.take(
-                (a, b) for a in old.models for b in self._later.get(a, ()) if b in new.models and a.words == b.words
-            )
-            pairs = [
-                pair
-                for pair in product(old.models, new.models)
-                if (pair[0].first.id, pair[1].first.id) not in self._unrelated
-            ]
-            ranked = []
-            for a, b in pairs:
-                role = _role(old.models[a]) == _role(new.models[b])
-                first, second = _own_words(a, old), _own_words(b, new)
-                name = scales.names.likeness(first, second) if first and second else float(first == second)
-                stats = scales.like_figures(a.first, b.first)
-                if name >= _LIKE_MODELS or (role and stats >= _LIKE_MODELS) or len(pairs) == 1:
-                    ranked.append((-name - stats / 2 - role / 2, a, b))
-            matcher.by_rank(ranked)
-            for a, b in matcher.later.items():
+            for a, b in paired_models(old, new, self._later, self._unrelated, scales):
                 if b not in self._later[a]:
                     self._join(a, b)
                     self._link(a.first, b.first, (f"its place in {new.name}",))
@@ -222,21 +201,7 @@ class Settling:
         why = (f"a mode of {(new if new.modes else old).name}",)
         if old.modes and new.modes:
             scales = self._scales.get("gear") or self._scales_for("gear")
-            matcher = Matcher(*([own for own in side if own not in self._linked] for side in (before, after)))
-            matcher.by_key(lambda mode: frozenset(name_words(mode_name(mode))))
-            alike = ((_named_alike(a, b), a, b) for a, b in product(matcher.lost, matcher.gained))
-            matcher.by_rank(
-                (-name - scales.like_figures(a, b) / 4, a, b) for name, a, b in alike if name >= _LIKE_MODES
-            )
-            # "(1)" and "(2)" may have become "(Short)" and "(Long)", and "(Shooting)" a line of another kind.
-            rest = sorted(matcher.lost, key=_figures), sorted(matcher.gained, key=_figures)
-            if len(rest[0]) == len(rest[1]) and any(all(map(_is_nameless, side)) for side in rest):
-                matcher.take(zip(*rest, strict=True))
-            # Data may have a mode twice.
-            known = [*matcher.later.items(), *((a, b) for a, b in product(before, after) if (a, b) in self._pairs)]
-            names = {(mode_name(a), mode_name(b)) for a, b in known}
-            copies = [*product(matcher.lost, after), *product(before, matcher.gained)]
-            pairs = [*matcher.later.items(), *((a, b) for a, b in copies if (mode_name(a), mode_name(b)) in names)]
+            pairs = paired_modes(before, after, self._linked, self._pairs, scales)
         else:
             single = before[0] if new.modes else after[0]
             pairs = [(a, b) for a, b in product(before, after) if not {a, b} - {single} <= self._linked]
@@ -265,24 +230,3 @@ class Settling:
 def _are_versions(close: Sequence[Weighed]) -> bool:
     """Rivals that all have one name, on each side, are no cause for doubt."""
     return len({(pair.old.words, pair.new.words) for pair in close}) == 1
-
-
-def _role(count: int) -> int:
-    """An option, a leader, or the rank and file."""
-    return min(count, 2)
-
-
-def _named_alike(a: Rule, b: Rule) -> float:
-    return fuzz.token_set_ratio(*(" ".join(name_words(mode_name(mode))) for mode in (a, b))) / 100
-
-
-def _is_nameless(mode: Rule) -> bool:
-    return mode_name(mode) == mode.kind or not any(map(str.isalpha, mode_name(mode)))
-
-
-def _figures(mode: Rule) -> list[int]:
-    return [int(figure) for field in mode.fields for figure in re.findall(r"\d{1,9}", str(field.value))]
-
-
-def _own_words(model: Subject, unit: Subject) -> Words:
-    return tuple(word for word in model.words if word not in unit.words)

@@ -61,7 +61,7 @@ rulekb.ready(() => {
     const shownIn = (holder) => holder.querySelectorAll("[data-keys]:not([hidden])").length;
     for (const holder of document.querySelectorAll("[data-holds]")) {
       if (holder.matches("details") && rulekb.state().get("words")) holder.open = true;
-      if (holder.querySelector("[data-list]")) continue; // its items are still to come
+      if (holder.querySelector(":scope > [data-list]")) continue; // its items are still to come
       holder.hidden = !shownIn(holder);
       const count = holder.querySelector("[data-count]");
       if (count) count.textContent = shownIn(holder);

@@ -15,8 +15,15 @@
     const place = JSON.parse(sessionStorage.getItem(PLACE));
     sessionStorage.removeItem(PLACE);
     if (!place) return;
-    folds().forEach((fold, position) => { fold.open = place.open[position] ?? fold.open; });
-    scrollTo(0, place.top);
+    const restore = () => {
+      folds().forEach((fold, position) => { fold.open = place.open[position] ?? fold.open; });
+      scrollTo(0, place.top);
+    };
+    restore();
+    // An open list may still be on its way, and the page is too short until it comes.
+    const untilTheReaderMoves = new AbortController();
+    document.addEventListener("rulekb:filled", restore, { signal: untilTheReaderMoves.signal });
+    for (const move of ["pointerdown", "wheel", "keydown"]) addEventListener(move, () => untilTheReaderMoves.abort());
   }
 
   async function ask() {
