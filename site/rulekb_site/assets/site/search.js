@@ -74,6 +74,11 @@ rulekb.ready(() => {
     } catch (error) {
       status.textContent = rulekb.excuse(error);
     }
+    // Several words are often a rule's text, so the texts are sent for while the names are looked through.
+    if (index && query.includes(" ")) {
+      textSearch.load(index);
+      await new Promise((resolve) => setTimeout(resolve));
+    }
     if (turn !== latest || !index) return;
     editions = index.editions;
     chooser ??= playing.chooser(index.editions);

@@ -22,6 +22,11 @@ rulekb.textSearch = (() => {
     return files.get(number);
   }
 
+  function load(index) {
+    const numbers = Array.from({ length: Math.ceil(index.rules.length / index.perFileOfWords) }, (_, number) => number);
+    return Promise.allSettled(numbers.map((number) => textsOf(index, number)));
+  }
+
   // A space may come anywhere in it, but "models" is not the start of "model shoots".
   function withAnySpaces(word) {
     const letters = [...word].map((letter) => letter.replace("+", "\\+"));
@@ -46,8 +51,7 @@ rulekb.textSearch = (() => {
     const patterns = terms.map(patternOf).filter(Boolean);
     if (!patterns.length || !isWorthIt(query)) return { hits: [] };
     const phrase = patternOf(terms.join(" "));
-    const numbers = Array.from({ length: Math.ceil(index.rules.length / index.perFileOfWords) }, (_, number) => number);
-    const loaded = await Promise.allSettled(numbers.map((number) => textsOf(index, number)));
+    const loaded = await load(index);
     const hits = [];
     const sieves = terms.map(sieveOf);
     for (const entry of loaded.flatMap((file) => file.value ?? [])) {
@@ -79,5 +83,5 @@ rulekb.textSearch = (() => {
     return [before, element("mark", {}, text.slice(start, end)), after];
   }
 
-  return { find, snippet };
+  return { load, find, snippet };
 })();
