@@ -17,8 +17,8 @@ def show(words: tuple[str, ...], project: str | None, sources: Path | None) -> N
     from rulekb_site.reports.rule_text import says_nothing_new, show_clause, show_rule
 
     opened = opened_project(project, sources)
-    rules, references, counterparts, amendments = kept(opened, "graph", lambda whole: whole.graph_alone())
-    kb = RuleGraph(opened, rules, references, lambda: counterparts, amendments)
+    by_edition, references, counterparts, amendments = kept(opened, "graph", lambda whole: whole.graph_alone())
+    kb = RuleGraph(opened, by_edition, references, lambda: counterparts, amendments)
     typed, pen = " ".join(words), console.pen()
     if numbered := kb.numbered(typed, kb.by_edition):
         shown = [
