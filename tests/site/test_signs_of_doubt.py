@@ -21,6 +21,12 @@ def test_a_space_that_parts_two_printings_may_be_misread(run):
     assert "its spaces" not in run("diff", "a.md", "b.md").stdout
 
 
+def test_a_lost_minus_sign_is_no_misread_space(run):
+    for name, figure in (("a", "-1"), ("b", "1")):
+        write_pdf(Path(f"{name}.pdf"), story({**RULES, "Camp": f"Add {figure} to the roll."}))
+    assert "its spaces" not in run("diff", "a.pdf", "b.pdf").stdout
+
+
 @pytest.mark.parametrize(
     ("cell", "joined"), [("Strengt\nh", "Strength"), ("Fire\nball", "Fire ball"), ("Range\nof", "Range of")]
 )

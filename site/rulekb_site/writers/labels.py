@@ -123,7 +123,8 @@ def spacing_note(change: Change) -> str | None:
     if not any(rule.entry.place.page for rule in change.sides):
         return None
     phrases = (phrase for row in change.rows for phrase in row.phrases if phrase.changed and phrase.old and phrase.new)
-    parted = [own.new.strip() for own in phrases if _WORD_BREAK.sub("", own.old) == _WORD_BREAK.sub("", own.new)]
+    letters = ((own.new.strip(), _WORD_BREAK.sub("", own.old), _WORD_BREAK.sub("", own.new)) for own in phrases)
+    parted = [words for words, old, new in letters if old == new and new.isalpha()]
     return f"“{parted[0]}” differs only in its spaces, which may be a misreading of the PDF." if parted else None
 
 
