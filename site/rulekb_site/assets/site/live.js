@@ -6,24 +6,21 @@
   const { built } = document.currentScript.dataset;
   const folds = () => [...document.querySelectorAll("details")];
 
+  // An open list may still be on its way, and the page is too short until it comes. So the place holds till the reader moves.
+  let place = JSON.parse(sessionStorage.getItem(PLACE));
+  sessionStorage.removeItem(PLACE);
+  for (const move of ["pointerdown", "wheel", "keydown"]) addEventListener(move, () => { place = null; });
+
   function reloadInPlace() {
-    sessionStorage.setItem(PLACE, JSON.stringify({ top: scrollY, open: folds().map((fold) => fold.open) }));
+    const isOnItsWay = place && document.querySelector("details[open] > [data-list]");
+    sessionStorage.setItem(PLACE, JSON.stringify(isOnItsWay ? place : { top: scrollY, open: folds().map((fold) => fold.open) }));
     location.reload();
   }
 
   function returnToPlace() {
-    const place = JSON.parse(sessionStorage.getItem(PLACE));
-    sessionStorage.removeItem(PLACE);
     if (!place) return;
-    const restore = () => {
-      folds().forEach((fold, position) => { fold.open = place.open[position] ?? fold.open; });
-      scrollTo(0, place.top);
-    };
-    restore();
-    // An open list may still be on its way, and the page is too short until it comes.
-    const untilTheReaderMoves = new AbortController();
-    document.addEventListener("rulekb:filled", restore, { signal: untilTheReaderMoves.signal });
-    for (const move of ["pointerdown", "wheel", "keydown"]) addEventListener(move, () => untilTheReaderMoves.abort());
+    folds().forEach((fold, position) => { fold.open = place.open[position] ?? fold.open; });
+    scrollTo(0, place.top);
   }
 
   async function ask() {
@@ -33,6 +30,7 @@
     setTimeout(ask, state ? ASK_EVERY : 10 * ASK_EVERY);
   }
 
+  document.addEventListener("rulekb:filled", returnToPlace);
   addEventListener("load", () => {
     returnToPlace();
     ask();
