@@ -1,5 +1,6 @@
 import pickle
 
+import rulekb
 from support import markdown
 
 
@@ -40,3 +41,10 @@ def test_an_indirect_change_has_every_direct_cause_and_the_nearest_others(projec
 def test_a_knowledge_base_can_be_pickled(project):
     kb = pickle.loads(pickle.dumps(project(e=markdown({"Glide": "Fall.", "Brace": cites("Glide")}))))
     assert kb.references_from("e/brace") == kb.references
+
+
+def test_a_used_knowledge_base_with_layers_and_revisions_can_be_pickled():
+    kb = rulekb.load("example")
+    kb.check()
+    export = kb.export()
+    assert pickle.loads(pickle.dumps(kb)).export() == export

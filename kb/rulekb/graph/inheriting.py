@@ -1,6 +1,7 @@
 """The graph as programs see it, in which an edition with a base has an id of its own for every rule."""
 
 from dataclasses import replace
+from functools import partial
 
 from rulekb.model.reference import Reference
 
@@ -36,4 +37,4 @@ def spelt_out(graph: RuleGraph) -> RuleGraph:
             found = graph.references_from(rule)
             is_a_layer = graph.edition(edition).base
             references += (replace(r, source=own.id, target=id_in(edition, r)) for r in found) if is_a_layer else found
-    return RuleGraph(graph.project, rules, references, lambda: graph.paired)
+    return RuleGraph(graph.project, rules, references, partial(getattr, graph, "paired"))  # a lambda would not pickle

@@ -20,13 +20,17 @@ from .dependencies import Dependencies
 from .families import find_families
 
 
+def _no_counterparts() -> Counterparts:
+    return Counterparts([], [], {})
+
+
 class RuleGraph:
     def __init__(
         self,
         project: Project,
         rules: dict[str, list[Rule]],
         references: list[Reference],
-        find_counterparts: Callable[[], Counterparts] = lambda: Counterparts([], [], {}),
+        find_counterparts: Callable[[], Counterparts] = _no_counterparts,
         amendments: Sequence[Amendment] = (),
     ) -> None:
         """Pairing the editions is slow, so it waits until something asks for a counterpart."""
