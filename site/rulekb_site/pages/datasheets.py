@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment
@@ -30,6 +31,7 @@ class Datasheets:
         self._options: dict[Option, Markup] = {}  # a shared list stands in hundreds of units
         self._names: dict[Option, Markup] = {}
         self._conditional_lists: dict[tuple[str, str], LongList] = {}
+        self._optional_stats = cache(self._find_optional_stats)  # for its page, and for its long list
 
     def long_lists(self) -> Iterator[LongList]:
         for rule in self._kb.rules:
@@ -60,7 +62,7 @@ class Datasheets:
         )
         return html
 
-    def _optional_stats(self, page: Rule, sheet: Datasheet) -> LongList:
+    def _find_optional_stats(self, page: Rule, sheet: Datasheet) -> LongList:
         """Of what it may take, and does not start with."""
         shown = {line[:2] for line in self._lines(page.edition, standard_bearers(sheet.unit))}
         optional = self._lines(page.edition, sheet.unit.descendants(conditional_too=False))

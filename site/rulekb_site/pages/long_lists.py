@@ -14,7 +14,7 @@ from rulekb.language.names import digest
 from .assets import as_json, data_file
 from .batches import File, Fragments
 
-_MOST_IN_A_PAGE = 8  # lines
+MOST_IN_A_PAGE = 8  # lines. A template must fold a longer list, or nothing would fetch it
 
 
 class LongList(NamedTuple):
@@ -25,7 +25,7 @@ class LongList(NamedTuple):
 
     @property
     def is_apart(self) -> bool:
-        return self.length > _MOST_IN_A_PAGE
+        return self.length > MOST_IN_A_PAGE
 
     @property
     def file(self) -> str:

@@ -61,6 +61,7 @@ class RulePages:
         self._amendment_macros: Any = env.get_template("amendment_parts.jinja").module
         parts: Any = env.get_template("parts.jinja").module
         self._user = cache(lambda user, value: parts.user(listed(text.rule_link(user)), value))
+        self._bearers_and_citing = cache(self._find_bearers_and_citing)  # for its page, and for its long lists
         self._templates = [env.get_template(name) for name in ("rule.jinja", "listed.jinja")]
         self._unmarked = {own.source.name for own in kb.provenance.readings if own.format in ("pdf", *PLAIN_FORMATS)}
         self._order = {edition.id: position for position, edition in enumerate(kb.editions)}
@@ -83,7 +84,6 @@ class RulePages:
             if reference.target != rule.id and not reference.field and not rule.listing.datasheet:
                 cited[reference.target or fold(reference.name)].append(reference)
         bearers, citing = self._bearers_and_citing(rule)
-        citing.sort(key=lambda other: other.edition != rule.edition)
         counterparts = elsewhere.counterparts(rule)
         sure = [other for other, link, _ in counterparts if not link.debatable]
         runs = [run for entry in rule.entries for text in entry.all_passages() for run in text.runs]
@@ -155,7 +155,7 @@ class RulePages:
                 notes[clause.number] = notes.get(clause.number, Markup()) + macro(own, self._text, "../")
         return notes
 
-    def _bearers_and_citing(self, rule: Rule) -> tuple[dict[str, LongList], list[Rule]]:
+    def _find_bearers_and_citing(self, rule: Rule) -> tuple[dict[str, LongList], list[Rule]]:
         """What has it, under a heading for each kind, with the value. And the rules whose words cite it."""
         bearers: dict[tuple[bool, bool, str], dict[tuple[Rule, str | None], None]] = defaultdict(dict)
         citing: dict[Rule, None] = {}
@@ -174,7 +174,7 @@ class RulePages:
             heading = f"{labels.kind_label(kind, several=True)} that {'may have' if is_optional else 'have'} it"
             pieces = partial(self._users, found)
             lists[heading] = LongList(f"users {rule.edition}", f"{rule.slug} {heading}", len(found), pieces)
-        return lists, list(citing)
+        return lists, sorted(citing, key=lambda other: other.edition != rule.edition)
 
     def _users(self, found: Iterable[tuple[Rule, str | None]]) -> list[Markup]:
         return bulleted(starmap(self._user, found), "rk-users")

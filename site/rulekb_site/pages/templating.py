@@ -24,6 +24,7 @@ from rulekb_site.writers.pictures import picture_html
 from rulekb_site.writers.terminal import visible
 
 from .assets import Assets, material_folder
+from .long_lists import MOST_IN_A_PAGE
 
 _SLOT = "\0"
 
@@ -76,6 +77,7 @@ def _compiled_templates() -> jinja2.Environment:
         "renumbering": renumbering,
         "at": addresses,
         "icon": _icon,
+        "most_in_a_page": MOST_IN_A_PAGE,
     }
     env.filters |= {
         "plural": labels.plural,

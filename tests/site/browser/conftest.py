@@ -123,9 +123,9 @@ def site(top):
     return f"{top}/my%20site/"
 
 
-def _is_our_fault(message):
+def _is_our_fault(message, has_scripts):
     """A test's server may go before its page does. With scripts off, a browser guesses the icon's address."""
-    if message.location["url"].endswith("/favicon.ico"):
+    if not has_scripts and message.location["url"].endswith("/favicon.ico"):
         return False
     return message.type == "error" and not re.search("ERR_CONNECTION|ERR_SOCKET_NOT_CONNECTED", message.text)
 
@@ -138,8 +138,9 @@ def visit(browser):
         contexts.append(browser.new_context(viewport={"width": width, "height": 700}, has_touch=width < 500, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
+        has_scripts = options.get("java_script_enabled", True)
         if not failing_requests:
-            page.on("console", lambda message: _is_our_fault(message) and problems.append(message.text))
+            page.on("console", lambda message: _is_our_fault(message, has_scripts) and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on(
             "request",
